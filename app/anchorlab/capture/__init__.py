@@ -1,0 +1,1 @@
+"""Screenshots, their comparison, reports and video."""

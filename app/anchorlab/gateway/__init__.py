@@ -1,0 +1,1 @@
+"""The page and the wire protocol over real sockets."""

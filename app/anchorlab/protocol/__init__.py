@@ -1,0 +1,1 @@
+"""What the owners say to each other."""

@@ -1,0 +1,1 @@
+"""The owner of the stored chat thread and the remote copy of memory."""

@@ -1,0 +1,1 @@
+"""The owner of anchors, turns, presentation and memory."""

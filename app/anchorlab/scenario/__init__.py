@@ -1,0 +1,1 @@
+"""Scenario files: reading, writing, running, exploring and shrinking."""

@@ -1,0 +1,1 @@
+"""The world: nodes, links, actions and the checks that watch them."""

@@ -1,0 +1,1 @@
+"""What each window shows, worked out once and without Qt."""
