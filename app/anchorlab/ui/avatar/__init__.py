@@ -1,0 +1,1 @@
+"""The avatar surface: a vector character, its caption and its voice."""
