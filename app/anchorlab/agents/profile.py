@@ -1,0 +1,52 @@
+"""An agent and a brand, as their authors describe them."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from anchorlab.protocol.values import Activity
+
+Colour = Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}$", description='a colour such as "#3DD6C3"')]
+Prose = Annotated[str, Meta(extra={"prose": True})]  # copy, which a stray `#` must never shorten
+Fraction = Annotated[float, Meta(ge=-1, le=1)]
+
+
+class Rule(Struct, frozen=True, omit_defaults=True):
+    """A reply to any message that holds one of the phrases. `{slots}` in a phrase capture words."""
+
+    when: tuple[Prose, ...]
+    reply: Prose
+    think: Prose = ""
+    emotion: Activity | None = None
+    remember: dict[str, Prose] = {}
+    needs: Literal["facts", "fact"] | None = None  # any recalled fact, or the one that `{key}` names
+
+
+class Voice(Struct, frozen=True, omit_defaults=True):
+    name: str = ""  # of a system voice
+    pitch: Fraction = 0.0
+    rate: Fraction = 0.0
+
+
+class Colours(Struct, frozen=True, omit_defaults=True):
+    accent: Colour = "#3DD6C3"
+    body: Colour = "#E8EBF5"
+
+
+class AgentProfile(Struct, frozen=True, omit_defaults=True):
+    id: str = ""  # its name in lower case, unless given
+    name: Prose = ""
+    about: Prose = ""
+    colours: Colours = Colours()
+    picture: Path | None = None
+    voice: Voice = Voice()
+    rules: tuple[Rule, ...] = ()
+    fallback: tuple[Prose, ...] = ()  # used in turn; those in the message's language first
+
+
+class Brand(Struct, frozen=True, omit_defaults=True):
+    name: Prose = ""
+    logo: Path | None = None
+    accent: Colour | None = None
+    font: Path | None = None

@@ -1,0 +1,178 @@
+"""The values that frames carry and owners store."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from anchorlab.protocol.lifecycles import TURN_ENDINGS, TurnState, WriteState
+
+Key = tuple[str, str]  # (agent_id, conversation_id)
+Cursor = tuple[int, int]  # (epoch, sequence)
+BusyPolicy = Literal["queue", "reject", "interrupt"]
+Keep = Literal["local", "remote"]
+Activity = Literal[
+    "idle",
+    "listening",
+    "thinking",
+    "greet",
+    "agree",
+    "celebrating",
+    "neutral",
+    "happy",
+    "sad",
+    "surprised",
+    "confused",
+    "worried",
+    "excited",
+]
+
+LOCAL_USER = "me"
+NO_TURN = -1  # the position of a memory record that no reply wrote
+
+
+class Scoped(Struct, frozen=True):
+    """Something that belongs to one conversation."""
+
+    agent_id: str
+    conversation_id: str
+
+    @property
+    def conversation(self) -> Key:
+        return self.agent_id, self.conversation_id
+
+
+class AnchorMetadata(Struct, frozen=True):
+    title: str
+    ordinal: int  # anchors are numbered as they open; the number picks the colour
+    began_on: str = ""  # the surface of the first message
+
+
+class Anchor(Scoped, frozen=True):
+    conversation_anchor_id: str
+    subject_user_id: str
+    created_at: int
+    updated_at: int
+    metadata: AnchorMetadata
+    status: Literal["active", "closed"] = "active"
+    last_turn_id: str = ""
+    last_message_id: str = ""
+
+
+class Message(Struct, frozen=True, omit_defaults=True):
+    """The nth user message has position 2n and its reply 2n + 1, so a thread is ordered by turn."""
+
+    message_id: str
+    position: int
+    text: str
+    origin: str  # the surface that the user's message came from
+    at_ms: int
+    reasoning: str = ""
+    stopped: bool = False
+
+    @property
+    def from_user(self) -> bool:
+        return self.position % 2 == 0
+
+
+def message_id_of(sender: str, number: int) -> str:
+    """A sender knows its message's id before the runtime does, so it can stop a turn that it has not heard of."""
+    return f"{sender}:{number}"
+
+
+def turn_id_of(message_id: str, attempt: int) -> str:
+    return f"{message_id}/{attempt}"
+
+
+class Turn(Struct, frozen=True, omit_defaults=True):
+    message_id: str
+    position: int  # of the user's message
+    attempt: int
+    origin: str
+    state: TurnState
+    cause: str = ""  # of an interruption: `stop`, `policy` or `restart`; of a failure: the model's words
+
+    @property
+    def turn_id(self) -> str:
+        return turn_id_of(self.message_id, self.attempt)
+
+    @property
+    def ended(self) -> bool:
+        return self.state in TURN_ENDINGS
+
+
+class Script(Struct, frozen=True, omit_defaults=True):
+    """An author's directions for the scripted agent's answer to one message."""
+
+    reply: str | None = None
+    think: str = ""
+    emotion: Activity | None = None
+    remember: dict[str, str] = {}
+    pace: float = 25.0
+    fail_after: int | None = None
+
+
+class Record(Struct, frozen=True, omit_defaults=True):
+    """One write to one key. A record with no value forgets the key."""
+
+    key: str
+    version: int
+    value: str | None
+    state: WriteState
+    origin: str  # a surface, or `realm`
+    basis: int  # the Realm version that it was based on
+    turn_id: str = ""
+    position: int = NO_TURN  # of the reply that wrote it
+    remote_version: int = 0  # Realm's version when it was synced, or the one that it conflicts with
+    remote_value: str | None = None
+    keeping_local: bool = False  # a conflict that was resolved and is on its way to Realm again
+    reason: str = ""  # why it was invalidated
+
+    @property
+    def is_open(self) -> bool:
+        return self.state == "pending" or self.state == "conflict"
+
+    @property
+    def recallable(self) -> bool:
+        return self.value is not None and self.state != "invalidated"
+
+
+class Sentence(Struct, frozen=True):
+    text: str
+    start_ms: int
+    duration_ms: int
+    mouth: str = ""  # a digit for each MOUTH_FRAME_MS, from 0 (closed) to 9
+
+    @property
+    def end_ms(self) -> int:
+        return self.start_ms + self.duration_ms
+
+
+class Speech(Struct):
+    turn: Turn
+    sentences: list[Sentence]
+
+    @property
+    def end_ms(self) -> int:
+        return self.sentences[-1].end_ms
+
+
+class Stream(Struct):
+    """The running turn, and what it has produced so far."""
+
+    turn: Turn
+    started_ms: int
+    text: str = ""
+    reasoning: str = ""
+
+
+class AgentEntry(Struct, frozen=True):
+    agent_id: str
+    name: str
+    model: str = ""  # empty for the scripted agent
+
+
+class ConversationEntry(Struct, frozen=True):
+    anchor: Anchor
+    preview: str
+    replying: bool
+    attached: tuple[str, ...]

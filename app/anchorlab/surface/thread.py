@@ -1,0 +1,175 @@
+"""A surface's copy of one conversation: a snapshot, moved on by events and extended by pages."""
+
+from bisect import bisect_left
+from collections.abc import Callable
+from operator import attrgetter
+from typing import Any, ClassVar
+
+from msgspec.structs import replace
+
+from anchorlab.protocol import events
+from anchorlab.protocol.frames import Excerpt, Snapshot
+from anchorlab.protocol.values import Cursor, Message, Record, Sentence, Speech, Stream, Turn
+
+_position = attrgetter("position")
+
+
+class Thread:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.anchor = snapshot.anchor
+        self.anchor_id = snapshot.anchor.conversation_anchor_id
+        self.epoch, self.sequence = snapshot.cursor
+        self.messages: list[Message] = []  # in thread order
+        self.turns: dict[int, Turn] = {}  # the latest attempt, by its user message's position
+        self.stored: set[int] = set()  # the positions that Realm is known to hold
+        self.writes: dict[int, dict[tuple[str, int], Record]] = {}  # by the reply's position, then key and version
+        self.facts: dict[str, Record] = {}  # each key's newest record
+        self.conflicts: dict[str, Record] = {}
+        self.queued = {turn.turn_id: turn for turn in snapshot.queued}
+        # Frames are shared between surfaces, so what will change is copied.
+        self.stream = snapshot.stream and replace(snapshot.stream)
+        self.speech = snapshot.speech and Speech(snapshot.speech.turn, list(snapshot.speech.sentences))
+        self.activity, self.activity_at_ms = snapshot.activity, snapshot.activity_at_ms
+        self.revision = 0  # grows with each change but those to the stream and the presentation
+        self.prepend(snapshot)
+        for record in snapshot.records:
+            self._note(record)
+
+    @property
+    def cursor(self) -> Cursor:
+        return self.epoch, self.sequence
+
+    @property
+    def has_older(self) -> bool:
+        return bool(self.messages) and self.messages[0].position > 0
+
+    @property
+    def retryable(self) -> Turn | None:
+        """The last message's turn, if it ended and left no reply."""
+        turn = self.turns.get(self.messages[-1].position) if self.messages else None
+        return turn if turn is not None and turn.ended and self.anchor.status == "active" else None
+
+    @property
+    def provisional(self) -> Stream | None:
+        """The running turn, until its reply is committed."""
+        stream = self.stream
+        return stream if stream is not None and self.message_at(stream.turn.position + 1) is None else None
+
+    def message_at(self, position: int) -> Message | None:
+        index = bisect_left(self.messages, position, key=_position)
+        return (
+            self.messages[index] if index < len(self.messages) and self.messages[index].position == position else None
+        )
+
+    def prepend(self, excerpt: Excerpt) -> None:
+        self.messages[:0] = excerpt.messages
+        self.turns.update((turn.position, turn) for turn in excerpt.turns)
+        self.stored.update({message.position for message in excerpt.messages}.difference(excerpt.unstored))
+        for record in excerpt.records:
+            # An event may have overtaken the page, and is then the newer word.
+            self.writes.setdefault(record.position, {}).setdefault((record.key, record.version), record)
+        self.revision += 1
+
+    def apply(self, event: events.Event) -> None:
+        self.sequence = event.sequence
+        self._APPLY[type(event)](self, event)
+
+    def _silence(self) -> None:
+        self.speech = None
+
+    def _insert(self, message: Message) -> None:
+        if self.message_at(message.position) is None:
+            self.messages.insert(bisect_left(self.messages, message.position, key=_position), message)
+        self.revision += 1
+
+    def _note(self, record: Record) -> None:
+        self.writes.setdefault(record.position, {})[record.key, record.version] = record
+        if record.version >= self.facts.get(record.key, record).version:
+            self.facts[record.key] = record
+        if record.state == "conflict":
+            self.conflicts[record.key] = record
+        elif record.key in self.conflicts and self.conflicts[record.key].version == record.version:
+            del self.conflicts[record.key]
+        self.revision += 1
+
+    def _runs(self, turn_id: str) -> bool:
+        return self.stream is not None and self.stream.turn.turn_id == turn_id
+
+    def _accepted(self, event: events.TurnAccepted) -> None:
+        if event.message is not None:
+            self._insert(event.message)
+        self.turns[event.turn.position] = self.queued[event.turn_id] = event.turn
+        self.revision += 1
+
+    def _started(self, event: events.TurnStarted) -> None:
+        self.queued.pop(event.turn_id, None)
+        self.turns[event.turn.position] = event.turn
+        self.stream = Stream(event.turn, event.at_ms)
+        self.revision += 1
+
+    def _reasoned(self, event: events.ReasoningDelta) -> None:
+        if self.stream is not None:
+            self.stream.reasoning += event.text
+
+    def _wrote(self, event: events.TextDelta) -> None:
+        if self.stream is not None:
+            self.stream.text += event.text
+
+    def _committed(self, event: events.MessageCommitted) -> None:
+        self._insert(event.message)
+
+    def _ended(self, event: events.TurnEnded) -> None:
+        self.queued.pop(event.turn_id, None)
+        self.turns[event.turn.position] = event.turn
+        if self._runs(event.turn_id):
+            self.stream = None
+            if event.turn.state != "completed":
+                self._silence()
+        self.revision += 1
+
+    def _stop_acknowledged(self, event: events.InterruptAck) -> None:
+        if self._runs(event.turn_id) or (self.speech is not None and self.speech.turn.turn_id == event.turn_id):
+            self._silence()
+
+    def _posed(self, event: events.ActivityRequested) -> None:
+        self.activity, self.activity_at_ms = event.activity, event.at_ms
+
+    def _voiced(self, event: events.VoiceRequested) -> None:
+        if self.stream is None:
+            return
+        if self.speech is None or self.speech.turn.turn_id != event.turn_id:
+            self.speech = Speech(self.stream.turn, [])
+        self.speech.sentences.append(Sentence(event.text, event.start_ms, event.duration_ms))
+
+    def _mouthed(self, event: events.LipsyncBatch) -> None:
+        if self.speech is not None:
+            self.speech.sentences[-1] = replace(self.speech.sentences[-1], mouth=event.mouth)
+
+    def _replicated(self, event: events.ReplicationUpdated) -> None:
+        self._note(event.record)
+
+    def _stored(self, event: events.MessageStored) -> None:
+        self.stored.add(event.position)
+        self.revision += 1
+
+    def _closed(self, event: events.AnchorClosed) -> None:
+        self.anchor = replace(self.anchor, status="closed")
+        self.revision += 1
+
+    _APPLY: ClassVar[dict[type[events.Event], Callable[["Thread", Any], None]]] = {
+        events.TurnAccepted: _accepted,
+        events.TurnStarted: _started,
+        events.ReasoningDelta: _reasoned,
+        events.TextDelta: _wrote,
+        events.MessageCommitted: _committed,
+        events.TurnCompleted: _ended,
+        events.TurnFailed: _ended,
+        events.TurnInterrupted: _ended,
+        events.InterruptAck: _stop_acknowledged,
+        events.ActivityRequested: _posed,
+        events.VoiceRequested: _voiced,
+        events.LipsyncBatch: _mouthed,
+        events.ReplicationUpdated: _replicated,
+        events.MessageStored: _stored,
+        events.AnchorClosed: _closed,
+    }

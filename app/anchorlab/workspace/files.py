@@ -1,0 +1,114 @@
+"""Opening a workspace file. One that cannot be trusted is refused untouched."""
+
+import sqlite3
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import peewee
+from platformdirs import user_data_path
+
+from anchorlab.workspace.database import Workspace
+from anchorlab.workspace.migrations import APPLICATION_ID, MIGRATIONS, Migration, create, upgrade
+
+_SQLITE_MAGIC = b"SQLite format 3\0"
+_VERSION_BYTES, _APPLICATION_BYTES = slice(60, 64), slice(68, 72)
+
+
+class WorkspaceError(Exception):
+    """A workspace cannot be opened. The message says why, in plain words."""
+
+
+def default_path() -> Path:
+    return user_data_path("anchorlab", appauthor=False) / "workspace.sqlite"
+
+
+def open_workspace(path: Path, migrations: Sequence[Migration] = MIGRATIONS) -> Workspace:
+    """Open the file at `path`, creating it if there is none."""
+    path = path.resolve()
+    try:
+        with ExitStack() as undo:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            lock = undo.enter_context(closing(_lock(path)))
+            _check_file(path, len(migrations) + 1)
+            database = undo.enter_context(closing(peewee.SqliteDatabase(str(path), timeout=1)))
+            _prepare(database, path, migrations)
+            undo.pop_all()
+    except (OSError, peewee.OperationalError, sqlite3.OperationalError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise WorkspaceError(
+            f"{path} cannot be written ({cause}). Is the folder read-only, or the disk full?"
+        ) from error
+    except (peewee.DatabaseError, sqlite3.DatabaseError) as error:
+        raise WorkspaceError(f"{path} is damaged ({error}). It was left as it is.") from error
+    return Workspace(database, path, lock)
+
+
+def open_image(image: bytes) -> Workspace:
+    """A workspace in memory from an image that came from outside, such as a bug bundle's."""
+    _check_header(image, "The saved state", len(MIGRATIONS) + 1)
+    with closing(peewee.SqliteDatabase(":memory:")) as database:
+        try:
+            database.connection().deserialize(image)
+            _check_pages(database)
+            upgrade(database)
+        except (peewee.DatabaseError, sqlite3.DatabaseError) as error:
+            raise WorkspaceError(f"The saved state is damaged ({error}).") from error
+        return Workspace.in_memory(database.connection().serialize())
+
+
+def _lock(path: Path) -> peewee.SqliteDatabase:
+    """SQLite's own lock on a side file: every platform has it, and it dies with the process."""
+    lock = peewee.SqliteDatabase(f"{path}.lock", timeout=0, pragmas={"journal_mode": "memory"})
+    try:
+        lock.execute_sql("BEGIN EXCLUSIVE")
+    except peewee.OperationalError as error:
+        lock.close()
+        if "locked" in str(error):
+            raise WorkspaceError(f"{path} is open in another Anchor Lab.") from error
+        raise
+    return lock
+
+
+def _check_file(path: Path, newest: int) -> None:
+    # Read as bytes, because SQLite may write to a database just by opening it.
+    if path.exists() and path.stat().st_size:
+        with path.open("rb") as file:
+            _check_header(file.read(100), str(path), newest)
+
+
+def _check_header(header: bytes, name: str, newest: int) -> None:
+    if not header.startswith(_SQLITE_MAGIC):
+        raise WorkspaceError(f"{name} is damaged, or is not a workspace. It was left as it is.")
+    if int.from_bytes(header[_APPLICATION_BYTES]) != APPLICATION_ID:
+        raise WorkspaceError(f"{name} is another program's database. It was left as it is.")
+    _check_version(int.from_bytes(header[_VERSION_BYTES]), name, newest)
+
+
+def _check_version(version: int, name: str, newest: int) -> None:
+    if version > newest:
+        raise WorkspaceError(
+            f"{name} has format {version}, from a newer Anchor Lab; this one reads up to {newest}. It was left as it is."
+        )
+    if version < 1:
+        raise WorkspaceError(f"{name} is damaged (it has no format version). It was left as it is.")
+
+
+def _check_pages(database: peewee.SqliteDatabase) -> None:
+    verdict = database.pragma("quick_check(1)")
+    if verdict != "ok":
+        raise sqlite3.DatabaseError(verdict.splitlines()[-1])
+
+
+def _prepare(database: peewee.SqliteDatabase, path: Path, migrations: Sequence[Migration]) -> None:
+    if database.pragma("page_count") == 0:
+        create(database)
+    version = database.pragma("user_version")
+    _check_version(version, str(path), len(migrations) + 1)  # the log may be ahead of the header
+    _check_pages(database)
+    if version <= len(migrations):
+        with closing(sqlite3.connect(f"{path}.format-{version}.backup")) as backup:
+            database.connection().backup(backup)
+        upgrade(database, migrations)
+    database.pragma("journal_mode", "wal")
+    database.pragma("synchronous", "full")
