@@ -1,0 +1,52 @@
+"""The Qt application and its asyncio loop."""
+
+import os
+import sys
+
+import qasync
+from PySide6.QtCore import QCoreApplication, Qt
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QApplication
+
+from anchorlab.viewmodel.theme import EMOJI_FAMILY, FONTS
+
+
+def prepare_environment(*, offscreen: bool) -> None:
+    """Set what Qt and WebEngine read as they start. Offscreen, pixels depend on the bundled fonts alone."""
+    if offscreen:
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        os.environ["FONTCONFIG_FILE"] = str(FONTS / "fonts.conf")
+    # Software drawing is ample for a chat page, and needs neither a GPU nor its process.
+    os.environ.setdefault("QT_QUICK_BACKEND", "software")
+    os.environ.setdefault("QTWEBENGINE_CHROMIUM_FLAGS", "--disable-gpu")
+    if sys.platform == "linux" and os.geteuid() == 0:
+        os.environ["QTWEBENGINE_DISABLE_SANDBOX"] = "1"  # Chromium's sandbox refuses to run as root
+
+
+def create_application(*, offscreen: bool = False) -> QApplication:
+    """The process's application, made on the first call."""
+    if isinstance(running := QApplication.instance(), QApplication):
+        return running
+    prepare_environment(offscreen=offscreen)
+    # This lets WebEngine be imported later, when a web panel first opens.
+    QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
+    application = QApplication(["anchorlab"])
+    dress_application(application, still=offscreen)
+    return application
+
+
+def dress_application(application: QApplication, *, still: bool) -> None:
+    """Give an application the lab's fonts and manners. `still` stops the caret blinking, for screenshots."""
+    application.setApplicationName("Anchor Lab")
+    application.setStyle("Fusion")
+    application.setQuitOnLastWindowClosed(False)
+    for path in sorted(FONTS.glob("*.[ot]t[fc]")):
+        QFontDatabase.addApplicationFont(str(path))
+    QFontDatabase.addApplicationEmojiFontFamily(EMOJI_FAMILY)
+    if still:
+        application.setCursorFlashTime(0)
+
+
+def create_loop(application: QApplication) -> qasync.QEventLoop:
+    """An asyncio loop on Qt's. Use it as `asyncio.Runner(loop_factory=lambda: create_loop(application))`."""
+    return qasync.QEventLoop(application)
