@@ -16,6 +16,10 @@ if TYPE_CHECKING:
     from anchorlab.sim.session import Session
 
 
+class Unreachable(Exception):
+    """A control that a step needs is missing, hidden or disabled."""
+
+
 class SurfaceWindow(QWidget):
     """A function of a view, virtual time and a look. It holds no conversation state and no timer.
 

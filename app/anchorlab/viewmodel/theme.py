@@ -1,6 +1,5 @@
 """Design tokens: the one source of colours, fonts and icons for the Qt style and the page's CSS."""
 
-import re
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -85,10 +84,9 @@ def load_theme(name: str) -> Theme:
     return msgspec.json.decode((RESOURCES / "themes" / f"{name}.json").read_bytes(), type=Theme)
 
 
-def anchor_tone(anchor_id: str) -> str:
-    """An anchor's one colour. Ids end in a serial number, so anchors made one after another always differ."""
-    serial = re.search(r"\d+$", anchor_id)
-    return f"anchor-{(int(serial[0]) - 1) % ANCHOR_COLOURS}" if serial else "muted"
+def anchor_tone(ordinal: int) -> str:
+    """An anchor's one colour. Anchors that were opened one after another always differ."""
+    return f"anchor-{(ordinal - 1) % ANCHOR_COLOURS}"
 
 
 class _Icon(msgspec.Struct, frozen=True):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
@@ -39,7 +40,7 @@ class FactView(Struct, frozen=True):
     controls: tuple[Control, ...]
 
 
-Kind = Literal["message", "streaming", "outbox", "refused", "ending"]
+Kind = Literal["message", "streaming", "accepted", "outbox", "refused", "ending"]
 
 
 class MessageView(Struct, frozen=True):
@@ -130,6 +131,18 @@ class SurfaceView(Struct, frozen=True):
     composer: ComposerView
     continue_on: tuple[Control, ...]
     close: Control | None
+    asleep: bool
+
+    def controls(self) -> Iterator[Control]:
+        """Everything that can be pressed."""
+        yield from filter(None, (self.composer.stop, self.older, self.close, *self.continue_on))
+        for fact in self.facts:
+            yield from fact.controls
+        for group in self.groups:
+            yield group.start
+            yield from (item.join for item in group.conversations)
+        for row in (*self.messages, *self.tail):
+            yield from row.controls
 
 
 class Shown(Struct, frozen=True):

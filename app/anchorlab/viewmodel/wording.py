@@ -1,0 +1,98 @@
+"""The surfaces' fixed words."""
+
+from datetime import UTC, datetime
+
+from anchorlab.protocol import limits
+from anchorlab.protocol.refusals import Refusal
+from anchorlab.sim.actions import Launch
+from anchorlab.viewmodel.look import Look
+from anchorlab.viewmodel.view import Control, Notice
+
+DAY_MS = 86_400_000
+
+
+def labels(look: Look) -> dict[str, str]:
+    _ = look.gettext
+    return {
+        "send": _("Send"),
+        "stop": _("Stop"),
+        "copy": _("Copy"),
+        "back": _("Back"),
+        "more": _("More"),
+        "composer": _("Message"),
+        "thread": _("Messages"),
+        "new-messages": _("New messages"),
+        "reasoning": _("Reasoning"),
+        "loading-older": _("Loading earlier messages…"),
+        "conversations": _("Conversations"),
+        "new-conversation": _("New conversation"),
+        "new-or-open": _("New or open…"),
+        "unread": _("Unread"),
+        "by-id": _("By id"),
+        "agent": _("Agent"),
+        "conversation-id": _("Conversation id"),
+        "open": _("Open"),
+        "start": _("Start"),
+        "continue-on": _("Continue on…"),
+        "memory": _("Memory"),
+        "no-memory": _("Nothing is remembered yet"),
+        "no-memory-hint": _("Say “my seat is aisle”, and it will appear here."),
+    }
+
+
+def crashed_notice(surface: str, look: Look) -> tuple[Notice, Control]:
+    _ = look.gettext
+    notice = Notice("bolt", _("Crashed."), _("The conversation goes on without it. Relaunch to pick it up."), "fault")
+    return notice, Control("relaunch", _("Relaunch"), (Launch(surface),), "retry")
+
+
+def surface_kind(surface: str) -> str:
+    return surface.partition("-")[0]
+
+
+def surface_title(surface: str, look: Look) -> str:
+    """ "Web 2" for `web-2`. A name of no known kind stays as it is."""
+    _ = look.gettext
+    kind, _dash, suffix = surface.partition("-")
+    title = {"desktop": _("Desktop"), "avatar": _("Avatar"), "web": _("Web"), "realm": _("Realm")}.get(kind)
+    return f"{title} {suffix}".strip() if title else surface
+
+
+def time_of(at_ms: int, today: int) -> str:
+    """`today` counts days, as `now_ms // DAY_MS`. Any other day is named."""
+    return datetime.fromtimestamp(at_ms // 1000, UTC).strftime("%H:%M" if at_ms // DAY_MS == today else "%m-%d %H:%M")
+
+
+def dotted(*parts: str) -> str:
+    return " · ".join(filter(None, parts))
+
+
+def refusal_text(refusal: Refusal, look: Look) -> str:
+    """What was refused, and what to do next."""
+    _ = look.gettext
+    words = {
+        "missing_id": _("Name both an agent and a conversation."),
+        "empty_message": _("The message is empty. Type something first."),
+        "malformed": _("The request could not be read. Try again."),
+        "unknown_agent": _("There is no such agent. Choose one from the list."),
+        "unknown_conversation": _("There is no such conversation. Check the id, or start a new one."),
+        "foreign_turn": _("That reply belongs to another conversation."),
+        "exists": _("That conversation already exists. Open it, or choose another id."),
+        "other_user": _("That conversation belongs to someone else. Choose one of yours."),
+        "closed": _("The conversation is closed. Start a new one to go on."),
+        "no_conversation": _("Choose a conversation first."),
+        "busy": _("The agent is still answering. Wait, or press Stop."),
+        "nothing_to_retry": _("The last message needs no new answer."),
+        "no_conflict": _("That fact has no conflict to resolve."),
+        "message_too_long": _("A message holds at most {count:,} characters. Shorten it.").format(
+            count=limits.MESSAGE_CHARACTERS
+        ),
+        "name_too_long": _("A name holds at most {count} characters. Shorten it.").format(count=limits.NAME_CHARACTERS),
+        "queue_full": _("{count} messages are already waiting. Let the agent catch up.").format(
+            count=limits.QUEUED_TURNS
+        ),
+        "frame_too_large": _("That is too large to send. Shorten it."),
+        "realm_away": _("Earlier messages cannot be reached just now. Try again later."),
+        "storage": _("The workspace cannot be written. Check the disk space and the folder's permissions."),
+    }
+    return words.get(refusal.reason, refusal.message)
