@@ -55,6 +55,13 @@ class Clock:
         self.now_ms = max(self.now_ms, until_ms)
         return False
 
+    def run_to(self, at_ms: int, ticks: int) -> None:
+        """Go to a place that an identical run has been at."""
+        if self.ticks < ticks:
+            self.run(at_ms, lambda: self.ticks >= ticks)
+        self.run(at_ms - 1)  # sets aside the timers of frozen nodes, as that run did
+        self.now_ms = at_ms
+
 
 class Timers:
     """The timers of one node, which stop together when it freezes or dies."""

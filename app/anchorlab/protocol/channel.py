@@ -11,6 +11,7 @@ class Channel(Protocol):
     sender: str
     user_id: str
     serial: int  # a later connection of the same sender has a higher one
+    times_out: bool  # false for a real socket, which is kept alive on wall time
 
     def send(self, frame: Frame) -> None: ...
 

@@ -36,6 +36,7 @@ class Dialer:
         self._unsent: deque[str] = deque()
         self._pings: deque[int] = deque()  # when each unanswered ping was sent
         self._ping_serial = 0
+        self._timeout_ms = limits.PING_TIMEOUT_MS
 
     def connect(self) -> None:
         self.retry_at_ms = None
@@ -111,7 +112,7 @@ class Dialer:
             return
         now_ms = self._timers.clock.now_ms
         if self._pings:
-            left_ms = self._pings[0] + limits.PING_TIMEOUT_MS - now_ms
+            left_ms = self._pings[0] + self._timeout_ms - now_ms
             if left_ms <= limits.PING_MS:
                 self._timers.call_later(max(0, left_ms), self._expire, channel)
         self._ping_serial += 1
@@ -120,7 +121,23 @@ class Dialer:
         self._timers.call_later(limits.PING_MS, self._beat, channel)
 
     def _expire(self, channel: Channel) -> None:
-        overdue = self._pings and self._timers.clock.now_ms - self._pings[0] >= limits.PING_TIMEOUT_MS
+        overdue = self._pings and self._timers.clock.now_ms - self._pings[0] >= self._timeout_ms
         if overdue and channel is self.channel:
-            channel.close()
-            self.closed(channel)
+            self._give_up(channel)
+
+    def _give_up(self, channel: Channel) -> None:
+        channel.close()
+        self.closed(channel)
+
+
+class PatientDialer(Dialer):
+    """Waits twice as long after each timeout, so that a very slow link still carries its backlog."""
+
+    def receive(self, channel: Channel, frame: Frame) -> None:
+        super().receive(channel, frame)
+        if not self._pings:
+            self._timeout_ms = limits.PING_TIMEOUT_MS
+
+    def _give_up(self, channel: Channel) -> None:
+        self._timeout_ms *= 2
+        super()._give_up(channel)

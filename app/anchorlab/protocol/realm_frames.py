@@ -33,6 +33,8 @@ class ThreadPage(Answer, frozen=True, tag="page"):
 class MemoryNotice(Request, frozen=True, kw_only=True, tag="memory"):
     """Another device changed a key, or Realm barred it."""
 
+    number: int
+    oldest: int = 0  # Realm's oldest unacknowledged number
     key: str
     version: int = 0
     value: str | None = None

@@ -27,6 +27,7 @@ Activity = Literal[
 ]
 
 LOCAL_USER = "me"
+HAN = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"  # a regex range: streamed and spoken singly
 NO_TURN = -1  # the position of a memory record that no reply wrote
 
 

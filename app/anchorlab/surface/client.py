@@ -13,6 +13,7 @@ from anchorlab.protocol.channel import Dial
 from anchorlab.protocol.dialer import Dialer
 from anchorlab.protocol.events import Event, Frame
 from anchorlab.protocol.observer import Hooks
+from anchorlab.protocol.parts import CORRECT, Parts
 from anchorlab.protocol.refusals import Refusal
 from anchorlab.protocol.values import Cursor, Keep, Key, Script, Speech, message_id_of, turn_id_of
 from anchorlab.surface.follower import Follower
@@ -25,11 +26,8 @@ _LIST = frames.List("list")
 
 
 class SurfaceClient:
-    dialer_type = Dialer
-    follower_type = Follower
-
     def __init__(
-        self, name: str, workspace: Workspace, dial: Dial, timers: Timers, random: Random, hooks: Hooks
+        self, name: str, workspace: Workspace, dial: Dial, timers: Timers, random: Random, hooks: Hooks, parts: Parts = CORRECT
     ) -> None:
         self.name = name
         self.revision = 0  # grows with every change that a window could show
@@ -37,8 +35,8 @@ class SurfaceClient:
         self.error_is_news = False  # until the person does something else
         self.store = SurfaceStore(workspace, name)
         self.listing = Listing()
-        self.dialer = self.dialer_type(self, dial, timers, random)
-        self.follower = self.follower_type(name, self.dialer, hooks)
+        self.dialer = parts[Dialer](self, dial, timers, random)
+        self.follower = parts[Follower](name, self.dialer, hooks, parts[Thread])
         self._clock, self._hooks = timers.clock, hooks
         self._hushed: set[str] = set()  # turns that were stopped here, whether or not the runtime knows yet
         self._unechoed: list[tuple[Cursor, Outgoing]] = []
@@ -233,7 +231,9 @@ class SurfaceClient:
         self.listing.unread.discard(self.follower.conversation)
 
     def _is_ahead(self, head: Cursor, outgoing: Outgoing) -> bool:
-        return outgoing.conversation == self.conversation and (self.thread is None or self.thread.cursor < head)
+        if outgoing.conversation != self.conversation:
+            return False
+        return self.thread is None or (self.thread.cursor < head and not self._is_in_thread(outgoing))
 
     # What the link brings
 
@@ -307,14 +307,13 @@ class SurfaceClient:
 
     def _take_ack(self, request: frames.Numbered, ack: frames.Ack) -> None:
         outgoing = self.store.outbox[request.number]
-        unseen = isinstance(request, frames.Say) and not self._is_in_thread(outgoing)
         with self.store.workspace.transaction():
             self.store.remove(request.number)
         if self.error is not None and self.error == refusals.STORAGE:
             self.error_is_news = False
-        self._unechoed = [entry for entry in self._unechoed if self._is_ahead(*entry)]
-        if unseen and ack.head is not None:
+        if isinstance(request, frames.Say) and ack.head is not None:
             self._unechoed.append((ack.head, outgoing))
+        self._unechoed = [entry for entry in self._unechoed if self._is_ahead(*entry)]
 
     def _is_in_thread(self, outgoing: Outgoing) -> bool:
         message_id = message_id_of(self.name, outgoing.number)

@@ -12,16 +12,14 @@ from anchorlab.surface.thread import Thread
 
 
 class Follower:
-    thread_type = Thread
-
-    def __init__(self, name: str, dialer: Dialer, hooks: Hooks) -> None:
+    def __init__(self, name: str, dialer: Dialer, hooks: Hooks, thread_type: type[Thread]) -> None:
         self.conversation: Key = NOWHERE
         self.thread: Thread | None = None  # None at the picker, and until the first snapshot
         self.caught_up_by: Literal["", "snapshot", "replay"] = ""
         self.replayed = 0
         self.attach_id = ""  # of the attach that is not answered yet
         self.history_id = ""
-        self._name, self._dialer, self._hooks = name, dialer, hooks
+        self._name, self._dialer, self._hooks, self._thread_type = name, dialer, hooks, thread_type
         self._choice: Choice | None = None
         self._left: tuple[Key, Thread] | None = None  # kept in case the next choice is refused
         self._serial = 0
@@ -75,7 +73,7 @@ class Follower:
 
     def take_snapshot(self, snapshot: Snapshot) -> None:
         self.attach_id, self._left = "", None
-        self.thread = self.thread_type(snapshot)
+        self.thread = self._thread_type(snapshot)
         self.caught_up_by, self.replayed = "snapshot", 0
         if self.history_id:  # it asked for what came before messages that are now gone
             self._drop_history()

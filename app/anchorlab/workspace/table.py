@@ -39,7 +39,9 @@ class Table(Generic[RowT]):
         self._workspace.write(_delete(self._model, len(key)), key)
 
     def get(self, *key: object) -> RowT | None:
-        return next(iter(self.rows(*key)), None)
+        """The first row under a key, or under its leading columns."""
+        found = self._decoded(_first(self._model, len(key)), (*key, 1))
+        return found[0] if found else None
 
     def rows(self, *prefix: object) -> list[RowT]:
         return self._decoded(_select(self._model, len(prefix)), prefix)
@@ -105,6 +107,11 @@ def _delete(model: Any, length: int) -> str:
 @cache
 def _select(model: Any, length: int) -> str:
     return _sql(model.select(model.body).where(*_prefix(model, length)).order_by(*_key(model)))
+
+
+@cache
+def _first(model: Any, length: int) -> str:
+    return _sql(model.select(model.body).where(*_prefix(model, length)).order_by(*_key(model)).limit(_SLOT))
 
 
 @cache

@@ -1,0 +1,108 @@
+"""The runtime: it takes surfaces' frames, and hands each to the part that owns the answer."""
+
+from random import Random
+
+from anchorlab.clock import Timers
+from anchorlab.protocol import frames, refusals
+from anchorlab.protocol.agent import Agents
+from anchorlab.protocol.channel import Channel, Dial
+from anchorlab.protocol.events import Frame
+from anchorlab.protocol.observer import Hooks
+from anchorlab.protocol.parts import Parts
+from anchorlab.protocol.refusals import Refused
+from anchorlab.protocol.values import BusyPolicy
+from anchorlab.runtime.anchors import Anchors
+from anchorlab.runtime.directory import Directory
+from anchorlab.runtime.replicator import Replicator
+from anchorlab.runtime.requests import NumberedRequests
+from anchorlab.runtime.services import Services
+from anchorlab.runtime.sessions import Session, Sessions
+from anchorlab.runtime.store import RuntimeStore
+from anchorlab.workspace.database import StorageError, Workspace
+
+
+class Runtime:
+    def __init__(
+        self,
+        workspace: Workspace,
+        timers: Timers,
+        hooks: Hooks,
+        agents: Agents,
+        busy: BusyPolicy,
+        parts: Parts,
+        dial_realm: Dial,
+        random: Random,
+    ) -> None:
+        store = RuntimeStore(workspace)
+        with workspace.transaction():
+            self.epoch = store.count(epochs=1).epoch
+        services = Services(store, timers, hooks, agents, parts, busy, self.epoch)
+        self.directory = services.directory = Directory(store, agents, timers)
+        self.anchors = parts[Anchors](services)
+        self.replicator = services.replicator = Replicator(services, self.anchors.load, dial_realm, random)
+        self.sessions = parts[Sessions](services)
+        self._requests = parts[NumberedRequests](services, self.anchors)
+
+    def start(self) -> None:
+        self.anchors.recover()
+        self.replicator.dialer.connect()
+
+    def receive(self, channel: Channel, frame: Frame) -> None:
+        session = self.sessions.heard(channel)
+        if session is None:
+            return
+        if isinstance(frame, frames.Ping):
+            revision = self.directory.revisions.get(channel, 0)
+            feed = session.conversation and session.conversation.feed
+            channel.send(frames.Pong(frame.serial, feed.anchor_id if feed else "", feed and feed.cursor, revision))
+        elif isinstance(frame, frames.Request):
+            try:
+                self._answer(session, frame)
+            except Refused as refused:
+                channel.send(frames.Error(frame.request_id, refused.refusal))
+            except StorageError:
+                channel.send(frames.Error(frame.request_id, refusals.STORAGE))
+
+    def closed(self, channel: Channel) -> None:
+        self.sessions.closed(channel)
+
+    def _answer(self, session: Session, request: frames.Request) -> None:
+        channel = session.channel
+        if not request.request_id:
+            raise Refused(refusals.MISSING_ID)
+        match request:
+            case frames.Numbered() if request.number > 0:
+                self._requests.take(channel, request)
+            case frames.Attach() | frames.Detach() if request.serial < session.serial:
+                channel.send(frames.Ack(request.request_id))
+            case frames.Attach():
+                session.serial = request.serial
+                self._attach(session, request)
+            case frames.Detach():
+                session.serial = request.serial
+                self.sessions.attach(session, None)
+                channel.send(frames.Ack(request.request_id))
+            case frames.List():
+                self.directory.subscribe(channel, request.request_id)
+            case frames.History():
+                self.replicator.page(channel, request, self.anchors.resolve(channel, request.conversation))
+            case _:
+                raise Refused(refusals.MALFORMED)
+
+    def _attach(self, session: Session, request: frames.Attach) -> None:
+        channel = session.channel
+        if request.opened_by:
+            sender = self._requests.sender(channel.sender)
+            if request.opened_by > sender.last_number:
+                return  # its `open` was lost, and both will come again
+            if refusal := sender.refused_opens.get(request.opened_by):
+                raise Refused(refusal)
+        conversation = self.anchors.resolve(channel, request.conversation)
+        self.sessions.attach(session, conversation)
+        missed = conversation.feed.missed(request.cursor) if request.cursor else None
+        if missed is None:
+            channel.send(conversation.snapshot(request.request_id))
+            return
+        for event in missed:
+            channel.send(event)
+        channel.send(frames.Ack(request.request_id, conversation.feed.cursor, len(missed)))

@@ -1,0 +1,109 @@
+"""The runtime's tables, and the rows in them."""
+
+from msgspec import Struct
+
+from anchorlab.protocol.refusals import Refusal
+from anchorlab.protocol.values import Anchor, Key, Message, Record, Script, Turn
+from anchorlab.workspace import schema
+from anchorlab.workspace.database import Workspace
+from anchorlab.workspace.table import Table
+
+END = 2**62  # past every position
+
+
+class Counters(Struct, frozen=True):
+    epoch: int = 0
+    anchors: int = 0
+
+
+class Sender(Struct, frozen=True, omit_defaults=True):
+    last_number: int = 0
+    refusals: dict[int, Refusal] = {}  # of requests that may be sent again
+    refused_opens: dict[int, Refusal] = {}  # kept for longer, for what was sent behind them
+
+
+class Head(Struct, frozen=True):
+    """An anchor, and how far its thread has come."""
+
+    anchor: Anchor
+    next_position: int = 0
+    floor: int = 0  # a message below this is dropped once Realm has it
+
+
+class TurnRow(Struct, frozen=True, omit_defaults=True):
+    turn: Turn
+    script: Script | None = None
+
+    @property
+    def position(self) -> int:
+        return self.turn.position
+
+    @property
+    def attempt(self) -> int:
+        return self.turn.attempt
+
+    @property
+    def message_id(self) -> str:
+        return self.turn.message_id
+
+    @property
+    def ended(self) -> bool:
+        return self.turn.ended
+
+
+class MessageRow(Struct, frozen=True):
+    message: Message
+    stored: bool
+
+    @property
+    def position(self) -> int:
+        return self.message.position
+
+
+class Fact(Struct, frozen=True, omit_defaults=True):
+    """What is known of one key, here and in Realm."""
+
+    key: str
+    newest: Record | None = None
+    basis: int = 0  # the Realm version that the next write to be sent builds on
+    remote_version: int = 0
+    remote_value: str | None = None
+    barred: str | None = None  # the reason
+
+
+class BacklogEntry(Struct, frozen=True):
+    key: str
+    version: int
+    position: int
+    attempts: int = 0
+
+
+class RuntimeStore:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.counters = Table(workspace, schema.RuntimeEpoch, Counters)
+        self.senders = Table(workspace, schema.RuntimeSender, Sender)
+        self.heads = Table(workspace, schema.RuntimeAnchor, Head)
+        self.turns = Table(workspace, schema.RuntimeTurn, TurnRow)
+        self.messages = Table(workspace, schema.RuntimeMessage, MessageRow)
+        self.facts = Table(workspace, schema.RuntimeFact, Fact)
+        self.records = Table(workspace, schema.RuntimeRecord, Record)
+        self.backlog = Table(workspace, schema.RuntimeBacklog, BacklogEntry)
+
+    def count(self, epochs: int = 0, anchors: int = 0) -> Counters:
+        before = self.counters.get("runtime") or Counters()
+        counters = Counters(before.epoch + epochs, before.anchors + anchors)
+        self.counters.put(("runtime",), counters)
+        return counters
+
+    def newest_records(self, conversation: Key) -> list[Record]:
+        return [fact.newest for fact in self.facts.rows(*conversation) if fact.newest]
+
+    def recall(self, conversation: Key) -> dict[str, str]:
+        return {record.key: record.value or "" for record in self.newest_records(conversation) if record.recallable}
+
+    def record_of(self, conversation: Key, entry: BacklogEntry) -> Record:
+        return self.records.rows(*conversation, entry.position, entry.key, entry.version)[0]
+
+    def open_records(self, conversation: Key, *key: str) -> list[Record]:
+        return [self.record_of(conversation, entry) for entry in self.backlog.rows(*conversation, *key)]
