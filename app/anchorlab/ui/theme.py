@@ -29,13 +29,17 @@ def font(look: Look, size_px: int = 14, *, bold: bool = False) -> QFont:
     return made
 
 
+def selection_colour(look: Look) -> str:
+    return mix(look.tokens.panel, look.tokens.colour("accent"), 0.35)
+
+
 def style_sheet(look: Look) -> str:
     tokens = look.tokens
     accent = tokens.colour("accent")
     return Template((RESOURCES / "themes" / "widgets.qss").read_text("utf-8")).substitute(
         {name.replace("-", "_"): colour for name, colour in tokens.variables().items()},
         families=", ".join(f'"{family}"' for family in families(look)),
-        selection=mix(tokens.panel, accent, 0.35),
+        selection=selection_colour(look),
         focus=mix(tokens.line, accent, 0.6),
         accent_hover=mix(accent, tokens.text, 0.25),
     )

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QCoreApplication, QEvent, Signal
+from PySide6.QtGui import QCloseEvent, QImage
 from PySide6.QtWidgets import QWidget
 
 from anchorlab.ui.theme import dress, set_ground
@@ -20,11 +21,20 @@ class Unreachable(Exception):
     """A control that a step needs is missing, hidden or disabled."""
 
 
+def settle() -> None:
+    """Lay out, show and delete what Qt had put off, without running timers or tasks."""
+    for _round in range(3):  # a layout may ask for another in the widget above it
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
 class SurfaceWindow(QWidget):
     """A function of a view, virtual time and a look. It holds no conversation state and no timer.
 
     The stage makes a new window when the look changes, and turns the close button into `quit`.
     """
+
+    closing = Signal(str)
 
     def __init__(self, name: str, session: Session, look: Look) -> None:
         super().__init__()
@@ -62,3 +72,7 @@ class SurfaceWindow(QWidget):
 
     def dispose(self, *, crashed: bool) -> None:
         """Called just before the stage deletes the window."""
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.ignore()  # the window goes when its surface has quit
+        self.closing.emit(self.name)

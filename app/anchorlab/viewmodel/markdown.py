@@ -175,6 +175,11 @@ def render_plain(text: str) -> tuple[str, ...]:
     return ('<p class="plain">' + escape(_normalised(text).strip("\n")).replace("\n", "<br>") + "</p>",)
 
 
+def render_lines(text: str) -> tuple[str, ...]:
+    """Plain text that streams, such as reasoning: a block for each paragraph."""
+    return tuple(render_plain(part)[0] for part in text.split("\n\n") if part.strip())
+
+
 class MarkdownStream:
     """Gives what `render(text, provisional=True)` gives, parsing only the units that more text could still change."""
 

@@ -5,7 +5,7 @@ from math import ceil
 
 from msgspec.structs import replace
 
-from anchorlab.sim.actions import Close, Join, Launch, ScrollBack, Stop
+from anchorlab.sim.actions import SURFACE_KINDS, Close, Join, Launch, ScrollBack, Stop
 from anchorlab.surface.client import SurfaceClient
 from anchorlab.viewmodel.conversations import ConversationGroups, anchor_title
 from anchorlab.viewmodel.facts import all_facts
@@ -14,9 +14,7 @@ from anchorlab.viewmodel.rows import ThreadRows
 from anchorlab.viewmodel.text import one_line
 from anchorlab.viewmodel.theme import anchor_tone
 from anchorlab.viewmodel.view import AgentGroup, Badge, ComposerView, Control, FactView, Notice, SurfaceView
-from anchorlab.viewmodel.wording import DAY_MS, refusal_text, surface_kind, surface_title
-
-KINDS = ("desktop", "avatar", "web")
+from anchorlab.viewmodel.wording import DAY_MS, picker_notice, refusal_text, surface_kind, surface_title
 
 
 class SurfacePresenter:
@@ -166,11 +164,7 @@ class SurfacePresenter:
     def _notice(self, client: SurfaceClient, agent_name: str) -> Notice:
         _ = self._look.gettext
         if client.conversation is None:
-            if client.listing.conversations:
-                return Notice(
-                    "anchor", _("Choose a conversation"), _("Carry one on from any device, or start another."), "accent"
-                )
-            return Notice("anchor", _("Start a conversation"), _("It will follow you to every device."), "accent")
+            return picker_notice(bool(client.listing.conversations), self._look)
         if client.thread is None:
             if client.dialer.failures:
                 return Notice(
@@ -192,6 +186,6 @@ class SurfacePresenter:
                 (*(() if kind in running else (Launch(kind),)), Join(kind, conversation, agent)),
                 kind,
             )
-            for kind in KINDS
+            for kind in SURFACE_KINDS
             if kind != surface_kind(self._name)
         )

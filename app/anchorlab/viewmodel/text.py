@@ -1,8 +1,15 @@
 """Users' text, cut down for places that hold one line."""
 
+import re
+
 LINE_CHARACTERS = 200
 
 
 def one_line(text: str, limit: int = LINE_CHARACTERS) -> str:
     line = " ".join(text[: limit * 2].split())
     return line if len(line) <= limit and len(text) <= limit * 2 else line[: limit - 1] + "…"
+
+
+def breakable(text: str, limit: int = 600) -> str:
+    """For a label that wraps only between words: long runs get places to break."""
+    return re.sub(r"[!-~]{18}(?=[!-~])", "\\g<0>\u200b", one_line(text, limit))

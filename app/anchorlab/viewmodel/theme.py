@@ -47,6 +47,7 @@ class Theme(msgspec.Struct, frozen=True):
     control: str
     control_hover: str
     bubble: str
+    code: str
     text: str
     tones: dict[str, str]
     """Colours with a meaning: muted, accent, pending, ok, fault, anchor-0 to anchor-5."""

@@ -144,6 +144,9 @@ class SurfaceView(Struct, frozen=True):
         for row in (*self.messages, *self.tail):
             yield from row.controls
 
+    def control_for(self, action: Action) -> Control | None:
+        return next((control for control in self.controls() if control.actions == (action,)), None)
+
 
 class Shown(Struct, frozen=True):
     """What a window's controls hold, read back from them."""

@@ -1,5 +1,6 @@
 """The surfaces' fixed words."""
 
+import re
 from datetime import UTC, datetime
 
 from anchorlab.protocol import limits
@@ -17,6 +18,9 @@ def labels(look: Look) -> dict[str, str]:
         "send": _("Send"),
         "stop": _("Stop"),
         "copy": _("Copy"),
+        "select-all": _("Select all"),
+        "transcript": _("Transcript"),
+        "memory-and-more": _("Memory and more"),
         "back": _("Back"),
         "more": _("More"),
         "composer": _("Message"),
@@ -46,6 +50,15 @@ def crashed_notice(surface: str, look: Look) -> tuple[Notice, Control]:
     return notice, Control("relaunch", _("Relaunch"), (Launch(surface),), "retry")
 
 
+def picker_notice(has_conversations: bool, look: Look) -> Notice:
+    _ = look.gettext
+    if has_conversations:
+        return Notice(
+            "anchor", _("Choose a conversation"), _("Carry one on from any device, or start another."), "accent"
+        )
+    return Notice("anchor", _("Start a conversation"), _("It will follow you to every device."), "accent")
+
+
 def surface_kind(surface: str) -> str:
     return surface.partition("-")[0]
 
@@ -55,6 +68,8 @@ def surface_title(surface: str, look: Look) -> str:
     _ = look.gettext
     kind, _dash, suffix = surface.partition("-")
     title = {"desktop": _("Desktop"), "avatar": _("Avatar"), "web": _("Web"), "realm": _("Realm")}.get(kind)
+    if outside := re.fullmatch(r"(tab|app)(\d+)", suffix):
+        suffix = (_("tab {number}") if outside[1] == "tab" else _("app {number}")).format(number=outside[2])
     return f"{title} {suffix}".strip() if title else surface
 
 

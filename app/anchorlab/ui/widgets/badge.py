@@ -12,6 +12,7 @@ from anchorlab.viewmodel.view import Badge
 
 ICON_PX = 12
 ICON_GAP_PX = 4
+_WRAPPED = int(Qt.TextFlag.TextWordWrap) | int(Qt.AlignmentFlag.AlignLeft)
 
 
 class _BadgeWidget(QAbstractButton):
@@ -62,6 +63,13 @@ class Pill(_BadgeWidget):
         text_px = QFontMetrics(self._font).horizontalAdvance(self.accessibleName()) + 1
         return QSize(self._text_left_px() + text_px + self._padding_px, 18 if self._flat else 23)
 
+    def heightForWidth(self, width_px: int) -> int:
+        """A flat pill that is given this height wraps, where another would end in "…"."""
+        if not self._flat:
+            return self.sizeHint().height()
+        area = QRect(0, 0, width_px - self._text_left_px(), 1000)
+        return QFontMetrics(self._font).boundingRect(area, _WRAPPED, self.accessibleName()).height() + 4
+
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint().boundedTo(QSize(56, 23))
 
@@ -72,23 +80,25 @@ class Pill(_BadgeWidget):
         colour = tokens.colour(self.badge.tone)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            if not self._flat:
-                painter.setPen(QPen(QColor(tokens.text)) if self.hasFocus() else QPen(Qt.PenStyle.NoPen))
-                painter.setBrush(QColor(tokens.tint(self.badge.tone)))
-                painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 11, 11)
+            painter.setPen(QPen(QColor(tokens.text)) if self.hasFocus() else QPen(Qt.PenStyle.NoPen))
+            painter.setBrush(QColor("transparent" if self._flat else tokens.tint(self.badge.tone)))
+            radius_px = 3 if self._flat else 11
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), radius_px, radius_px)
+            line_px = self.sizeHint().height()
             if self.badge.icon:
-                paint_icon(painter, self.badge.icon, colour, self._padding_px, (self.height() - ICON_PX) / 2, ICON_PX)
+                paint_icon(painter, self.badge.icon, colour, self._padding_px, (line_px - ICON_PX) / 2, ICON_PX)
             area = self.rect().adjusted(self._text_left_px(), 0, -self._padding_px, 0)
             painter.setFont(self._font)
             painter.setPen(QColor(colour))
-            text = elide(painter.fontMetrics(), self.accessibleName(), area.width())
-            painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
+            if self.height() > line_px + 8:
+                painter.drawText(area.adjusted(0, 1, 0, 0), _WRAPPED, self.accessibleName())
+            else:
+                text = elide(painter.fontMetrics(), self.accessibleName(), area.width())
+                painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
 
 
 class Banner(_BadgeWidget):
     """A full-width strip whose text wraps. It never takes the focus."""
-
-    _FLAGS = int(Qt.TextFlag.TextWordWrap) | int(Qt.AlignmentFlag.AlignLeft)
 
     def __init__(self, look: Look, badge: Badge | None = None, *, name: str = "banner") -> None:
         super().__init__(look, name)
@@ -103,7 +113,7 @@ class Banner(_BadgeWidget):
 
     def heightForWidth(self, width_px: int) -> int:
         metrics = QFontMetrics(self._font)
-        return metrics.boundingRect(self._text_area(width_px), self._FLAGS, self.accessibleName()).height() + 17
+        return metrics.boundingRect(self._text_area(width_px), _WRAPPED, self.accessibleName()).height() + 17
 
     def sizeHint(self) -> QSize:
         return QSize(300, 33)
@@ -117,7 +127,7 @@ class Banner(_BadgeWidget):
             paint_icon(painter, self.badge.icon or "info", colour, 14, 9, 14)
             painter.setFont(self._font)
             painter.setPen(QColor(colour))
-            painter.drawText(self._text_area(self.width()), self._FLAGS, self.accessibleName())
+            painter.drawText(self._text_area(self.width()), _WRAPPED, self.accessibleName())
 
 
 class Emblem(QWidget):

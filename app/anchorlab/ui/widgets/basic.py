@@ -1,5 +1,6 @@
 """Labels, buttons and layouts. Whatever text they are given stays text."""
 
+from collections.abc import Callable
 from html import escape
 
 from PySide6.QtCore import QSize, Qt
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QLayout, QPushBut
 from anchorlab.ui.theme import icon, set_ground
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.text import one_line
+from anchorlab.viewmodel.view import Control
 
 Margins = tuple[int, int, int, int]
 STRETCH = None
@@ -78,6 +80,19 @@ class Button(QPushButton):
             self.setText(one_line(label).replace("&", "&&"))
 
 
+def control_button(look: Look, control: Control, press: Callable[[Control], None], kind: str = "") -> Button:
+    button = Button(look, control.id, control.label, control.icon, kind)
+    button.clicked.connect(lambda: press(control))
+    return button
+
+
+def restyle(widget: QWidget, name: str, value: object) -> None:
+    """Set a property that the style sheet selects on."""
+    widget.setProperty(name, value)
+    widget.style().polish(widget)
+    widget.update()
+
+
 def _fill(box: QBoxLayout, items: tuple[QWidget | QLayout | None, ...], spacing: int, margins: Margins) -> QBoxLayout:
     box.setSpacing(spacing)
     box.setContentsMargins(*margins)
@@ -119,3 +134,12 @@ def clear(layout: QLayout) -> None:
             discard(widget)
         elif inner := item.layout():
             clear(inner)
+
+
+def show_added(layout: QLayout) -> None:
+    """Qt shows what joins a visible layout only on a later event, which a screenshot would not wait for."""
+    for item in filter(None, map(layout.itemAt, range(layout.count()))):
+        if widget := item.widget():
+            widget.show()
+        elif inner := item.layout():
+            show_added(inner)

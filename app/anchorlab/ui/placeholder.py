@@ -1,0 +1,26 @@
+"""What stands where a crashed surface's window was."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from anchorlab.ui.theme import set_ground
+from anchorlab.ui.widgets.basic import STRETCH, Label, column, control_button, row
+from anchorlab.ui.widgets.notice import NoticeCard
+from anchorlab.ui.window import SurfaceWindow
+from anchorlab.viewmodel.look import Look
+from anchorlab.viewmodel.wording import crashed_notice, surface_title
+
+if TYPE_CHECKING:
+    from anchorlab.sim.session import Session
+
+
+class CrashedWindow(SurfaceWindow):
+    def __init__(self, name: str, session: Session, look: Look) -> None:
+        super().__init__(name, session, look)
+        notice, relaunch = crashed_notice(name, look)
+        set_ground(self, "sunken")
+        self.relaunch = control_button(look, relaunch, self.press, "primary")
+        title = Label(surface_title(name, look), "title", name="title")
+        parts = (title, STRETCH, NoticeCard(look, notice), row(STRETCH, self.relaunch, STRETCH), STRETCH)
+        self.setLayout(column(*parts, spacing=16, margins=(14, 14, 14, 48)))

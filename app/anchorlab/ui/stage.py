@@ -1,0 +1,230 @@
+"""Keeps one window for each surface, and draws them all from the world."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from importlib import import_module
+from math import ceil
+from time import perf_counter
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QImage
+
+from anchorlab.sim.actions import Quit
+from anchorlab.ui.placeholder import CrashedWindow
+from anchorlab.ui.widgets.basic import discard
+from anchorlab.ui.window import SurfaceWindow, settle
+from anchorlab.viewmodel.look import Look
+from anchorlab.viewmodel.surface import SurfacePresenter
+from anchorlab.viewmodel.view import SurfaceView
+from anchorlab.viewmodel.wording import dotted, surface_kind, surface_title
+
+if TYPE_CHECKING:
+    from anchorlab.sim.session import Session
+    from anchorlab.surface.client import SurfaceClient
+
+FRAME_MS = 16
+SIZES = {"desktop": QSize(800, 530), "avatar": QSize(380, 530), "web": QSize(340, 530)}
+# Named, not imported: the web engine alone takes as long to load as all the rest.
+_WINDOW_CLASSES = {
+    "desktop": ("anchorlab.ui.chat.window", "ChatWindow"),
+    "avatar": ("anchorlab.ui.avatar.window", "AvatarWindow"),
+    "web": ("anchorlab.ui.web.window", "WebWindow"),
+}
+
+Place = Callable[[SurfaceWindow], None]
+
+
+def show_on_screen(window: SurfaceWindow) -> None:
+    window.show()
+
+
+def keep_off_screen(window: SurfaceWindow) -> None:
+    """It is laid out and can be grabbed, but never has the focus or the pointer."""
+    window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    window.show()
+
+
+class _Seat:
+    """A surface's window, and what it was last drawn from."""
+
+    def __init__(self, window: SurfaceWindow, client: SurfaceClient | None) -> None:
+        self.window, self.client = window, client
+        self.presenter = SurfacePresenter(window.name, window.look)
+        self.view: SurfaceView | None = None
+
+
+class Stage(QObject):
+    windows_changed = Signal()
+    drawn = Signal()
+
+    def __init__(self, session: Session, look: Look, place: Place = show_on_screen, *, live: bool = True) -> None:
+        super().__init__()
+        self.session, self.look = session, look
+        self._place, self._live = place, live
+        self._world = session.world
+        self._seats: dict[str, _Seat] = {}
+        self._dismissed: set[str] = set()  # placeholders that were closed
+        self._drawing = False
+        self._frame_s = 0.0
+        self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._frame)
+        self._unsubscribe = session.subscribe(self._request_frame) if live else None
+        self.draw()
+
+    @property
+    def windows(self) -> dict[str, SurfaceWindow]:
+        return {name: seat.window for name, seat in self._seats.items()}
+
+    def view(self, name: str) -> SurfaceView | None:
+        """What that surface's window last drew."""
+        return self._seats[name].view if name in self._seats else None
+
+    def set_session(self, session: Session) -> None:
+        if self._unsubscribe:
+            self._unsubscribe()
+            self._unsubscribe = session.subscribe(self._request_frame)
+        self.session = session
+        for seat in self._seats.values():
+            seat.window.session = session
+        self.draw()
+
+    def set_look(self, look: Look) -> None:
+        self.look = look
+        self.draw()
+
+    def set_place(self, place: Place) -> None:
+        self._place = place
+        for window in self.windows.values():
+            window.setParent(None)
+            window.setProperty("replaces", False)
+            place(window)
+
+    def close(self) -> None:
+        """Destroy the windows. Their surfaces go on running."""
+        if self._unsubscribe:
+            self._unsubscribe()
+        self._unsubscribe, self._live = None, False
+        self._timer.stop()
+        for name in list(self._seats):
+            self._remove(name)
+
+    def pictures(self, names: Iterable[str] | None = None) -> dict[str, QImage]:
+        self.draw()
+        settle()
+        windows = [seat.window for name, seat in self._seats.items() if names is None or name in names]
+        for window in windows:
+            window.request_picture()
+        # A page paints in its own process, so it gets the time that the other grabs take.
+        taken = {w.name: w.picture() for w in sorted(windows, key=lambda window: surface_kind(window.name) == "web")}
+        return {window.name: taken[window.name] for window in windows}
+
+    # Drawing
+
+    def draw(self) -> None:
+        """Bring every window to this instant."""
+        if self._drawing:
+            return
+        self._drawing = True
+        try:
+            self._frame_s = perf_counter()
+            changed = self._seat_surfaces()
+            self._draw_seats()
+        finally:
+            self._drawing = False
+        if self._live:
+            self._plan_frame()
+        if changed:
+            self.windows_changed.emit()
+        self.drawn.emit()
+
+    def _draw_seats(self) -> None:
+        surfaces, now_ms = self._world.surfaces, self._world.clock.now_ms
+        running = [name for name, surface in surfaces.items() if surface.status == "running"]
+        for name, seat in list(self._seats.items()):
+            if seat.client is not None:
+                view = seat.presenter.view(seat.client, now_ms, surfaces[name].frozen, running)
+                if view is not seat.view or seat.window.animated():
+                    seat.view = view
+                    seat.window.draw(view, now_ms)
+
+    def _frame(self) -> None:
+        self.session.catch_up()
+        self.draw()
+
+    def _request_frame(self, after_ms: float = 0) -> None:
+        wait_ms = max(0, ceil(after_ms), ceil(FRAME_MS - (perf_counter() - self._frame_s) * 1000))
+        if not self._timer.isActive() or self._timer.remainingTime() > wait_ms:
+            self._timer.start(wait_ms)
+
+    def _plan_frame(self) -> None:
+        """With nothing moving there is no timer at all."""
+        self._timer.stop()
+        seats = self._seats.values()
+        if self.session.paused:
+            return
+        if any(seat.window.animated() and not seat.window.isMinimized() for seat in seats):
+            self._request_frame()
+        elif changes_ms := [at_ms for seat in seats if (at_ms := seat.presenter.next_change_ms) is not None]:
+            self._request_frame((min(changes_ms) - self._world.clock.now_ms) / self.session.speed)
+
+    # Opening and closing windows
+
+    def _seat_surfaces(self) -> bool:
+        world = self.session.world
+        is_same_world, self._world = world is self._world, world
+        wanted = {
+            name: surface.client if surface.status == "running" else None
+            for name, surface in world.surfaces.items()
+            if surface.status != "quit" and name not in self.session.windowless and not surface.remote
+        }
+        self._dismissed = {name for name in self._dismissed if name in wanted and wanted[name] is None}
+        before = self.windows
+        for name in before.keys() - (wanted.keys() - self._dismissed):
+            self._remove(name)
+        for name, client in wanted.items():
+            seat = self._seats.get(name)
+            if seat and not is_same_world and (seat.client is None) == (client is None):
+                seat.client = client  # the same surface at another instant
+            if name not in self._dismissed and not (seat and seat.client is client and seat.window.look == self.look):
+                self._open(name, client, crashed=is_same_world and seat is not None and seat.client is not client)
+        return self.windows != before
+
+    def _open(self, name: str, client: SurfaceClient | None, *, crashed: bool) -> None:
+        old = self._seats[name].window if name in self._seats else None
+        geometry = old.geometry() if old else None
+        is_background = old is not None and not old.isActiveWindow()
+        if old:
+            self._retire(old, crashed=crashed)
+        module, class_name = _WINDOW_CLASSES[surface_kind(name)]
+        kind: type[SurfaceWindow] = CrashedWindow if client is None else getattr(import_module(module), class_name)
+        window = kind(name, self.session, self.look)
+        self._seats[name] = _Seat(window, client)
+        brand = self.look.brand.name if self.look.brand else ""
+        window.setWindowTitle(dotted(surface_title(name, self.look), brand or "Anchor Lab"))
+        window.setProperty("replaces", old is not None)
+        # A crash elsewhere must not take the keyboard from the window that a person is typing in.
+        window.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, is_background)
+        if geometry:
+            window.setGeometry(geometry)
+        else:
+            window.resize(SIZES[surface_kind(name)])
+        window.closing.connect(self._quit)
+        self._place(window)
+
+    def _remove(self, name: str) -> None:
+        self._retire(self._seats.pop(name).window, crashed=False)
+
+    def _retire(self, window: SurfaceWindow, *, crashed: bool) -> None:
+        window.closing.disconnect(self._quit)
+        window.dispose(crashed=crashed)
+        discard(window)
+
+    def _quit(self, name: str) -> None:
+        if self._seats[name].client is None:
+            self._dismissed.add(name)
+        else:
+            self.session.act(Quit(name))
+        if self._live:
+            self._request_frame()

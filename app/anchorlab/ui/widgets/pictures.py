@@ -1,0 +1,47 @@
+"""An author's pictures: the brand's logo and an agent's portrait."""
+
+from functools import lru_cache
+from pathlib import Path
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QBrush, QColor, QImageReader, QPainter, QPixmap, QTransform
+
+from anchorlab.agents.profile import AgentProfile
+from anchorlab.ui.theme import font
+from anchorlab.viewmodel.look import Look
+from anchorlab.viewmodel.theme import contrast
+
+RATIO = 2
+INITIAL_INKS = ("#10131F", "#FFFFFF")
+
+
+@lru_cache(maxsize=32)
+def picture(path: Path, width_px: int, height_px: int, *, cover: bool = False) -> QPixmap:
+    """The file, scaled to fit the box or to cover it."""
+    reader = QImageReader(str(path))
+    mode = Qt.AspectRatioMode.KeepAspectRatioByExpanding if cover else Qt.AspectRatioMode.KeepAspectRatio
+    reader.setScaledSize(reader.size().scaled(QSize(width_px, height_px) * RATIO, mode))
+    pixmap = QPixmap.fromImage(reader.read())
+    pixmap.setDevicePixelRatio(RATIO)
+    return pixmap
+
+
+def paint_portrait(painter: QPainter, area: QRectF, agent: AgentProfile, look: Look) -> None:
+    """The agent's picture, or its initial on its colour, in a circle."""
+    side_px, accent = round(area.width()), agent.colours.accent
+    painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+    painter.setPen(Qt.PenStyle.NoPen)
+    if agent.picture:
+        image = picture(agent.picture, side_px, side_px, cover=True).toImage()
+        image.setDevicePixelRatio(1)
+        corner = area.center() - QRectF(image.rect()).center() / RATIO
+        brush = QBrush(image)
+        brush.setTransform(QTransform.fromTranslate(corner.x(), corner.y()).scale(1 / RATIO, 1 / RATIO))
+        painter.setBrush(brush)
+        painter.drawEllipse(area)
+        return
+    painter.setBrush(QColor(accent))
+    painter.drawEllipse(area)
+    painter.setPen(QColor(max(INITIAL_INKS, key=lambda ink: contrast(ink, accent))))
+    painter.setFont(font(look, side_px // 2, bold=True))
+    painter.drawText(area, Qt.AlignmentFlag.AlignCenter, (agent.name or agent.id)[:1].upper())
