@@ -21,10 +21,10 @@ _LISTS = ("bullet_list_open", "ordered_list_open")
 
 
 class _Renderer(RendererHTML):
-    def image(self, tokens: Sequence[Token], index: int, *_: object) -> str:  # type: ignore[override]
+    def image(self, tokens: Sequence[Token], index: int, *_: object) -> str:
         return escape(f"![{tokens[index].content}]({tokens[index].attrs['src']})")
 
-    def fence(self, tokens: Sequence[Token], index: int, *_: object) -> str:  # type: ignore[override]
+    def fence(self, tokens: Sequence[Token], index: int, *_: object) -> str:
         return "".join(_code(tokens[index]))
 
     def th_open(self, tokens: Sequence[Token], index: int, *_: object) -> str:

@@ -21,7 +21,6 @@ def labels(look: Look) -> dict[str, str]:
         "select-all": _("Select all"),
         "transcript": _("Transcript"),
         "memory-and-more": _("Memory and more"),
-        "back": _("Back"),
         "more": _("More"),
         "composer": _("Message"),
         "thread": _("Messages"),

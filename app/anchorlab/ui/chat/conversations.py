@@ -132,7 +132,9 @@ class ConversationList(QListView):
         focused = _control(self._model.entries[current.row()]) if current.isValid() and self.hasFocus() else None
         self._model.beginResetModel()
         # "New conversation" comes first, so that a long list never buries it.
-        self._model.entries = [entry for group in groups for entry in (group, group.start, *group.conversations)]
+        self._model.entries = []
+        for group in groups:
+            self._model.entries += [group, group.start, *group.conversations]
         self._model.endResetModel()
         if focused:
             self.selectionModel().setCurrentIndex(self.index_of(focused.id), QItemSelectionModel.SelectionFlag.NoUpdate)

@@ -51,7 +51,7 @@ class Details(QScrollArea):
         while self._card_column.takeAt(0):
             pass
         for fact in facts:
-            self._cards[fact] = known.pop(fact, None) or self._card(fact)
+            self._cards[fact] = known.pop(fact) if fact in known else self._card(fact)
             self._card_column.addWidget(self._cards[fact])
         show_added(self._card_column)
         for card in known.values():

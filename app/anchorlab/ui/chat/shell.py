@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -95,7 +96,7 @@ class ConversationWindow(SurfaceWindow):
         self.composer.said.connect(self._say)
         for button, panel in self._toggles.items():
             button.clicked.connect(partial(self._toggle, panel))
-        keys = {
+        keys: dict[str, Callable[[], None]] = {
             "Esc": self._escape,
             "Ctrl+K": partial(self._toggle, "picker"),
             "Ctrl+M": partial(self._toggle, "details"),

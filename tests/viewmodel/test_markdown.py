@@ -1,0 +1,87 @@
+import re
+from html import unescape
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from anchorlab.viewmodel.markdown import MarkdownStream, render
+
+PIECES = [
+    *["word ", "两个字", "\n", "\n", "\n\n", "\r\n", "  ", "    ", "\t", "- ", "* ", "1. ", "2) ", "> ", "# ", "---", "==="],
+    *["**", "*", "_", "`", "~~", "```", "```python\n", "~~~\n", "def f(x):", "\\", "&amp;", "<b>", "List<int>"],
+    *["| a | b |\n", "|---|:-:|\n", "|", "[text]", "(https://example.com)", "(javascript:x)", "![](file:///a)", "[a]: b\n"],
+]  # fmt: skip
+documents = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
+seeded = settings(max_examples=300, derandomize=True, deadline=None, database=None)
+SAFE_TAG = re.compile(
+    r"</?(p|br|hr|h[1-6]|ul|ol|li|blockquote|pre|code|span|em|strong|s|a|table|thead|tbody|tr|th|td)"
+    r'( (class|start|align)="[\w ]+"| href="(https?://|mailto:)[^"]*"| title="[^"]*")*>'
+)
+
+
+def words(blocks):
+    return unescape(re.sub(r"<[^>]*>", "", "".join(blocks))).strip()
+
+
+@seeded
+@given(documents, st.integers(1, 9))
+def test_streamed_markdown_equals_a_full_render_after_every_chunk(text, chunk):
+    stream = MarkdownStream()
+    for end in [*range(0, len(text), chunk), len(text)]:
+        assert stream.render(text[:end]) == render(text[:end], provisional=True)
+
+
+@seeded
+@given(documents, st.booleans())
+def test_only_known_tags_come_out(text, provisional):
+    assert "<" not in SAFE_TAG.sub("", "".join(render(text, provisional=provisional)))
+
+
+def test_a_finished_reply_looks_the_same_before_and_after_its_commit():
+    text = "# Plan\n\n1. **One** and `two`\n2. [Map](https://example.com)\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n```py\nx = 1\n```\n\nDone."
+    assert MarkdownStream().render(text) == render(text)
+
+
+@pytest.mark.parametrize(
+    ("half", "html"),
+    [
+        ("A **bold", "<p>A <strong>bold</strong></p>"),
+        ("A **", "<p>A</p>"),
+        ("Run `ls -", "<p>Run <code>ls -</code></p>"),
+        ("See [the map](https://exa", "<p>See the map</p>"),
+        ("Title\n-", "<p>Title</p>"),
+        ("2 * 3 is", "<p>2 * 3 is</p>"),
+    ],
+)
+def test_half_a_construct_is_shown_as_what_it_will_be(half, html):
+    assert render(half, provisional=True) == (html,)
+
+
+def test_a_table_is_a_table_from_its_first_row():
+    assert render("| Day | Plan |\n|--", provisional=True)[0].startswith("<table>")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<script>alert(1)</script>",
+        "List<int> comes first",
+        "![](file:///etc/hostname)",
+        "[click](javascript:alert(1))",
+        "👩‍👩‍👧‍👦 שלום עולם",
+        "x" * 60_000,
+    ],
+    ids=range(6),
+)
+def test_awkward_text_stays_text(text):
+    assert words(render(text)) == text
+    assert "<a" not in "".join(render(text))
+
+
+def test_code_is_highlighted_and_a_long_listing_keeps_every_line():
+    code = "".join(f"def f{number}():\n    return {number}\n\n" for number in range(100))
+    blocks = render(f"```python\n{code}```")
+    assert len(blocks) > 1
+    assert '<span class="keyword">def</span>' in blocks[0]
+    assert words(blocks).split() == code.split()
