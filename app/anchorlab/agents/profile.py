@@ -9,6 +9,7 @@ from anchorlab.protocol.values import Activity
 
 Colour = Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}$", description='a colour such as "#3DD6C3"')]
 Prose = Annotated[str, Meta(extra={"prose": True})]  # copy, which a stray `#` must never shorten
+AgentId = Annotated[str, Meta(extra={"lower": True})]
 Fraction = Annotated[float, Meta(ge=-1, le=1)]
 
 
@@ -25,8 +26,10 @@ class Rule(Struct, frozen=True, omit_defaults=True):
 
 class Voice(Struct, frozen=True, omit_defaults=True):
     name: str = ""  # of a system voice
-    pitch: Fraction = 0.0
-    rate: Fraction = 0.0
+    pitch: AgentId = Annotated[str, Meta(extra={"lower": True})]
+Fraction = 0.0
+    rate: AgentId = Annotated[str, Meta(extra={"lower": True})]
+Fraction = 0.0
 
 
 class Colours(Struct, frozen=True, omit_defaults=True):
@@ -35,7 +38,7 @@ class Colours(Struct, frozen=True, omit_defaults=True):
 
 
 class AgentProfile(Struct, frozen=True, omit_defaults=True):
-    id: str = ""  # its name in lower case, unless given
+    id: AgentId = ""  # its name in lower case, unless given
     name: Prose = ""
     about: Prose = ""
     colours: Colours = Colours()

@@ -4,9 +4,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
-from anchorlab.agents.profile import Prose
+from anchorlab.agents.profile import AgentId, Prose
 from anchorlab.protocol.agent import Chunk
 from anchorlab.protocol.frames import ToRuntime
+from anchorlab.protocol.names import FRAME_NAMES
 from anchorlab.protocol.values import LOCAL_USER, Activity, Keep, Key, Script
 
 DEFAULT_AGENT = "mira"
@@ -15,7 +16,7 @@ SURFACE_KINDS = ("desktop", "avatar", "web")
 SurfaceName = Annotated[str, Meta(extra={"names": ()}, description="desktop, avatar or web; web-2 for one more")]
 NodeName = Annotated[str, Meta(extra={"names": ("runtime", "realm")}, description="a surface, runtime or realm")]
 LinkName = Annotated[str, Meta(extra={"names": ("realm",)}, description="a surface or realm")]
-FrameName = Annotated[str, Meta(extra={"frame": True}, description="a frame or event, such as say or turn.text_delta")]
+FrameName = Annotated[str, Meta(extra={"choices": FRAME_NAMES})]
 Duration = Annotated[int, Meta(ge=0, extra={"duration": True})]  # milliseconds
 Count = Annotated[int, Meta(ge=1, le=1_000_000)]
 Direction = Literal["both", "to-runtime", "from-runtime"]
@@ -55,7 +56,7 @@ class Quit(OnSurface, frozen=True, tag="quit"):
 
 class Choose(OnSurface, frozen=True):
     conversation: Prose
-    agent: str = DEFAULT_AGENT
+    agent: AgentId = DEFAULT_AGENT
 
     @property
     def chosen(self) -> Key:
@@ -210,7 +211,7 @@ class EditRemote(Action, frozen=True, tag="edit_remote"):
     conversation: Prose
     key: Prose
     value: Prose
-    agent: str = DEFAULT_AGENT
+    agent: AgentId = DEFAULT_AGENT
 
 
 class Invalidate(Action, frozen=True, tag="invalidate"):
@@ -219,7 +220,7 @@ class Invalidate(Action, frozen=True, tag="invalidate"):
     conversation: Prose
     key: Prose
     reason: Prose = "moderation"
-    agent: str = DEFAULT_AGENT
+    agent: AgentId = DEFAULT_AGENT
 
 
 # What comes from outside the process, recorded so that a run replays without it

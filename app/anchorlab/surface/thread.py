@@ -30,6 +30,7 @@ class Thread:
         self.stream = snapshot.stream and replace(snapshot.stream)
         self.speech = snapshot.speech and Speech(snapshot.speech.turn, list(snapshot.speech.sentences))
         self.activity, self.activity_at_ms = snapshot.activity, snapshot.activity_at_ms
+        self.previous_activity = snapshot.activity  # what a pose eases from
         self.revision = 0  # grows with each change but those to the stream and the presentation
         self.prepend(snapshot)
         for record in snapshot.records:
@@ -132,7 +133,7 @@ class Thread:
             self._silence()
 
     def _posed(self, event: events.ActivityRequested) -> None:
-        self.activity, self.activity_at_ms = event.activity, event.at_ms
+        self.previous_activity, self.activity, self.activity_at_ms = self.activity, event.activity, event.at_ms
 
     def _voiced(self, event: events.VoiceRequested) -> None:
         if self.stream is None:

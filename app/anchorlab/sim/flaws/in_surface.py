@@ -1,0 +1,78 @@
+"""Flawed parts of a surface."""
+
+from msgspec.structs import replace
+
+from anchorlab.protocol import frames
+from anchorlab.protocol.channel import Channel
+from anchorlab.protocol.dialer import Dialer
+from anchorlab.protocol.events import Event
+from anchorlab.protocol.values import Script
+from anchorlab.surface.client import SurfaceClient
+from anchorlab.surface.follower import Follower
+from anchorlab.surface.store import Choice
+from anchorlab.surface.thread import Thread
+
+
+class ApplyDuplicates(Follower):
+    def _take_out_of_turn(self, thread: Thread, event: Event) -> None:
+        if event.cursor == thread.cursor:
+            thread.sequence -= 1
+            self.take_event(event)
+        else:
+            super()._take_out_of_turn(thread, event)
+
+
+class FollowAnyEpoch(Follower):
+    def take_event(self, event: Event) -> None:
+        if self.thread is not None and event.conversation_anchor_id == self.thread.anchor_id:
+            self.thread.epoch = event.epoch
+        super().take_event(event)
+
+    def take_replay_end(self, ack: frames.Ack) -> None:
+        if self.thread is not None and ack.head is not None:
+            self.thread.epoch = ack.head[0]
+        super().take_replay_end(ack)
+
+
+class NoPings(Dialer):
+    def _beat(self, channel: Channel) -> None:
+        pass
+
+
+class ResendAsNew(SurfaceClient):
+    _highest_sent = 0
+
+    def on_sending(self, request: frames.Request) -> frames.Request:
+        if isinstance(request, frames.Say):
+            if request.number <= self._highest_sent:
+                self.dialer.pending[request.request_id] = request = self._renumber(request)
+            self._highest_sent = request.number
+        return super().on_sending(request)
+
+    def _renumber(self, old: frames.Say) -> frames.Say:
+        """The number is what the runtime knows a message by, so this is a new message."""
+        fields: dict[str, object] = {"text": old.text, "script": old.script}
+        outgoing = self._number(frames.Say, Choice(*old.conversation, 0), fields)
+        with self.store.workspace.transaction():
+            self.store.remove(old.number)
+            self.store.add(outgoing)
+        assert isinstance(outgoing.request, frames.Say)
+        return replace(outgoing.request, request_id=old.request_id)
+
+
+class NoOutbox(SurfaceClient):
+    def say(self, text: str, script: Script | None = None) -> None:
+        if self.dialer.failures:
+            self.set_draft("")
+        else:
+            super().say(text, script)
+
+
+class NeverSilenced(Thread):
+    def _silence(self) -> None:
+        pass
+
+
+class NeverHushed(SurfaceClient):
+    def _hush(self, turn_id: str) -> None:
+        pass

@@ -1,0 +1,95 @@
+"""Flawed parts of the runtime and of Realm."""
+
+from msgspec.structs import replace
+
+from anchorlab.protocol import limits
+from anchorlab.protocol.channel import Channel
+from anchorlab.protocol.events import Event
+from anchorlab.protocol.frames import Snapshot
+from anchorlab.protocol.realm_frames import Replicate
+from anchorlab.protocol.values import Cursor, Key
+from anchorlab.realm.realm import Realm
+from anchorlab.realm.store import RemoteFact
+from anchorlab.runtime.anchors import Anchors
+from anchorlab.runtime.conversation import Conversation
+from anchorlab.runtime.feed import Feed
+from anchorlab.runtime.memory import MemoryBank
+from anchorlab.runtime.services import Services
+from anchorlab.runtime.sessions import Session, Sessions
+from anchorlab.runtime.store import TurnRow
+from anchorlab.runtime.turns import Running, Turns
+
+
+class GlobalThread(Anchors):
+    def open(self, channel: Channel, key: Key, title: str) -> Conversation:
+        return super().open(channel, key, title) if self._only(key) == key else self.resolve(channel, key)
+
+    def resolve(self, channel: Channel, key: Key) -> Conversation:
+        return super().resolve(channel, self._only(key))
+
+    def _only(self, key: Key) -> Key:
+        return next((other for other in self._services.directory.anchors if other[0] == key[0]), key)
+
+
+class PerSurfaceThread(Anchors):
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
+        self._owners = {key: anchor.metadata.began_on for key, anchor in services.directory.anchors.items()}
+
+    def open(self, channel: Channel, key: Key, title: str) -> Conversation:
+        conversation = super().open(channel, key, title)
+        self._owners[key] = channel.sender
+        return conversation
+
+    def resolve(self, channel: Channel, key: Key) -> Conversation:
+        if self._owners.get(key, "") not in ("", channel.sender):
+            title = self._services.directory.anchors[key].metadata.title
+            key = key[0], f"{channel.sender}:{key[1]}"[: limits.NAME_CHARACTERS]
+            if key not in self._owners:
+                with self._store.workspace.transaction():
+                    self.open(channel, key, title)
+        return super().resolve(channel, key)
+
+
+class SnapshotWithoutTurn(Conversation):
+    def snapshot(self, request_id: str) -> Snapshot:
+        return replace(super().snapshot(request_id), stream=None)
+
+
+class NoSessionTimeout(Sessions):
+    def _watch(self, session: Session, delay_ms: int) -> None:
+        pass
+
+
+class ReplayAnyEpoch(Feed):
+    def missed(self, cursor: Cursor) -> list[Event] | None:
+        return super().missed((self.epoch, min(cursor[1], self.sequence)))
+
+
+class OrphanTurn(Turns):
+    def _take_up(self, row: TurnRow) -> None:
+        if row.turn.state == "accepted":
+            super()._take_up(row)
+        else:
+            self.running = Running(self.queue.popleft(), self._feed, self._clock.now_ms)
+
+
+class StopOnDisconnect(Sessions):
+    def _end(self, session: Session) -> None:
+        turns = session.conversation.turns if session.conversation else None
+        super()._end(session)
+        if turns and turns.running and turns.running.row.turn.origin == session.channel.sender:
+            turn = turns.running.row.turn
+            with self._services.store.workspace.transaction():
+                turns.stop(turn.message_id, turn.attempt)
+
+
+class UnscopedRecall(MemoryBank):
+    def recall(self) -> dict[str, str]:
+        everywhere = (self._store.recall(conversation) for conversation in self._services.directory.anchors)
+        return {key: value for facts in everywhere for key, value in facts.items()}
+
+
+class LastWriteWins(Realm):
+    def _has_moved_past(self, fact: RemoteFact, write: Replicate) -> bool:
+        return False

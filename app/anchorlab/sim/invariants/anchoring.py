@@ -1,0 +1,76 @@
+"""`identity` and `isolation`: a conversation is one anchor, and nothing crosses between two."""
+
+from typing import TYPE_CHECKING
+
+from anchorlab.protocol import events, frames
+from anchorlab.protocol.agent import Prompt
+from anchorlab.protocol.refusals import Refusal
+from anchorlab.protocol.values import Anchor, Key
+from anchorlab.sim.invariants.base import Invariant, on_applied, on_emitted, quote
+from anchorlab.sim.invariants.ledger import Ledger
+from anchorlab.surface.client import SurfaceClient
+
+if TYPE_CHECKING:
+    from anchorlab.sim.invariants.monitor import Monitor
+
+
+class Identity(Invariant):
+    name = "identity"
+
+    def __init__(self, monitor: "Monitor") -> None:
+        super().__init__(monitor)
+        self._anchors: dict[Key, str] = {}
+
+    def loaded(self, anchor: Anchor, epoch: int) -> None:
+        self._check("runtime", anchor.conversation, anchor.conversation_anchor_id)
+
+    def took(self, client: SurfaceClient, ledger: Ledger | None, answer: frames.Answer) -> None:
+        if isinstance(answer, frames.Snapshot):
+            self._check(client.name, client.follower.conversation, answer.anchor.conversation_anchor_id)
+
+    def _check(self, node: str, conversation: Key, anchor_id: str) -> None:
+        known = self._anchors.setdefault(conversation, anchor_id)
+        if known != anchor_id:
+            self.fail(node, f"{quote(conversation[1])} is on {anchor_id}", f"it has been {known} from the start")
+
+
+class Isolation(Invariant):
+    name = "isolation"
+    _request: frames.Numbered | None = None  # the one whose events are being emitted
+
+    def decided(self, sender: str, request: frames.Numbered, refusal: Refusal | None) -> None:
+        self._request = request
+
+    @on_emitted(events.TurnAccepted, events.InterruptAck)
+    def _lands_where_it_was_sent(self, ledger: Ledger, event: events.Event) -> None:
+        request = self._request
+        if request is not None and request.conversation != ledger.conversation:
+            what = quote(request.text) if isinstance(request, frames.Say) else f"a {events.name_of(type(request))}"
+            self._crossed("runtime", f"{what} reached {quote(ledger.conversation[1])}", request.conversation)
+
+    @on_applied(events.TurnAccepted, events.TurnStarted, events.InterruptAck, events.ReplicationUpdated)
+    def _is_of_the_chosen_conversation(self, client: SurfaceClient, ledger: Ledger, event: object) -> None:
+        """The other events each follow one of these, or a snapshot, on the same anchor."""
+        if ledger.conversation != client.follower.conversation:
+            shown = f"something from another thread shows in {quote(client.follower.conversation[1])}"
+            self._crossed(client.name, shown, ledger.conversation)
+
+    def took(self, client: SurfaceClient, ledger: Ledger | None, answer: frames.Answer) -> None:
+        if ledger is not None and isinstance(answer, frames.Excerpt) and (answer.messages or answer.records):
+            self._is_of_the_chosen_conversation(client, ledger, answer)
+
+    def prompted(self, prompt: Prompt) -> None:
+        ledger = self.monitor.by_conversation[prompt.anchor.conversation]
+        for message in (*prompt.earlier, prompt.message):
+            if message.position >= ledger.known_from and ledger.message_at(message.position) != message:
+                self.fail("runtime", f"a prompt holds {quote(message.text)}", f"{quote(ledger.title)} does not")
+        own = ledger.recall()
+        for key, value in prompt.facts.items():
+            if own.get(key) != value:
+                for other in self.monitor.ledgers.values():
+                    if other.recall().get(key) == value:
+                        fact = f"the prompt for {quote(ledger.title)} recalls {quote(f'{key}: {value}')}"
+                        self._crossed("runtime", fact, other.conversation)
+
+    def _crossed(self, node: str, happened: str, home: Key) -> None:
+        self.fail(node, happened, f"it belongs to {quote(home[1])} and should stay there")

@@ -1,0 +1,186 @@
+"""`prefix`, `one-turn`, `stop` and `speech`: how a turn runs, ends and sounds."""
+
+import re
+from typing import TYPE_CHECKING, Any
+
+from anchorlab.protocol import events, frames
+from anchorlab.protocol.agent import Chunk, Prompt
+from anchorlab.protocol.lifecycles import TURN_TRANSITIONS
+from anchorlab.protocol.refusals import Refusal
+from anchorlab.protocol.values import Message, turn_id_of
+from anchorlab.sim import actions
+from anchorlab.sim.invariants.base import Invariant, on_applied, on_emitted, quote
+from anchorlab.sim.invariants.ledger import GLANCE_PARTS, Ledger
+from anchorlab.surface.client import SurfaceClient
+
+if TYPE_CHECKING:
+    from anchorlab.sim.invariants.monitor import Monitor
+
+_PRODUCTS = (events.ReasoningDelta, events.TextDelta, events.VoiceRequested)
+_KEPT_ANSWERS = 1_024
+_SPOKEN = GLANCE_PARTS.index("the position of the spoken turn")
+_STARTS_WITH_A_WORD = re.compile(r"[*#_ ]{0,3}[^\W\d_]")
+
+
+class Prefix(Invariant):
+    name = "prefix"
+
+    def __init__(self, monitor: "Monitor") -> None:
+        super().__init__(monitor)
+        self._produced: dict[str, str] = {}  # by turn id
+
+    def prompted(self, prompt: Prompt) -> None:
+        self._produced[prompt.turn.turn_id] = ""
+        if len(self._produced) > _KEPT_ANSWERS + len(self.monitor.ledgers):
+            running = {ledger.running.turn_id for ledger in self.monitor.ledgers.values() if ledger.running}
+            old = [turn_id for turn_id in self._produced if turn_id not in running]
+            for turn_id in old[: len(old) // 2]:
+                del self._produced[turn_id]
+
+    def produced(self, turn_id: str, chunk: Chunk) -> None:
+        self._produced[turn_id] = self._produced.get(turn_id, "") + chunk.text
+
+    @on_emitted(events.MessageCommitted)
+    def _commits_what_was_produced(self, ledger: Ledger, event: events.MessageCommitted) -> None:
+        text, produced = event.message.text, self._produced.get(event.turn_id)
+        if text != produced:
+            self.fail("runtime", f"the reply was committed as {quote(text)}", f"the agent wrote {quote(produced)}")
+        self._is_unchanged("runtime", ledger, event.message)
+
+    @on_applied(events.TextDelta)
+    def _streams_a_prefix(self, client: SurfaceClient, ledger: Ledger, event: events.TextDelta) -> None:
+        thread = client.follower.thread
+        if thread is not None and thread.stream is not None:
+            self._is_prefix(client.name, event.turn_id, thread.stream.text)
+
+    def took(self, client: SurfaceClient, ledger: Ledger | None, answer: frames.Answer) -> None:
+        if ledger is not None and isinstance(answer, frames.Excerpt):
+            for message in answer.messages:
+                self._is_unchanged(client.name, ledger, message)
+        if isinstance(answer, frames.Snapshot) and answer.stream is not None:
+            self._is_prefix(client.name, answer.stream.turn.turn_id, answer.stream.text)
+
+    def _is_prefix(self, node: str, turn_id: str, text: str) -> None:
+        produced = self._produced.get(turn_id)
+        if produced is not None and not produced.startswith(text):
+            self.fail(node, f"the reply reads {quote(text)}", f"the agent wrote {quote(produced[: len(text)])}")
+
+    def _is_unchanged(self, node: str, ledger: Ledger, message: Message) -> None:
+        before = ledger.message_at(message.position)
+        if before is not None and before != message:
+            self.fail(node, f"a finished message reads {quote(message.text)}", f"it was {quote(before.text)}")
+
+
+class OneTurn(Invariant):
+    name = "one-turn"
+
+    @on_emitted(events.TurnAccepted, events.TurnStarted, events.TurnEnded)
+    def _moves_legally(self, ledger: Ledger, event: events.TurnAccepted | events.TurnStarted | events.TurnEnded) -> None:
+        turn, before = event.turn, ledger.unfinished.get(event.turn_id)
+        if turn.state == "accepted":
+            changes = ledger.turns.get(turn.position)
+            if changes and not (changes[-1][1].ended and changes[-1][1].attempt < turn.attempt):
+                self.fail("runtime", f"turn {event.turn_id} was accepted again", "a turn is accepted once")
+        elif before is None or turn.state not in TURN_TRANSITIONS[before.state]:
+            was = before.state if before else "not under way"
+            self.fail("runtime", f"turn {event.turn_id} became {turn.state}", f"it was {was}")
+        elif turn.state == "started":
+            for other in ledger.unfinished.values():
+                if other.state != "accepted" or other.position < turn.position:
+                    self.fail("runtime", f"turn {event.turn_id} started", f"turn {other.turn_id} should end first")
+
+    @on_emitted(*_PRODUCTS, events.MessageCommitted)
+    def _only_the_running_turn_produces(self, ledger: Ledger, event: events.TurnEvent) -> None:
+        if event.turn_id not in ledger.unfinished or ledger.running is not ledger.unfinished[event.turn_id]:
+            self.fail("runtime", f"turn {event.turn_id} went on producing", "it is not the running turn")
+
+    def acted(self, action: Any) -> None:
+        if action == actions.Launch("runtime") and not self.world.workspace.failure:
+            for ledger in self.monitor.ledgers.values():
+                in_this_epoch = self.world.runtime is not None and ledger.epoch == self.world.runtime.epoch
+                for turn in ledger.unfinished.values():
+                    if not in_this_epoch or (turn.state != "accepted" and turn is not ledger.running):
+                        happened = f"turn {turn.turn_id} runs on from an earlier epoch"
+                        self.fail("runtime", happened, "a restart should interrupt it")
+
+    def at_rest(self) -> None:
+        for ledger in self.monitor.ledgers.values():
+            for turn_id in ledger.unfinished:
+                self.fail("runtime", f"turn {turn_id} never ended", "each accepted turn ends once")
+
+
+class Stop(Invariant):
+    name = "stop"
+
+    def __init__(self, monitor: "Monitor") -> None:
+        super().__init__(monitor)
+        self._stopping = ""  # the turn that a stop has named and not yet ended
+        self._superseding = -1  # the tick at which a message came under the `interrupt` policy
+
+    def decided(self, sender: str, request: frames.Numbered, refusal: Refusal | None) -> None:
+        self.at_rest()
+        if refusal is None and isinstance(request, frames.Stop):
+            turn_id = turn_id_of(request.message_id, request.attempt)
+            ledger = self.monitor.by_conversation.get(request.conversation)
+            self._stopping = turn_id if ledger and turn_id in ledger.unfinished else ""
+        elif refusal is None and isinstance(request, frames.Say | frames.Retry) and self.world.setup.busy == "interrupt":
+            self._superseding = self.world.clock.ticks
+
+    @on_emitted(*_PRODUCTS, events.TurnStarted, events.TurnCompleted)
+    def _nothing_follows_a_stop(self, ledger: Ledger, event: events.TurnEvent) -> None:
+        if event.turn_id == self._stopping:
+            self.at_rest()
+
+    @on_emitted(events.TurnInterrupted)
+    def _has_a_reason(self, ledger: Ledger, event: events.TurnInterrupted) -> None:
+        turn = ledger.unfinished.get(event.turn_id)
+        crashed = turn is not None and turn.state != "accepted" and turn is not ledger.running
+        superseded = turn is ledger.running and self._superseding == self.world.clock.ticks
+        if event.turn_id == self._stopping:
+            self._stopping = ""
+        elif not crashed and not superseded:
+            self.fail("runtime", f"turn {event.turn_id} was interrupted", "nobody stopped it and it should run on")
+
+    def at_rest(self) -> None:
+        if self._stopping:
+            self.fail("runtime", f"turn {self._stopping} went on", "a stop had taken effect")
+            self._stopping = ""
+
+
+class Speech(Invariant):
+    name = "speech"
+
+    def __init__(self, monitor: "Monitor") -> None:
+        super().__init__(monitor)
+        self._stopped_here: dict[str, set[str]] = {}  # by surface: turns that it may rightly keep silent
+
+    def acted(self, action: Any) -> None:
+        if not isinstance(action, actions.Stop | actions.Launch):
+            return
+        if client := self.client_of(action.surface if isinstance(action, actions.Stop) else action.node):
+            requests = (outgoing.request for outgoing in client.store.outbox.values())
+            stopped = {turn_id_of(stop.message_id, stop.attempt) for stop in requests if isinstance(stop, frames.Stop)}
+            self._stopped_here.setdefault(client.name, set()).update(stopped)
+            self._is_silent(client)
+
+    @on_applied(events.InterruptAck, events.TurnFailed, events.TurnInterrupted)
+    def _falls_silent(self, client: SurfaceClient, ledger: Ledger, event: events.TurnEvent) -> None:
+        glance = ledger.glance(event.epoch, event.sequence)
+        if glance is not None and glance[_SPOKEN] is None:
+            self._is_silent(client)
+
+    @on_emitted(events.MessageCommitted)
+    def _words_are_spoken(self, ledger: Ledger, event: events.MessageCommitted) -> None:
+        reply = event.message
+        if not reply.stopped and ledger.spoken is not ledger.running and _STARTS_WITH_A_WORD.match(reply.text):
+            self.fail("runtime", f"{quote(reply.text)} was never spoken", "a reply with words in it should be")
+
+    @on_applied(events.VoiceRequested)
+    def _speaks(self, client: SurfaceClient, ledger: Ledger, event: events.VoiceRequested) -> None:
+        due = event.start_ms + event.duration_ms > self.world.clock.now_ms
+        if due and client.speech is None and event.turn_id not in self._stopped_here.get(client.name, ()):
+            self.fail(client.name, f"it is silent through {quote(event.text)}", "nobody stopped that reply")
+
+    def _is_silent(self, client: SurfaceClient) -> None:
+        if (speech := client.speech) is not None:
+            self.fail(client.name, f"it goes on saying {quote(speech.sentences[-1].text)}", "it knows of the stop")
