@@ -2,16 +2,17 @@ import re
 from html import unescape
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from anchorlab.viewmodel.markdown import MarkdownStream, render
 
 PIECES = [
-    *["word ", "两个字", "\n", "\n", "\n\n", "\r\n", "  ", "    ", "\t", "- ", "* ", "1. ", "2) ", "> ", "# ", "---", "==="],
+    *["word ", "两个字", "\n", "\n", "\n\n", "\r\n", "  ", "    ", "\t", "- ", "* ", "1. ", "2) ", "> ", "# "],
     *["**", "*", "_", "`", "~~", "```", "```python\n", "~~~\n", "def f(x):", "\\", "&amp;", "<b>", "List<int>"],
-    *["| a | b |\n", "|---|:-:|\n", "|", "[text]", "(https://example.com)", "(javascript:x)", "![](file:///a)", "[a]: b\n"],
-]  # fmt: skip
+    *["---", "===", "| a | b |\n", "|---|:-:|\n", "|"],
+    *["[text]", "(https://example.com)", "(javascript:x)", "![](file:///a)", "[a]: b\n"],
+]
 documents = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
 seeded = settings(max_examples=300, derandomize=True, deadline=None, database=None)
 SAFE_TAG = re.compile(
@@ -26,6 +27,8 @@ def words(blocks):
 
 @seeded
 @given(documents, st.integers(1, 9))
+@example("`open\n- ---\n\n1.   > ", 1)
+@example("`open\n\n~~~\n~~~\n```py", 1)
 def test_streamed_markdown_equals_a_full_render_after_every_chunk(text, chunk):
     stream = MarkdownStream()
     for end in [*range(0, len(text), chunk), len(text)]:
@@ -39,7 +42,8 @@ def test_only_known_tags_come_out(text, provisional):
 
 
 def test_a_finished_reply_looks_the_same_before_and_after_its_commit():
-    text = "# Plan\n\n1. **One** and `two`\n2. [Map](https://example.com)\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n```py\nx = 1\n```\n\nDone."
+    text = "# Plan\n\n1. **One** and `two`\n2. [Map](https://example.com)\n\n"
+    text += "| a | b |\n|---|---|\n| 1 | 2 |\n\n```py\nx = 1\n```\n\nDone."
     assert MarkdownStream().render(text) == render(text)
 
 

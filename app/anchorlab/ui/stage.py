@@ -177,7 +177,7 @@ class Stage(QObject):
         wanted = {
             name: surface.client if surface.status == "running" else None
             for name, surface in world.surfaces.items()
-            if surface.status != "quit" and name not in self.session.windowless and not surface.remote
+            if surface.status != "quit" and name not in self.session.windowless
         }
         self._dismissed = {name for name in self._dismissed if name in wanted and wanted[name] is None}
         before = self.windows

@@ -138,7 +138,7 @@ def _steady(tokens: list[Token], source: str) -> None:
             table[0].map = tokens[-3].map
             tokens[-3:] = table
     last = next((token for token in reversed(tokens) if token.content), None)
-    if last is not None and last.type == "inline" and not source.endswith("\n"):
+    if last and last.type == "inline" and last.content.rpartition("\n")[2] in source.rpartition("\n")[2]:
         last.content = _close_marks(last.content)
 
 
