@@ -26,10 +26,8 @@ class Rule(Struct, frozen=True, omit_defaults=True):
 
 class Voice(Struct, frozen=True, omit_defaults=True):
     name: str = ""  # of a system voice
-    pitch: AgentId = Annotated[str, Meta(extra={"lower": True})]
-Fraction = 0.0
-    rate: AgentId = Annotated[str, Meta(extra={"lower": True})]
-Fraction = 0.0
+    pitch: Fraction = 0.0
+    rate: Fraction = 0.0
 
 
 class Colours(Struct, frozen=True, omit_defaults=True):

@@ -59,7 +59,9 @@ def _pattern(phrase: str) -> re.Pattern[str]:
 
 
 def _slots(match: re.Match[str]) -> dict[str, str]:
-    return {name: value.strip().lower() if name == "key" else value.strip() for name, value in match.groupdict().items()}
+    return {
+        name: value.strip().lower() if name == "key" else value.strip() for name, value in match.groupdict().items()
+    }
 
 
 def _has_what_it_needs(rule: Rule, slots: dict[str, str], prompt: Prompt) -> bool:

@@ -35,7 +35,13 @@ def chunks_of(script: Script, attempt: int) -> list[Chunk]:
 
 class _Answer:
     def __init__(self, turn_id: str, chunks: list[Chunk], pace: float, sink: Sink, timers: Timers) -> None:
-        self._turn_id, self._chunks, self._step_ms, self._sink, self._timers = turn_id, chunks, 1000 / pace, sink, timers
+        self._turn_id, self._chunks, self._step_ms, self._sink, self._timers = (
+            turn_id,
+            chunks,
+            1000 / pace,
+            sink,
+            timers,
+        )
         self._first_ms = timers.clock.now_ms + FIRST_DELTA_MS
         self.timer: Timer = timers.call_later(FIRST_DELTA_MS, self._give, 0)
 

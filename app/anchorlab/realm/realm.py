@@ -77,7 +77,9 @@ class Realm:
         if self._has_moved_past(fact, write):
             return Verdict(write.request_id, "conflict", fact.version, fact.value)
         version = fact.version + 1
-        self._store.facts.put(write.conversation, RemoteFact(write.key, version, write.value, None, write.version, version))
+        self._store.facts.put(
+            write.conversation, RemoteFact(write.key, version, write.value, None, write.version, version)
+        )
         return Verdict(write.request_id, "accepted", version)
 
     def _has_moved_past(self, fact: RemoteFact, write: Replicate) -> bool:

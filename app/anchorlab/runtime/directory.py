@@ -44,7 +44,9 @@ class Directory:
                 self._timers.call_later(0, self._push)
 
     def subscribe(self, channel: Channel, request_id: str) -> None:
-        entries = [self._entry(key) for key, anchor in self.anchors.items() if anchor.subject_user_id == channel.user_id]
+        entries = [
+            self._entry(key) for key, anchor in self.anchors.items() if anchor.subject_user_id == channel.user_id
+        ]
         revision = self.revisions.setdefault(channel, 0)
         channel.send(frames.Directory(request_id, revision, self._agents.entries(), entries))
 

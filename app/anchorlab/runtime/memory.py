@@ -51,9 +51,7 @@ class MemoryBank:
         fact, first = self._fact(key), self._first_open(key)
         assert first is not None
         if verdict.outcome == "accepted":
-            synced = replace(
-                first, state="synced", basis=fact.basis, remote_version=verdict.version, remote_value=None
-            )
+            synced = replace(first, state="synced", basis=fact.basis, remote_version=verdict.version, remote_value=None)
             fact = self._put(replace(fact, basis=verdict.version), replace(synced, keeping_local=False))
             fact = told(fact, verdict.version, first.value, None)
         elif verdict.outcome == "conflict":

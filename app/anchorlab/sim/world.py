@@ -129,14 +129,18 @@ class World:
             link.user_id = action.user
             surface = self.surfaces.setdefault(node, Surface(node, link))
             random = Random(f"{self.setup.seed} {node} {surface.launches}")
-            client = self._parts[SurfaceClient](node, self.workspace, link.dial, timers, random, self.hooks, self._parts)
+            client = self._parts[SurfaceClient](
+                node, self.workspace, link.dial, timers, random, self.hooks, self._parts
+            )
             surface.launch(client, timers)
 
     def _launch_runtime(self) -> None:
         timers = self._timers["runtime"] = Timers(self.clock)
         self.relay = Relay(self.profiles, self.relay.model)
         random, dial = Random(f"{self.setup.seed} runtime {self.elapsed_ms}"), self.link("realm").dial
-        self.runtime = Runtime(self.workspace, timers, self.hooks, self.relay, self.setup.busy, self._parts, dial, random)
+        self.runtime = Runtime(
+            self.workspace, timers, self.hooks, self.relay, self.setup.busy, self._parts, dial, random
+        )
         self.runtime.start()
 
     def _launch_realm(self) -> None:

@@ -27,7 +27,14 @@ _LIST = frames.List("list")
 
 class SurfaceClient:
     def __init__(
-        self, name: str, workspace: Workspace, dial: Dial, timers: Timers, random: Random, hooks: Hooks, parts: Parts = CORRECT
+        self,
+        name: str,
+        workspace: Workspace,
+        dial: Dial,
+        timers: Timers,
+        random: Random,
+        hooks: Hooks,
+        parts: Parts = CORRECT,
     ) -> None:
         self.name = name
         self.revision = 0  # grows with every change that a window could show

@@ -54,6 +54,10 @@ class Monitor(Observer):
         if sum(other.invariant == violation.invariant for other in self.violations) < _REPORTS_EACH:
             self.violations.append(violation)
 
+    def report_stuck(self, outstanding: str) -> None:
+        happened = f"with every fault healed it still waits for {outstanding}"
+        self._invariants[-1].fail("runtime", happened, "all should converge with no relaunch")
+
     def check_at_rest(self) -> None:
         for invariant in self._invariants:
             invariant.at_rest()

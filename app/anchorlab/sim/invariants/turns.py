@@ -75,7 +75,9 @@ class OneTurn(Invariant):
     name = "one-turn"
 
     @on_emitted(events.TurnAccepted, events.TurnStarted, events.TurnEnded)
-    def _moves_legally(self, ledger: Ledger, event: events.TurnAccepted | events.TurnStarted | events.TurnEnded) -> None:
+    def _moves_legally(
+        self, ledger: Ledger, event: events.TurnAccepted | events.TurnStarted | events.TurnEnded
+    ) -> None:
         turn, before = event.turn, ledger.unfinished.get(event.turn_id)
         if turn.state == "accepted":
             changes = ledger.turns.get(turn.position)
@@ -123,7 +125,9 @@ class Stop(Invariant):
             turn_id = turn_id_of(request.message_id, request.attempt)
             ledger = self.monitor.by_conversation.get(request.conversation)
             self._stopping = turn_id if ledger and turn_id in ledger.unfinished else ""
-        elif refusal is None and isinstance(request, frames.Say | frames.Retry) and self.world.setup.busy == "interrupt":
+        elif (
+            refusal is None and isinstance(request, frames.Say | frames.Retry) and self.world.setup.busy == "interrupt"
+        ):
             self._superseding = self.world.clock.ticks
 
     @on_emitted(*_PRODUCTS, events.TurnStarted, events.TurnCompleted)

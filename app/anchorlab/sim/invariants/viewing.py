@@ -74,7 +74,9 @@ class Agreement(Invariant):
         if not ledger.reached(*thread.cursor):
             self._differs(client, thread, "it is at that cursor", "the runtime never was")
         elif expected is not None:
-            part, here, there = next(parts for parts in zip(GLANCE_PARTS, shown, expected, strict=True) if parts[1] != parts[2])
+            part, here, there = next(
+                parts for parts in zip(GLANCE_PARTS, shown, expected, strict=True) if parts[1] != parts[2]
+            )
             self._differs(client, thread, f"{part} is {_word(here)}", f"an always-connected surface had {_word(there)}")
 
     def took(self, client: SurfaceClient, ledger: Ledger | None, answer: frames.Answer) -> None:
@@ -100,7 +102,9 @@ class Agreement(Invariant):
             self._differs(client, thread, f"it has {len(thread.messages)} messages", "it should have a whole page")
         for what, here, there in _details(thread, ledger):
             if here != there:
-                self._differs(client, thread, f"{what} is {_word(here)}", f"an always-connected surface had {_word(there)}")
+                self._differs(
+                    client, thread, f"{what} is {_word(here)}", f"an always-connected surface had {_word(there)}"
+                )
 
     def _has_no_hole(self, client: SurfaceClient, thread: Thread, ledger: Ledger, messages: list[Any]) -> None:
         positions = [message.position for message in messages]

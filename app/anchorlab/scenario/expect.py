@@ -1,0 +1,115 @@
+"""What a surface shows and a conversation holds, and how that differs from an `expect`."""
+
+import json
+from typing import TYPE_CHECKING, Any
+
+from anchorlab.protocol.values import Key
+from anchorlab.scenario.format import OF_A_CONVERSATION, OF_A_SURFACE, Expect
+from anchorlab.sim.actions import CannotApply
+from anchorlab.sim.world import World
+from anchorlab.surface.client import SurfaceClient
+
+if TYPE_CHECKING:
+    from anchorlab.scenario.driver import Driver
+    from anchorlab.viewmodel.look import Look
+
+_SHOWN_CHARACTERS = 1_000
+
+
+def differences(expect: Expect, world: World, driver: "Driver | None", look: "Look | None") -> list[str]:
+    found: dict[str, Any] = {}
+    key = (expect.agent, expect.conversation or "")
+    if expect.surface is not None:
+        found = surface_shows(world, expect.surface, driver)
+        if expect.shows is not None and driver is None:
+            from anchorlab.viewmodel.texts import texts_on  # the view models are slow to import
+
+            found["shows"] = texts_on(world, expect.surface, look)
+        surface = world.surfaces.get(expect.surface)
+        if expect.conversation is None and surface and surface.client and surface.client.conversation:
+            key = surface.client.conversation
+    wanted = {name: getattr(expect, name) for name in (*OF_A_SURFACE, *OF_A_CONVERSATION)}
+    if expect.surface is not None:
+        wanted["conversation"] = expect.conversation
+    lines = []
+    for name, value in wanted.items():
+        if value is None:
+            continue
+        if name in OF_A_CONVERSATION:
+            found[name] = conversation_holds(world, key, name)
+        elif name not in found:
+            raise CannotApply(f"{expect.surface} is not running, so it has no `{name}`")
+        if not _matches(name, value, found[name]):
+            subject = key[1] if name in OF_A_CONVERSATION else expect.surface
+            lines.append(f"{name} of {subject}\n  expected: {_show(value)}\n  found:    {_show(found[name])}")
+    return lines
+
+
+def surface_shows(world: World, name: str, driver: "Driver | None" = None) -> dict[str, Any]:
+    """By the names that `expect` uses. With a driver they are read from the real window."""
+    surface = world.surfaces.get(name)
+    client = surface.client if surface else None
+    if client is None:
+        has_placeholder = driver is not None and surface is not None and surface.status == "crashed"
+        texts = driver.read(name).texts if driver and has_placeholder else ()
+        return {"connection": "down", "can_stop": False, "speaking": False, "shows": texts}
+    found = _client_shows(client)
+    if driver is not None:
+        shown = driver.read(name)
+        found |= {field: getattr(shown, field) for field in found if getattr(shown, field, None) is not None}
+        found |= {"connection": "live" if shown.live else "reconnecting", "shows": shown.texts}
+    return found | {"count": len(found["messages"])}
+
+
+def conversation_holds(world: World, key: Key, what: str) -> Any:
+    store = world.runtime_store
+    loaded = world.runtime.anchors.loaded.get(key) if world.runtime else None
+    if what == "stored":
+        return tuple(message.text for message in world.realm_store.messages.rows(*key))
+    if what == "memory":
+        return {record.key: record.state for record in store.newest_records(key)}
+    if what == "recall":
+        return loaded.memory.recall() if loaded else store.recall(key)
+    stream = loaded.turns.running.stream if loaded and loaded.turns.running else None
+    streaming = stream.turn if stream and (stream.text or stream.reasoning) else None
+    return tuple("streaming" if row.turn == streaming else row.turn.state for row in store.turns.rows(*key))
+
+
+def _client_shows(client: SurfaceClient) -> dict[str, Any]:
+    thread = client.thread
+    return {
+        "connection": "live" if client.live else "reconnecting",
+        "conversation": client.conversation[1] if client.conversation else "",
+        "messages": tuple(message.text for message in thread.messages) if thread else (),
+        "streaming": thread.provisional.text if thread and thread.provisional else "",
+        "outbox": tuple(outgoing.text for outgoing in client.outbox),
+        "refused": tuple(outgoing.text for outgoing in client.refused),
+        "draft": client.draft,
+        "error": client.error.code if client.error else "",
+        "can_stop": client.stop_target is not None,
+        "speaking": client.speech is not None,
+        "caught_up_by": client.follower.caught_up_by,
+    }
+
+
+def _matches(name: str, wanted: Any, found: Any) -> bool:
+    if name == "shows":
+        screen = [" ".join(text.split()).casefold() for text in found]
+        return all(any(" ".join(text.split()).casefold() in shown for shown in screen) for text in wanted)
+    if name == "memory":
+        return all(found.get(key) == state for key, state in wanted.items())
+    return bool(_trimmed(wanted) == _trimmed(found))
+
+
+def _trimmed(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return [_trimmed(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _trimmed(item) for key, item in value.items()}
+    return value.strip() if isinstance(value, str) else value
+
+
+def _show(value: Any) -> str:
+    text = json.dumps(_trimmed(value), ensure_ascii=False)
+    half = _SHOWN_CHARACTERS // 2
+    return text if len(text) <= _SHOWN_CHARACTERS else f"{text[:half]} … {text[-half:]}"

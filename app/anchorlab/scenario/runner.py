@@ -1,0 +1,203 @@
+"""Running a scenario, flat out or step by step, with or without windows."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
+
+from anchorlab.scenario.driver import Driver, DriverError
+from anchorlab.scenario.expect import differences
+from anchorlab.scenario.format import Expect, Placed, Scenario, Screenshot, Wait, expand
+from anchorlab.scenario.waits import PATIENCE_MS, Waiting
+from anchorlab.sim import actions
+from anchorlab.sim.actions import Action, CannotApply
+from anchorlab.sim.session import Session
+from anchorlab.sim.world import World
+
+if TYPE_CHECKING:
+    from anchorlab.viewmodel.look import Look
+
+# `input` is a step that cannot apply, and `bug` an exception in the lab's own code.
+Failure = Literal["violation", "expect", "timeout", "window", "unbroken", "input", "bug"]
+
+
+class Outcome(Struct, frozen=True):
+    failure: Failure | None
+    message: str  # `file:line: cause`; empty after a pass
+    line: int  # of the step that failed; 0 if none did
+    virtual_ms: int
+    trace_sha256: str
+    violation: str | None  # the first invariant that broke
+    screenshots: int  # the screenshot steps that were reached
+
+    @property
+    def passed(self) -> bool:
+        return self.failure is None
+
+
+class _Failed(Exception):
+    def __init__(self, failure: Failure, cause: str) -> None:
+        self.failure, self.cause = failure, cause
+
+
+class Runner:
+    """Set `driver` to go through real windows, and `before_step` to take screenshots or show captions."""
+
+    def __init__(self, scenario: Scenario, path: Path | str = "scenario", world: World | None = None) -> None:
+        self.scenario, self.path = scenario, path
+        self.world = world or World(scenario.setup)
+        self.session = Session(self.world)
+        self.driver: Driver | None = None
+        self.look: Look | None = None  # for `shows` with no windows; the scenario's own unless set
+        self.before_step: Callable[[Placed], object] | None = None
+        self.index = 0  # of the current step, after `repeat` is expanded
+        self.waiting: Waiting | None = None
+        self._steps = expand(scenario.steps)
+        self.current: Placed | None = next(self._steps, None)  # None after the last step, or a failure
+        self._failed: tuple[Failure, str, int] | None = None
+        self._screenshots = self._last_line = 0
+
+    def run(self) -> Outcome:
+        while self.current is not None:
+            self.step()
+        return self.finish()
+
+    def step(self, budget_ms: int | None = None) -> bool:
+        """Do the current step, or at most `budget_ms` of a wait. True if that step is over."""
+        placed = self.current
+        assert placed is not None
+        self._last_line = placed.line
+        over = self._guarded(placed.line, lambda: self._do(placed, budget_ms))
+        self.session.changed()
+        if self._failed is not None:
+            self.current = self.waiting = None
+        elif over:
+            self.current, self.index = next(self._steps, None), self.index + 1
+        return over or self._failed is not None
+
+    def finish(self) -> Outcome:
+        """Unless a step failed: heal every fault, and require convergence."""
+        if self._failed is None:
+            self._guarded(0, self._converge)
+            self.session.changed()
+        return self.outcome()
+
+    def outcome(self) -> Outcome:
+        world, violations = self.world, self.world.monitor.violations
+        failure, cause, line = self._failed or (None, "", 0)
+        message = f"{self.path}:{line or self._last_line or 1}: {cause}" if failure else ""
+        violation = violations[0].invariant if violations else None
+        return Outcome(failure, message, line, world.elapsed_ms, world.trace.sha256, violation, self._screenshots)
+
+    def _guarded(self, line: int, work: Callable[[], bool]) -> bool:
+        try:
+            return work()
+        except _Failed as failed:
+            self._failed = failed.failure, failed.cause, line
+        except CannotApply as error:
+            self._failed = "input", f"this step cannot apply: {error}", line
+        except DriverError as error:
+            self._failed = "window", str(error), line
+        except Exception as error:
+            import traceback
+
+            self._failed = "bug", f"the lab itself failed\n{''.join(traceback.format_exception(error))}", line
+        finally:
+            violations = self.world.monitor.violations
+            if violations and self.scenario.violates is None:
+                together = [str(other) for other in violations if other.ticks == violations[0].ticks]
+                self._failed = "violation", "\n".join(dict.fromkeys(together)), line
+        return True
+
+    def _do(self, placed: Placed, budget_ms: int | None) -> bool:
+        step = placed.step
+        if self.waiting is None and self.before_step is not None:
+            self.before_step(placed)
+        if isinstance(step, Wait):
+            return self._wait(step, budget_ms)
+        if isinstance(step, Action):
+            self._act(step)
+        elif isinstance(step, Expect):
+            if found := differences(step, self.world, self.driver, self._look(step)):
+                raise _Failed("expect", "\n".join(found))
+        elif isinstance(step, Screenshot):
+            self._screenshots += 1
+        return True
+
+    def _wait(self, wait: Wait, budget_ms: int | None) -> bool:
+        waiting = self.waiting = self.waiting or Waiting(self.world, wait)
+        if not waiting.run(budget_ms):
+            return False
+        self.waiting = None
+        if outstanding := waiting.outstanding():
+            raise _Failed("timeout", f"after {PATIENCE_MS // 1000} s it was still waiting for {outstanding}")
+        return True
+
+    def _act(self, action: Action) -> None:
+        if self.driver is not None and isinstance(action, actions.OnSurface) and self.world.is_running(action.surface):
+            with self.session.intercept() as emitted:
+                has_control = self.driver.perform(action)
+            if has_control and not self._was_caused(action, emitted):
+                did = ", ".join(dict.fromkeys(other.verb for other in emitted)) or "nothing"
+                raise _Failed(
+                    "window", f"the controls of {action.surface} should have done `{action.verb}`, and did {did}"
+                )
+        self.world.apply(action)
+
+    def _was_caused(self, step: actions.OnSurface, emitted: list[Action]) -> bool:
+        alike = [action for action in emitted if type(action) is type(step)]
+        if isinstance(step, actions.Type):
+            client = self.world.surfaces[step.surface].client
+            return _essence(
+                alike[-1] if alike else actions.Type(step.surface, client.draft if client else "")
+            ) == _essence(step)
+        return [_essence(action) for action in alike] == [_essence(step)]
+
+    def _look(self, expect: Expect) -> "Look | None":
+        if self.look is None and expect.shows is not None:
+            from anchorlab.viewmodel.look import Look
+
+            scenario = self.scenario
+            self.look = Look(scenario.theme or "dark", scenario.locale or "en", scenario.brand, scenario.audience)
+        return self.look
+
+    def _converge(self) -> bool:
+        world, violates = self.world, self.scenario.violates
+        if not self._has_broken(violates):
+            for action in world.healing():
+                world.apply(action)
+            outstanding = self._settle()
+            if not outstanding:
+                world.monitor.check_at_rest()
+            else:
+                world.monitor.report_stuck(outstanding)
+        if violates is not None and not self._has_broken(violates):
+            raise _Failed("unbroken", f"`{violates}` should have broken, and it held")
+        return True
+
+    def _settle(self) -> str:
+        """Patience is renewed while events still flow, so a long reply or a deep backlog may finish."""
+        while True:
+            before = self._progress()
+            waiting = Waiting(self.world, Wait(until="settled"))
+            waiting.run()
+            if not waiting.outstanding() or self._progress() == before:
+                return waiting.outstanding()
+
+    def _progress(self) -> list[tuple[int, int]]:
+        return [ledger.cursor for ledger in self.world.monitor.ledgers.values()]
+
+    def _has_broken(self, invariant: str | None) -> bool:
+        return any(violation.invariant == invariant for violation in self.world.monitor.violations)
+
+
+def _essence(action: Action) -> object:
+    """What a control can know of a step: not the script, nor how a widget spells white space."""
+    if isinstance(action, actions.Say | actions.Type):
+        return action.surface, action.text.split()
+    return (action.surface, action.chosen) if isinstance(action, actions.Choose) else action
+
+
+def run_scenario(scenario: Scenario, path: Path | str = "scenario") -> Outcome:
+    return Runner(scenario, path).run()

@@ -1,0 +1,61 @@
+"""A `wait` under way. It can be run in slices, and ends at the same callback however it is sliced."""
+
+from anchorlab.protocol.events import EVENT_TYPES, Event
+from anchorlab.protocol.observer import Observer
+from anchorlab.scenario.format import Wait
+from anchorlab.sim.settling import speech_end_ms, unsettled
+from anchorlab.sim.world import World
+
+PATIENCE_MS = 120_000
+
+
+class _Counter(Observer):
+    def __init__(self, wait: Wait) -> None:
+        self.left, self._kind, self._surface = wait.count, EVENT_TYPES[wait.event or ""], wait.surface
+
+    def emitted(self, event: Event) -> None:
+        self.left -= self._surface is None and type(event) is self._kind
+
+    def applied(self, surface: str, event: Event) -> None:
+        self.left -= surface == self._surface and type(event) is self._kind
+
+
+class Waiting:
+    def __init__(self, world: World, wait: Wait) -> None:
+        self._world, self._clock, self._wait = world, world.clock, wait
+        self.end_ms = self._clock.now_ms + (PATIENCE_MS if wait.for_ms is None else wait.for_ms)  # at the latest
+        self._counter = _Counter(wait) if wait.event else None
+        self._last_tick = self._clock.ticks + (wait.ticks or 0)
+
+    def run(self, budget_ms: int | None = None) -> bool:
+        """True once it is over, or out of patience."""
+        clock, wait = self._clock, self._wait
+        until_ms = self.end_ms if budget_ms is None else min(self.end_ms, clock.now_ms + budget_ms)
+        if wait.for_ms is not None:
+            clock.run(until_ms)
+        elif self._is_over() or self._run_until_over(until_ms):
+            return True
+        return clock.now_ms >= self.end_ms
+
+    def outstanding(self) -> str:
+        """What it still waits for; empty if nothing."""
+        wait, world = self._wait, self._world
+        if self._counter is not None:
+            where = f" on {wait.surface}" if wait.surface else ""
+            return f"{self._counter.left} more {wait.event}{where}" if self._counter.left > 0 else ""
+        if wait.until is not None:
+            speaking = wait.until == "spoken" and speech_end_ms(world) > self._clock.now_ms
+            return unsettled(world) or ("the speech to end" if speaking else "")
+        return "the clock to tick" if self._clock.ticks < self._last_tick else ""
+
+    def _is_over(self) -> bool:
+        return self._counter.left <= 0 if self._counter else not self.outstanding()
+
+    def _run_until_over(self, until_ms: int) -> bool:
+        if self._counter is None:
+            return self._clock.run(until_ms, self._is_over)
+        self._world.hooks.add(self._counter)
+        try:
+            return self._clock.run(until_ms, self._is_over)
+        finally:
+            self._world.hooks.remove(self._counter)
