@@ -8,6 +8,8 @@ from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication
 
+from anchorlab.ui.theme import font
+from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.theme import EMOJI_FAMILY, FONTS
 
 
@@ -43,6 +45,7 @@ def dress_application(application: QApplication, *, still: bool) -> None:
     for path in sorted(FONTS.glob("*.[ot]t[fc]")):
         QFontDatabase.addApplicationFont(str(path))
     QFontDatabase.addApplicationEmojiFontFamily(EMOJI_FAMILY)
+    application.setFont(font(Look()))
     if still:
         application.setCursorFlashTime(0)
 

@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING
 
 from anchorlab.ui.theme import set_ground
 from anchorlab.ui.widgets.basic import STRETCH, Label, column, control_button, row
+from anchorlab.ui.widgets.hands import visible_texts
 from anchorlab.ui.widgets.notice import NoticeCard
-from anchorlab.ui.window import SurfaceWindow
+from anchorlab.ui.window import SurfaceWindow, settle
 from anchorlab.viewmodel.look import Look
+from anchorlab.viewmodel.view import Shown
 from anchorlab.viewmodel.wording import crashed_notice, surface_title
 
 if TYPE_CHECKING:
@@ -24,3 +26,7 @@ class CrashedWindow(SurfaceWindow):
         title = Label(surface_title(name, look), "title", name="title")
         parts = (title, STRETCH, NoticeCard(look, notice), row(STRETCH, self.relaunch, STRETCH), STRETCH)
         self.setLayout(column(*parts, spacing=16, margins=(14, 14, 14, 48)))
+
+    def read(self) -> Shown:
+        settle()
+        return Shown(False, "", (), "", (), (), "", "", False, "", tuple(visible_texts(self)), False)

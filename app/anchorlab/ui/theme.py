@@ -24,6 +24,7 @@ def families(look: Look) -> tuple[str, ...]:
 
 def font(look: Look, size_px: int = 14, *, bold: bool = False) -> QFont:
     made = QFont(list(families(look)))
+    made.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     made.setPixelSize(size_px)
     made.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     return made
@@ -60,9 +61,9 @@ def set_ground(widget: QWidget, ground: str) -> None:
 
 
 @lru_cache(maxsize=512)
-def icon_pixmap(name: str, colour: str, size_px: int, ratio: float = 2.0) -> QPixmap:
+def icon_pixmap(name: str, colour: str, size_px: int, ratio: float = 2.0, gap_px: int = 0) -> QPixmap:
     side = round(size_px * ratio)
-    pixmap = QPixmap(side, side)
+    pixmap = QPixmap(side + round(gap_px * ratio), side)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         QSvgRenderer(icon_svg(name, colour).encode()).render(painter, QRectF(0, 0, side, side))
@@ -70,9 +71,10 @@ def icon_pixmap(name: str, colour: str, size_px: int, ratio: float = 2.0) -> QPi
     return pixmap
 
 
-def icon(name: str, colour: str) -> QIcon:
-    made = QIcon(icon_pixmap(name, colour, 16, 1.0))
-    made.addPixmap(icon_pixmap(name, colour, 16))
+def icon(name: str, colour: str, size_px: int = 16, gap_px: int = 0) -> QIcon:
+    """Qt sets a button's words tight against its icon, so the gap is part of the picture."""
+    made = QIcon(icon_pixmap(name, colour, size_px, 1.0, gap_px))
+    made.addPixmap(icon_pixmap(name, colour, size_px, 2.0, gap_px))
     return made
 
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, Signal
 from PySide6.QtGui import QCloseEvent, QImage
 from PySide6.QtWidgets import QWidget
 
+from anchorlab.scenario.driver import DriverError
 from anchorlab.ui.theme import dress, set_ground
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.view import Control, Shown, SurfaceView
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from anchorlab.sim.session import Session
 
 
-class Unreachable(Exception):
+class Unreachable(DriverError):
     """A control that a step needs is missing, hidden or disabled."""
 
 
@@ -40,6 +41,7 @@ class SurfaceWindow(QWidget):
         super().__init__()
         self.name, self.session, self.look = name, session, look
         self.setObjectName(name)
+        self.setMinimumSize(280, 320)
         set_ground(self, "panel")
         dress(self, look)
 

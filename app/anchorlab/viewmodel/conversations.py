@@ -12,7 +12,7 @@ from anchorlab.viewmodel.theme import anchor_tone
 from anchorlab.viewmodel.view import AgentGroup, Control, ConversationItem
 from anchorlab.viewmodel.wording import surface_title
 
-_MARKDOWN_MARKS = re.compile(r"\*\*|`+|^#+ |^[-*>] ", re.MULTILINE)
+_MARKDOWN_MARKS = re.compile(r"\*\*|`+|(?<!\S)(?:#+|[-*>]) |\|[-:| ]*", re.MULTILINE)
 
 
 def anchor_title(anchor: Anchor) -> str:

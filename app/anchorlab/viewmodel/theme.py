@@ -8,7 +8,7 @@ import msgspec
 
 RESOURCES = Path(str(files("anchorlab.resources")))
 FONTS = RESOURCES / "fonts"
-TEXT_FAMILIES = ("Inter", "WenQuanYi Micro Hei")
+TEXT_FAMILIES = ("Inter", "WenQuanYi Micro Hei", "Noto Sans Arabic", "Noto Sans Hebrew")
 CODE_FAMILIES = ("JetBrains Mono", "WenQuanYi Micro Hei")
 EMOJI_FAMILY = "Noto Color Emoji"
 MIN_CONTRAST = 4.5

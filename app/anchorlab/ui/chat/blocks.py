@@ -48,7 +48,6 @@ def _style_sheet(look: Look) -> str:
         pre {{ line-height: 19px; }}
         code {{ background-color: {tokens.control}; }}
         a {{ color: {tokens.colour("accent")}; }}
-        hr {{ background-color: {tokens.control_hover}; }}
         table {{ border-collapse: collapse; }}
         td, th {{ border-bottom: 1px solid {tokens.control_hover}; padding: 3px 16px 4px 0; }}
         {code_tones}"""
@@ -76,7 +75,7 @@ class Block:
         document.setDefaultTextOption(option)
         document.setDefaultStyleSheet(_style_sheet(look))
         # Qt sizes the first three headings for a page, whatever the style sheet says.
-        document.setHtml(re.sub(r"(</?)h[1-6]>", r"\1h4>", html.replace("\n</pre>", "</pre>")))
+        document.setHtml(re.sub(r"(</?)h[1-6]>", r"\1h4>", html.replace("\n</pre>", "</pre>").removeprefix("<hr>")))
 
     @property
     def length(self) -> int:
@@ -124,6 +123,8 @@ class Block:
             overlap_px = 2 * CODE_PADDING_PX * self._joins_code
             painter.setBrush(QColor(tokens.code))
             painter.drawRoundedRect(QRectF(0, -overlap_px, width_px, self.height_px + overlap_px), 7, 7)
+        elif self.html == "<hr>":
+            painter.fillRect(0, self.height_px // 2, width_px, 1, QColor(tokens.control_hover))
         elif self._is_quote:
             painter.setBrush(QColor(tokens.colour("muted")))
             painter.drawRoundedRect(QRectF(0, 2, 3, self.height_px - 3), 1.5, 1.5)

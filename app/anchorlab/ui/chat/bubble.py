@@ -30,7 +30,7 @@ from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.text import one_line
 from anchorlab.viewmodel.wording import labels
 
-SIDE_PX, TOP_PX = 13, 8
+SIDE_PX, TOP_PX, BOTTOM_PX = 13, 7, 9
 RADIUS_PX, TAIL_RADIUS_PX = 14, 4
 CARET_PX = 6
 DOTS_PX = 28
@@ -83,7 +83,7 @@ class Bubble(QWidget):
             bottom_px, width_px = bottom_px + LINE_PX, DOTS_PX
         elif self._skin.caret:
             width_px += CARET_PX
-        self.resize(min(room_px, width_px + 2 * SIDE_PX), bottom_px + TOP_PX)
+        self.resize(min(room_px, width_px + 2 * SIDE_PX), bottom_px + BOTTOM_PX)
 
     def painted_texts(self) -> list[str]:
         return [self._plain(block.cursor(0, block.length)) for block in self._blocks]

@@ -35,9 +35,7 @@ class Header(QWidget):
         self.anchor, self.connection = Pill(look, name="anchor"), Pill(look, name="connection")
         self.connection.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._title = Label(role="title", name="title")
-        self._continue = Button(look, "continue-on", words["continue-on"], "chevron-down", "small")
-        self._continue.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # the chevron follows the words
-        self._continue.setText("\u200e" + self._continue.text() + "\u200e")
+        self._continue = Button(look, "continue-on", words["continue-on"], "float", "small")
         self._continue.clicked.connect(self._open_menu)
         parts = (self._title, self.anchor, STRETCH, self._continue, self.connection, self.details)
         self._row = row(self.picker, *parts, spacing=7)
@@ -46,6 +44,7 @@ class Header(QWidget):
             logo.setObjectName("logo")
             logo.setPixmap(picture(look.brand.logo, 72, 24))
             self._row.insertWidget(1, logo)
+        self._row.addStrut(HEIGHT_PX - 1)
         self.setLayout(column(self._row, rule(), spacing=0))
         self.setFixedHeight(HEIGHT_PX)
 

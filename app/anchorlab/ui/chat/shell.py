@@ -87,7 +87,6 @@ class ConversationWindow(SurfaceWindow):
         main = column(self.header, self._banners, self._pages, foot, spacing=0)
         main.setStretchFactor(self._pages, 1)
         self.setLayout(row(self._sidebar, main, spacing=0))
-        self.setMinimumSize(280, 320)
         self.setFocusProxy(self.composer)
         self.composer.setFocus()
 

@@ -64,8 +64,8 @@ class Button(QPushButton):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the caret in the composer
         self.setAutoDefault(True)  # Enter presses it too
-        side_px = 16 if icon_only else 13
-        self.setIconSize(QSize(side_px, side_px))
+        self._icon_px, self._gap_px = (16, 0) if icon_only else (13, 3)
+        self.setIconSize(QSize(self._icon_px + self._gap_px, self._icon_px))
         self.relabel(label, icon)
 
     def relabel(self, label: str, icon_name: str = "", tone: str = "") -> None:
@@ -73,7 +73,7 @@ class Button(QPushButton):
         usual = {"primary": tokens.panel, "quiet": tokens.colour("muted")}.get(self._kind, tokens.text)
         self.setAccessibleName(label)
         if icon_name:
-            self.setIcon(icon(icon_name, tokens.colour(tone) if tone else usual))
+            self.setIcon(icon(icon_name, tokens.colour(tone) if tone else usual, self._icon_px, self._gap_px))
         if self._icon_only:
             set_tooltip(self, label)
         else:

@@ -1,0 +1,37 @@
+"""Runs a scenario's steps through the windows of a stage."""
+
+from anchorlab.sim.actions import Choose, OnSurface, Quit, Say, Type
+from anchorlab.ui.stage import Stage
+from anchorlab.ui.window import SurfaceWindow, Unreachable
+from anchorlab.viewmodel.view import Shown, SurfaceView
+
+
+def _is_offered(view: SurfaceView, action: OnSurface) -> bool:
+    if isinstance(action, Type):
+        return action.text != view.composer.draft
+    return isinstance(action, Say | Choose) or view.control_for(action) is not None
+
+
+class WindowDriver:
+    def __init__(self, stage: Stage) -> None:
+        self.stage = stage
+
+    def perform(self, action: OnSurface) -> bool:
+        window = self._window(action.surface)
+        if isinstance(action, Quit):
+            window.close()
+            return True
+        view = self.stage.view(action.surface)
+        if view is None or not _is_offered(view, action):
+            return False
+        window.perform(action)
+        return True
+
+    def read(self, surface: str) -> Shown:
+        return self._window(surface).read()
+
+    def _window(self, surface: str) -> SurfaceWindow:
+        self.stage.draw()
+        if surface not in self.stage.windows:
+            raise Unreachable(f"{surface} has no window")
+        return self.stage.windows[surface]
