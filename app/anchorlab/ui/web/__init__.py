@@ -1,0 +1,1 @@
+"""The web panel: the page in QtWebEngine, inside a phone."""

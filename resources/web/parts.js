@@ -1,0 +1,40 @@
+// The look, and the small pieces that every part of the page is made of.
+
+import { element, parse } from './dom.js';
+
+export let look;
+const toneRules = new CSSStyleSheet();
+document.adoptedStyleSheets = [toneRules];
+
+export function wear(next) {
+  look = next;
+  toneRules.replaceSync(look.css);
+  document.documentElement.lang = look.locale;
+  document.querySelector('[name="theme-color"]').content = look.chrome;
+  for (const node of document.querySelectorAll('[data-text]')) node.textContent = look.labels[node.dataset.text];
+  for (const node of document.querySelectorAll('[data-label]')) {
+    node.ariaLabel = look.labels[node.dataset.label];
+    if (node.localName === 'input') node.placeholder = node.ariaLabel;
+  }
+}
+
+export const icon = name => name && element('i', { 'aria-hidden': 'true' }, parse(look.icons[name]));
+export const text = (words, kind) => words && element('span', { class: kind, dir: 'auto' }, words);
+
+export function badge(shown, kind, attributes = {}) {
+  return shown && element(attributes['data-open'] ? 'button' : 'span',
+    { class: kind, 'data-tone': shown.tone, title: shown.tooltip, ...attributes }, icon(shown.icon), text(shown.text));
+}
+
+export const pressing = control => ({ type: 'button', 'data-testid': control.id, 'data-press': control.id });
+
+export function button(control, kind) {
+  return control && element('button', { class: kind, ...pressing(control) }, icon(control.icon), text(control.label));
+}
+
+export function notice(shown) {
+  return shown && element('div', { class: 'notice', 'data-tone': shown.tone },
+    element('div', { class: 'emblem' }, icon(shown.icon)),
+    element('h2', { dir: 'auto' }, shown.title),
+    element('p', { dir: 'auto' }, shown.body));
+}
