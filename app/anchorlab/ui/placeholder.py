@@ -23,10 +23,11 @@ class CrashedWindow(SurfaceWindow):
         notice, relaunch = crashed_notice(name, look)
         set_ground(self, "sunken")
         self.relaunch = control_button(look, relaunch, self.press, "primary")
+        self.setAccessibleName(f"{notice.title} {self.relaunch.text()}")
         title = Label(surface_title(name, look), "title", name="title")
         parts = (title, STRETCH, NoticeCard(look, notice), row(STRETCH, self.relaunch, STRETCH), STRETCH)
         self.setLayout(column(*parts, spacing=16, margins=(14, 14, 14, 48)))
 
     def read(self) -> Shown:
         settle()
-        return Shown(False, "", (), "", (), (), "", "", False, "", tuple(visible_texts(self)), False)
+        return Shown(False, "", (), "", (), (), "", "", False, "", (self.accessibleName(), *visible_texts(self)), False)

@@ -144,7 +144,7 @@ class Stage(QObject):
         running = [name for name, surface in surfaces.items() if surface.status == "running"]
         for name, seat in list(self._seats.items()):
             if seat.client is not None:
-                view = seat.presenter.view(seat.client, now_ms, surfaces[name].frozen, running)
+                view = seat.presenter.view(seat.client, now_ms, surfaces[name].frozen, running, self._world.profiles)
                 if view is not seat.view or seat.window.animated():
                     seat.view = view
                     seat.window.draw(view, now_ms)

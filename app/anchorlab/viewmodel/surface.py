@@ -1,15 +1,17 @@
 """From a surface's client to the one view that the desktop, the avatar and the page all draw."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from math import ceil
 
 from msgspec.structs import replace
 
+from anchorlab.agents.profile import AgentProfile
 from anchorlab.sim.actions import SURFACE_KINDS, Close, Join, Launch, ScrollBack, Stop
 from anchorlab.surface.client import SurfaceClient
 from anchorlab.viewmodel.conversations import ConversationGroups, anchor_title
 from anchorlab.viewmodel.facts import all_facts
 from anchorlab.viewmodel.look import Look
+from anchorlab.viewmodel.portrait import portrait_of
 from anchorlab.viewmodel.rows import ThreadRows
 from anchorlab.viewmodel.text import one_line
 from anchorlab.viewmodel.theme import anchor_tone
@@ -27,9 +29,15 @@ class SurfacePresenter:
         self._groups: tuple[AgentGroup, ...] = ()
         self._facts: tuple[FactView, ...] = ()
         self._rows = ThreadRows(name, "", 0, look)
+        self._portrait = portrait_of(AgentProfile())
 
     def view(
-        self, client: SurfaceClient, now_ms: int, frozen: bool = False, running: Collection[str] | None = None
+        self,
+        client: SurfaceClient,
+        now_ms: int,
+        frozen: bool = False,
+        running: Collection[str] | None = None,
+        profiles: Mapping[str, AgentProfile] | None = None,
     ) -> SurfaceView:
         """The same object for as long as nothing shows a change. "Continue on" needs to know what is `running`."""
         retry_at_ms = client.dialer.retry_at_ms
@@ -37,9 +45,10 @@ class SurfacePresenter:
         today, speech = now_ms // DAY_MS, client.speech
         changes_ms = [retry_at_ms - (retry_s - 1) * 1000] if retry_at_ms is not None and retry_s > 1 else []
         self.next_change_ms = min([*changes_ms, speech.end_ms] if speech else changes_ms, default=None)
-        source = (client, client.revision, frozen, running and set(running), retry_s, today, speech is None)
+        profile = profiles.get(client.conversation[0]) if profiles and client.conversation else None
+        source = (client, client.revision, frozen, running and set(running), retry_s, today, speech is None, profile)
         if self._changed("view", source) or self._view is None:
-            self._view = self._sharing(self._build(client, today, retry_s, frozen, running))
+            self._view = self._sharing(self._build(client, today, retry_s, frozen, running, profile))
         return self._view
 
     def _changed(self, part: str, source: object) -> bool:
@@ -55,7 +64,13 @@ class SurfacePresenter:
         return replace(last, **changed) if changed else last
 
     def _build(
-        self, client: SurfaceClient, today: int, retry_s: int, frozen: bool, running: Collection[str] | None
+        self,
+        client: SurfaceClient,
+        today: int,
+        retry_s: int,
+        frozen: bool,
+        running: Collection[str] | None,
+        profile: AgentProfile | None,
     ) -> SurfaceView:
         look, name, thread, listing = self._look, self._name, client.thread, client.listing
         _ = look.gettext
@@ -67,6 +82,8 @@ class SurfacePresenter:
             self._facts = all_facts(thread, name, look) if thread else ()
         if self._changed("rows", (client.conversation, agent_name, today)):
             self._rows = ThreadRows(name, agent_name, today, look)
+        if self._changed("portrait", (profile, agent_name)):
+            self._portrait = portrait_of(profile or AgentProfile(agent, agent_name))
         messages, tail = self._rows.build(client)
         anchor = self._anchor(client)
         is_open = thread is not None and thread.anchor.status == "active"
@@ -75,6 +92,7 @@ class SurfacePresenter:
             title=self._title(agent_name),
             agent=agent,
             agent_name=agent_name,
+            portrait=self._portrait,
             conversation=conversation,
             tone=anchor.tone if anchor and thread else "accent",
             anchor=anchor,

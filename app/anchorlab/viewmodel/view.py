@@ -93,6 +93,15 @@ class Notice(Struct, frozen=True):
     tone: str = "muted"
 
 
+class Portrait(Struct, frozen=True):
+    """An agent's picture, as a data URL; with none, its initial in `ink` on `colour`."""
+
+    initial: str
+    colour: str
+    ink: str
+    picture: str
+
+
 class ComposerView(Struct, frozen=True):
     draft: str
     placeholder: str
@@ -106,6 +115,7 @@ class SurfaceView(Struct, frozen=True):
     title: str
     agent: str
     agent_name: str
+    portrait: Portrait
     conversation: str
     """Empty at the picker."""
     tone: str

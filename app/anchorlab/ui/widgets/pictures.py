@@ -9,10 +9,9 @@ from PySide6.QtGui import QBrush, QColor, QImageReader, QPainter, QPixmap, QTran
 from anchorlab.agents.profile import AgentProfile
 from anchorlab.ui.theme import font
 from anchorlab.viewmodel.look import Look
-from anchorlab.viewmodel.theme import contrast
+from anchorlab.viewmodel.portrait import portrait_of
 
 RATIO = 2
-INITIAL_INKS = ("#10131F", "#FFFFFF")
 
 
 @lru_cache(maxsize=32)
@@ -28,7 +27,7 @@ def picture(path: Path, width_px: int, height_px: int, *, cover: bool = False) -
 
 def paint_portrait(painter: QPainter, area: QRectF, agent: AgentProfile, look: Look) -> None:
     """The agent's picture, or its initial on its colour, in a circle."""
-    side_px, accent = round(area.width()), agent.colours.accent
+    side_px, portrait = round(area.width()), portrait_of(agent)
     painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
     painter.setPen(Qt.PenStyle.NoPen)
     if agent.picture:
@@ -40,8 +39,8 @@ def paint_portrait(painter: QPainter, area: QRectF, agent: AgentProfile, look: L
         painter.setBrush(brush)
         painter.drawEllipse(area)
         return
-    painter.setBrush(QColor(accent))
+    painter.setBrush(QColor(portrait.colour))
     painter.drawEllipse(area)
-    painter.setPen(QColor(max(INITIAL_INKS, key=lambda ink: contrast(ink, accent))))
+    painter.setPen(QColor(portrait.ink))
     painter.setFont(font(look, side_px // 2, bold=True))
-    painter.drawText(area, Qt.AlignmentFlag.AlignCenter, (agent.name or agent.id)[:1].upper())
+    painter.drawText(area, Qt.AlignmentFlag.AlignCenter, portrait.initial)
