@@ -49,11 +49,8 @@ class Pose(NamedTuple):
     tear: float = 0
     tick: float = 0
     waving: float = 0
-
-
-class Cue(NamedTuple):
-    activity: str = "idle"
-    emotion: str = "neutral"
+    snore: float = 0
+    searching: float = 0
 
 
 Joints = dict[str, float]
@@ -73,6 +70,8 @@ def _wave(now_ms: float, period_ms: float) -> float:
 
 def _emotion_joints(emotion: str, now_ms: float) -> Joints:
     match emotion:
+        case "neutral":
+            return Joints(smile=0.25, brow_lift=0.25, blush=0.3, glow=0.7) | _right_hand(62, 76, 52)
         case "happy":
             face = Joints(smile=1, blush=0.9, eye_smile=0.22, brow_lift=0.45, head_tilt=-5, glow=0.85)
             return face | _right_hand(66, 66, 38)
@@ -118,11 +117,20 @@ def _activity_joints(activity: str, now_ms: float) -> Joints:
     return {}
 
 
-def _cued_pose(cue: Cue, now_ms: float) -> Pose:
-    """An activity sets the body; an emotion, where there is one, keeps the face."""
-    feeling = _emotion_joints(cue.emotion, now_ms)
-    face = {joint: value for joint, value in feeling.items() if joint.startswith(("brow", "smile", "blush"))}
-    return Pose(**(feeling | _activity_joints(cue.activity, now_ms) | face))
+def _own_joints(state: str, now_ms: float) -> Joints:
+    """States that the surface knows by itself, with no word from the runtime."""
+    match state:
+        case "asleep":
+            face = Joints(eye_open=0.04, smile=0.2, mouth_width=0.55, brow_lift=-0.5, gaze_y=1, snore=1)
+            return face | Joints(head_tilt=9, head_drop=6, antenna_bend=50, lift=-5, glow=0.1) | _hands(46, 94, -4)
+        case "offline":
+            face = Joints(smile=-0.1, mouth_width=0.6, brow_worry=0.6, blush=0.15, gaze_x=0.6, gaze_y=-0.8, searching=1)
+            return face | Joints(antenna_bend=9 * _wave(now_ms, 1500), glow=0.15) | _hands(50, 90, -8)
+    return {}
+
+
+def _cued_pose(cue: str, now_ms: float) -> Pose:
+    return Pose(**(_emotion_joints(cue, now_ms) | _activity_joints(cue, now_ms) | _own_joints(cue, now_ms)))
 
 
 def _ease(progress: float) -> float:
@@ -146,7 +154,7 @@ def _glance(now_ms: float) -> tuple[float, float]:
     return from_x + (to_x - from_x) * moved, from_y + (to_y - from_y) * moved
 
 
-def pose_at(now_ms: float, cue: Cue, previous: Cue, since_ms: float, mouth: float | None) -> Pose:
+def pose_at(now_ms: float, cue: str, previous: str, since_ms: float, mouth: float | None) -> Pose:
     """The pose `now_ms`, eased from `previous` to `cue` since `since_ms`. `mouth` is None when nothing is spoken."""
     moved = _ease((now_ms - since_ms) / TRANSITION_MS)
     ends = zip(_cued_pose(previous, now_ms), _cued_pose(cue, now_ms), strict=True)

@@ -8,6 +8,7 @@ from anchorlab.ui.avatar.pen import WHITE, curve, faded, fill, oval, placed, rou
 from anchorlab.viewmodel.avatar_pose import Pose
 
 _GOLD = QColor("#F5B94A")
+_ALARM = QColor("#FF7A66")
 _WATER = QColor("#6FBFFF")
 _CONFETTI = (_GOLD, QColor("#FF7F9E"), QColor("#B48CFF"), _WATER, QColor("#4ED38A"))
 
@@ -24,6 +25,8 @@ def draw_props(painter: QPainter, pose: Pose, accent: QColor, now_ms: float) -> 
         (pose.tear, _tear),
         (pose.tick, _tick),
         (pose.waving, _waving),
+        (pose.snore, _snore),
+        (pose.searching, _searching),
     )
     for presence, draw in props:
         if presence > 0:
@@ -110,3 +113,19 @@ def _waving(painter: QPainter, accent: QColor, seconds: float) -> None:
         for line, (height, half) in enumerate(((-24, 8), (-33, 12))):
             colour = faded(accent, 0.45 + 0.55 * _pulse(seconds * 1.8 - 0.2 * line))
             stroke(painter, curve((-half, height + 2), (0, height - 4, half, height + 2)), colour, 3)
+
+
+def _snore(painter: QPainter, accent: QColor, _seconds: float) -> None:
+    letter = curve((-5, -5), (5, -5), (-5, 5), (5, 5))
+    for x, y, size in ((72, -48, 0.7), (86, -64, 1), (103, -85, 1.35)):
+        with placed(painter, x, y, 10, size):
+            stroke(painter, letter, faded(accent, 0.35 + 0.45 * size), 2.6)
+
+
+def _searching(painter: QPainter, _accent: QColor, seconds: float) -> None:
+    with placed(painter, 82, -52, 24):
+        fill(painter, oval(0, 0, 2.8, 2.8), _ALARM)
+        for ring in range(1, 4):
+            half, height = 2 + 5 * ring, -7 * ring
+            arc = curve((-half, height + 0.25 * half), (0, height - 0.6 * half, half, height + 0.25 * half))
+            stroke(painter, arc, faded(_ALARM, 0.25 + 0.75 * _pulse(seconds * 0.8 - ring * 0.2)), 3)

@@ -1,0 +1,87 @@
+"""One run's windows, kept off screen, and the pictures that are taken of them."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+from PySide6.QtCore import QCoreApplication, QEvent
+from PySide6.QtGui import QImage
+
+from anchorlab.capture.baselines import Baselines
+from anchorlab.capture.files import baseline_folder, unused_baselines
+from anchorlab.capture.glyphs import missing_glyphs
+from anchorlab.capture.results import Result, Settings
+from anchorlab.scenario.format import Screenshot
+from anchorlab.scenario.runner import Runner
+from anchorlab.sim.actions import CannotApply
+from anchorlab.sim.session import Session
+from anchorlab.ui.app import create_application
+from anchorlab.ui.driver import WindowDriver
+from anchorlab.ui.stage import Stage, keep_off_screen
+from anchorlab.viewmodel.look import Look
+
+_GLYPHS_LISTED = 8
+
+
+class Booth:
+    """What it finds goes into `result`."""
+
+    def __init__(self, session: Session, look: Look, scenario: Path, result: Result, settings: Settings) -> None:
+        create_application(offscreen=True)
+        self.stage = Stage(session, look, keep_off_screen, live=False)
+        self.driver = WindowDriver(self.stage)
+        self._result, self._has_report = result, settings.report_dir is not None
+        self._baselines = Baselines(baseline_folder(scenario, look.theme, look.locale), settings)
+        self._characters: set[str] = set()
+
+    def screenshot(self, step: Screenshot, line: int) -> None:
+        pictures = self._pictures(step.windows)
+        if not pictures:
+            raise CannotApply("no window is open to take a screenshot of")
+        shots = [self._baselines.check(step.name, window, line, picture) for window, picture in pictures.items()]
+        self._result.shots += shots
+        self._check_glyphs(pictures, line)
+        if any(shot.failed for shot in shots):
+            self._keep_every_window()
+
+    def close(self, *, finished: bool) -> None:
+        """Only a run that `finished` knows which baselines it has no use for."""
+        if finished:
+            used = (shot.baseline for shot in self._result.shots)
+            self._result.orphans = unused_baselines(self._baselines.folder, used)
+        else:
+            self._result.windows_at_failure = {}
+            self._keep_every_window()
+        self.stage.close()
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def _pictures(self, names: tuple[str, ...]) -> dict[str, QImage]:
+        return self.stage.pictures(names or None)
+
+    def _keep_every_window(self) -> None:
+        kept = self._result.windows_at_failure
+        if kept or not self._has_report:
+            return
+        # The failure may be a window that cannot be drawn, and the others are still worth seeing.
+        with suppress(Exception):
+            self.stage.draw()
+        for name in self.stage.windows:
+            with suppress(Exception):
+                kept[name] = self._baselines.keep(self.stage.pictures([name])[name])
+
+    def _check_glyphs(self, pictures: dict[str, QImage], line: int) -> None:
+        new = set(msgspec.json.encode([self.stage.view(name) for name in pictures]).decode()) - self._characters
+        self._characters |= new
+        if missing := missing_glyphs(new, self.stage.look):
+            listed = ", ".join(missing[:_GLYPHS_LISTED] + ["…"] * (len(missing) > _GLYPHS_LISTED))
+            advice = "Name a font that has it under `brand`."
+            self._result.warnings.append(f"{self._result.case.path}:{line}: missing glyph for {listed}. {advice}")
+
+
+def open_booth(runner: Runner, result: Result, settings: Settings) -> Booth:
+    case, scenario = result.case, runner.scenario
+    theme, locale = case.theme or scenario.theme or Look.theme, case.locale or scenario.locale or Look.locale
+    look = Look(theme, locale, scenario.brand, scenario.audience)
+    booth = Booth(runner.session, look, Path(case.path), result, settings)
+    runner.driver = booth.driver
+    return booth

@@ -1,0 +1,111 @@
+"""Runs one case in this process. Qt is imported only for a case with windows."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from anchorlab.capture.results import Case, Result, Settings, StepRow
+from anchorlab.scenario.format import Placed, Repeat, Scenario, ScenarioError, Screenshot
+from anchorlab.scenario.reader import read_scenario
+from anchorlab.scenario.runner import Outcome, Runner
+from anchorlab.sim.actions import CannotApply
+from anchorlab.sim.world import World
+
+if TYPE_CHECKING:
+    from anchorlab.capture.booth import Booth
+
+_ROWS_AROUND = 100  # of the steps before and after a failure that a report lists
+_ROW_CHARACTERS = 400
+
+
+class Source(NamedTuple):
+    scenario: Scenario
+    world: World | None = None  # a bug bundle brings its own
+
+
+def read(path: Path) -> Source:
+    return Source(read_scenario(path))
+
+
+def check_windows(step: Screenshot, world: World) -> None:
+    """The same with and without windows, so that a file is bad in both ways of running it or in neither."""
+    for name in step.windows:
+        if name != "lab" and (name not in world.surfaces or world.surfaces[name].status == "quit"):
+            raise CannotApply(f"{name} has no window to take a screenshot of; launch it first")
+
+
+def run_case(case: Case, settings: Settings, on_line: Callable[[int], object] = lambda line: None) -> Result:
+    try:
+        scenario, world = read(Path(case.path))
+    except ScenarioError as error:
+        return Result(case, status="invalid", message=str(error))
+    result, runner = Result(case, scenario.title), Runner(scenario, case.path, world)
+    booth: Booth | None = None
+    if settings.windows:
+        from anchorlab.capture.booth import open_booth
+
+        booth = open_booth(runner, result, settings)
+
+    def before_step(placed: Placed) -> None:
+        on_line(placed.line)
+        if isinstance(placed.step, Screenshot):
+            check_windows(placed.step, runner.world)
+            if booth:
+                booth.screenshot(placed.step, placed.line)
+
+    runner.before_step = before_step
+    outcome = runner.run()
+    if booth:
+        booth.close(finished=outcome.passed)
+    _record(result, outcome, settings)
+    if settings.report_dir:
+        result.steps = _step_rows(scenario, result, None if outcome.passed else outcome.line)
+    return result
+
+
+def _record(result: Result, outcome: Outcome, settings: Settings) -> None:
+    causes = [shot.complaint(result.case.path) for shot in result.shots if shot.failed]
+    result.message = "\n".join(filter(None, (*causes, outcome.message)))
+    result.status = "invalid" if outcome.failure == "input" else "failed" if result.message else "passed"
+    result.violation, result.virtual_ms = outcome.violation, outcome.virtual_ms
+    result.trace_sha256 = outcome.trace_sha256
+    result.skipped_screenshots = 0 if settings.windows else outcome.screenshots
+
+
+def abandoned(case: Case, line: int, cause: str, settings: Settings) -> Result:
+    """The result of a case whose process hung or died at that line."""
+    result = Result(case, status="failed", message=f"{case.path}:{line or 1}: {cause}")
+    if line and settings.report_dir:
+        with suppress(ScenarioError):
+            scenario = read(Path(case.path)).scenario
+            result.title, result.steps = scenario.title, _step_rows(scenario, result, line)
+    return result
+
+
+def _listed(steps: Iterable[Placed], depth: int, seen: set[int]) -> Iterator[tuple[Placed, int]]:
+    for placed in steps:
+        yield placed, depth
+        if isinstance(placed.step, Repeat) and id(placed) not in seen:  # an alias is listed in full once
+            seen.add(id(placed))
+            yield from _listed(placed.step.steps, depth + 1, seen)
+
+
+def _step_rows(scenario: Scenario, result: Result, stopped_at: int | None) -> list[StepRow]:
+    """`stopped_at` is a line, 0 for the closing checks, or None for a run that reached its end."""
+    from anchorlab.scenario.writer import step_text
+
+    failed = {shot.line for shot in result.shots if shot.failed} | {stopped_at}
+    steps = list(_listed(scenario.steps, 0, set()))
+    middle = next((at for at, (placed, _) in enumerate(steps) if placed.line in failed), 0)
+    rows = []
+    for placed, depth in steps[max(0, middle - _ROWS_AROUND) : middle + _ROWS_AROUND]:
+        text = f"repeat: {placed.step.times:,} times" if isinstance(placed.step, Repeat) else step_text(placed.step)
+        row = StepRow(placed.line, text[:_ROW_CHARACTERS], depth, "failed" if placed.line in failed else "passed")
+        if stopped_at and placed.line > stopped_at:
+            row.state = "not-run"
+        rows.append(row)
+    ending = StepRow(0, "heal every fault, and require convergence", 0, "not-run" if stopped_at else "passed")
+    if stopped_at == 0:
+        ending.state = "failed"
+    return [*rows, ending]

@@ -1,0 +1,91 @@
+"""Which scenarios a run takes, and in which looks."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import product
+from pathlib import Path
+
+from anchorlab.agents.profile import Brand
+from anchorlab.capture.case import read
+from anchorlab.capture.files import BASELINES
+from anchorlab.capture.results import Case
+from anchorlab.scenario.format import FILE_BYTES, SUFFIXES, ScenarioError
+from anchorlab.scenario.reader import read_agents, read_brand
+
+_STEPS = re.compile(rb"""(?im)(?:^(?:\xef\xbb\xbf)?\s*|[{,]\s*)["']?steps["']?\s*:""")
+
+
+class SuiteError(Exception):
+    """The run cannot start. The message says why."""
+
+
+def _content(path: Path) -> bytes:
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(FILE_BYTES)
+    return b""
+
+
+def _yaml_files(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if name != BASELINES and not name.startswith("."))
+        yield from (Path(parent, name) for name in sorted(names) if name.lower().endswith(SUFFIXES) and name[0] != ".")
+
+
+def is_agent_or_brand(path: Path) -> bool:
+    """Anything else in a folder is run, so that a scenario with a slip in `steps:` fails rather than vanishes."""
+    if _STEPS.search(_content(path)):
+        return False
+    with suppress(ScenarioError):
+        return bool(read_agents(path))
+    with suppress(ScenarioError):
+        return read_brand(path) != Brand()
+    return False
+
+
+def scenarios_in(folder: Path) -> list[Path]:
+    files = list(_yaml_files(folder))
+    stepless = [path for path in files if not _STEPS.search(_content(path))]
+    # A broken agent or brand file is reported once, by the scenario that names it.
+    named = b"\n".join(map(_content, files)) if stepless else b""
+    others = {path for path in stepless if os.fsencode(path.name) in named or is_agent_or_brand(path)}
+    return [path for path in files if path not in others]
+
+
+def _has_tag(path: Path, tags: Sequence[str]) -> bool:
+    try:
+        return not {tag.casefold() for tag in tags}.isdisjoint(tag.casefold() for tag in read(path).scenario.tags)
+    except ScenarioError:
+        return True  # so that its error is shown
+
+
+def find_cases(paths: Sequence[Path], tags: Sequence[str], themes: Sequence[str], locales: Sequence[str]) -> list[Case]:
+    found: dict[Path, Path] = {}
+    for given in paths:
+        if not os.path.exists(given):  # noqa: PTH110 - unlike Path's, it never raises for a name that cannot exist
+            raise SuiteError(f"{given}: no such file or folder")
+        for path in scenarios_in(given) if given.is_dir() else [given]:
+            found.setdefault(path.resolve(), path)
+    files = [path for path in found.values() if not tags or _has_tag(path, tags)]
+    if not files:
+        tagged = f" with the tag {' or '.join(tags)}" if tags and found else ""
+        raise SuiteError(f"no scenario{tagged} was found in {', '.join(map(str, paths))}")
+    looks = list(product(dict.fromkeys(themes or [None]), dict.fromkeys(locales or [None])))
+    return [Case(path.as_posix(), theme, locale) for path in files for theme, locale in looks]
+
+
+def shard_of(cases: list[Case], shard: str) -> list[Case]:
+    """`shard` is I/N, counted from 1. Neighbours go to different shards, which evens out their time."""
+    match = re.fullmatch(r"(\d{1,6})/(\d{1,6})", shard)
+    if match is None or not 1 <= int(match[1]) <= int(match[2]):
+        raise SuiteError(f"--shard {shard}: give I/N with I from 1 to N, such as 2/4")
+    return cases[int(match[1]) - 1 :: int(match[2])]
+
+
+def baselines_of_no_scenario(paths: Sequence[Path]) -> Iterator[str]:
+    """What a renamed or deleted scenario left behind."""
+    for folder in paths:
+        for home in folder.rglob(BASELINES):
+            stems = {path.stem for path in home.parent.iterdir() if path.is_file()}
+            yield from (png.as_posix() for png in home.glob("*/*/*.png") if png.parent.parent.name not in stems)

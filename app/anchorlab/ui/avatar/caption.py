@@ -1,0 +1,101 @@
+"""The caption: three lines of plain text that keep the spoken word in view, however long the sentence is."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QTextCharFormat, QTextLayout, QTextOption
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from anchorlab.ui.theme import font
+from anchorlab.viewmodel.look import Look
+
+_LINES, _LINE_PX = 3, 21
+_PAGE_CHARACTERS = 400  # more than the lines can hold; only a page is ever laid out
+_Span = tuple[int, int]
+
+
+def _utf16(text: str) -> bytes:
+    """Qt counts in these units."""
+    return text.encode("utf-16-le", "surrogatepass")
+
+
+class Caption(QWidget):
+    """What was said is bright, the word of the moment takes the anchor's colour, and what is to come is dim."""
+
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self._look, self._font = look, font(look, 15)
+        self._text, self._tone = "", "accent"
+        self._word: _Span | None = None
+        self.setObjectName("caption")
+        self.setFixedHeight(_LINES * _LINE_PX)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def painted_texts(self) -> list[str]:
+        return [self._text]
+
+    def draw(self, text: str, word: _Span | None, tone: str) -> None:
+        if word:
+            start = max(0, word[0] - 1) // _PAGE_CHARACTERS * _PAGE_CHARACTERS
+            text, word = text[start : start + 2 * _PAGE_CHARACTERS], (word[0] - start, word[1] - start)
+        shown = (text[: 2 * _PAGE_CHARACTERS], word, tone)
+        if shown != (self._text, self._word, self._tone):
+            self._text, self._word, self._tone = shown
+            self.setAccessibleName(self._text)
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        tokens, layout = self._look.tokens, self._lay_out(self._text)
+        marks, first_line = [], 0
+        if self._word is None:
+            layout = self._shortened(layout)
+        else:
+            marks = [
+                self._coloured(*self._word, tokens.colour(self._tone)),
+                self._coloured(self._word[1], len(self._text), tokens.colour("muted")),
+            ]
+            spoken_line = layout.lineForTextPosition(marks[0].start).lineNumber()
+            first_line = max(0, min(spoken_line - 1, layout.lineCount() - _LINES))
+        spare_lines = max(0, _LINES - layout.lineCount())
+        with QPainter(self) as painter:
+            painter.translate(0, round((spare_lines / 2 - first_line) * _LINE_PX))
+            if marks and marks[0].length:
+                self._underline(painter, layout, marks[0])
+            painter.setPen(QColor(tokens.text))
+            layout.draw(painter, QPointF(), marks)
+
+    def _lay_out(self, text: str) -> QTextLayout:
+        option = QTextOption(Qt.AlignmentFlag.AlignHCenter)
+        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        layout = QTextLayout(text, self._font)
+        layout.setTextOption(option)
+        layout.setCacheEnabled(True)
+        layout.beginLayout()
+        while (line := layout.createLine()).isValid():
+            line.setLineWidth(self.width())
+            line.setPosition(QPointF(0, _LINE_PX * line.lineNumber() + 15 - line.ascent()))
+        layout.endLayout()
+        return layout
+
+    def _shortened(self, layout: QTextLayout) -> QTextLayout:
+        if layout.lineCount() <= _LINES:
+            return layout
+        last = layout.lineAt(_LINES - 1)
+        cut = last.textStart() + last.textLength()
+        for _room_for_the_dots in range(3):
+            cut = layout.previousCursorPosition(cut)
+        return self._lay_out(_utf16(self._text)[: 2 * cut].decode("utf-16-le", "ignore").rstrip() + "…")
+
+    def _coloured(self, start: int, end: int, colour: str) -> QTextLayout.FormatRange:
+        mark, style = QTextLayout.FormatRange(), QTextCharFormat()
+        style.setForeground(QColor(colour))
+        mark.start, mark.length = (len(_utf16(part)) // 2 for part in (self._text[:start], self._text[start:end]))
+        mark.format = style
+        return mark
+
+    def _underline(self, painter: QPainter, layout: QTextLayout, word: QTextLayout.FormatRange) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(self._look.tokens.colour(self._tone)))
+        for run in layout.glyphRuns(word.start, word.length):
+            box = run.boundingRect()
+            bottom_px = (box.center().y() // _LINE_PX + 1) * _LINE_PX
+            painter.drawRoundedRect(QRectF(box.left(), bottom_px - 2, box.width(), 2), 1, 1)

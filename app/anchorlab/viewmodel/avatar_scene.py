@@ -1,0 +1,108 @@
+"""What the avatar's own part of its window shows at an instant."""
+
+import re
+from functools import lru_cache
+from html import unescape
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from anchorlab.surface.client import SurfaceClient
+from anchorlab.viewmodel.avatar_pose import Pose, pose_at
+from anchorlab.viewmodel.avatar_speech import Utterance, utterance_at
+from anchorlab.viewmodel.look import Look
+from anchorlab.viewmodel.view import Badge, MessageView, SurfaceView
+from anchorlab.viewmodel.wording import dotted
+
+_BREAKS = re.compile(r"</(?:p|li|t[dh]|h\d)>|<br\s*/?>")
+_TAGS = re.compile(r"<[^>]*>")
+_BLOCKS = 6  # more than the caption or the card has room for
+_ROWS_BACK = 40  # more than a full queue of turns
+
+
+class Moment(NamedTuple):
+    """The part that time alone changes."""
+
+    pose: Pose
+    status: Badge
+    speaking: bool
+    utterance: Utterance | None
+
+
+class Exchange(NamedTuple):
+    """The end of the thread: a caption for when nothing is being said, and the card under it."""
+
+    caption: str
+    card: MessageView | None
+
+
+def _cue_word(cue: str, look: Look) -> str:
+    _ = look.gettext
+    return {
+        "idle": _("Ready"),
+        "listening": _("Listening"),
+        "thinking": _("Thinking"),
+        "greet": _("Greeting"),
+        "agree": _("Agreeing"),
+        "celebrating": _("Celebrating"),
+        "neutral": _("Calm"),
+        "happy": _("Happy"),
+        "sad": _("Sad"),
+        "surprised": _("Surprised"),
+        "confused": _("Confused"),
+        "worried": _("Worried"),
+        "excited": _("Excited"),
+        "asleep": _("Asleep"),
+        "offline": _("Out of touch"),
+    }[cue]
+
+
+@lru_cache(maxsize=64)
+def _status(cue: str, speaking: bool, tone: str, look: Look) -> Badge:
+    word = _cue_word(cue, look)
+    if speaking:
+        mood = "" if look.audience or cue in ("idle", "neutral") else word.lower()
+        return Badge(dotted(look.gettext("Speaking"), mood), tone, "sound")
+    own = {"asleep": ("pending", "moon"), "offline": ("fault", "bolt"), "idle": ("muted", "dot")}
+    return Badge(word, *own.get(cue, (tone, "spark")))
+
+
+def moment_at(client: SurfaceClient, view: SurfaceView, now_ms: int, look: Look) -> Moment:
+    thread, speech = client.thread, None if view.asleep else client.speech
+    utterance = utterance_at(speech, now_ms) if speech else None
+    cue: str
+    previous: str
+    cue, previous, since_ms = (
+        (thread.activity, thread.previous_activity, thread.activity_at_ms) if thread else ("idle", "idle", 0)
+    )
+    if view.asleep:
+        cue = previous = "asleep"
+    elif client.dialer.failures and speech is None:
+        cue = previous = "offline"
+    # A laugh or a gasp may open the mouth, but only until speech begins.
+    is_free = thread is not None and thread.stream is not None and thread.speech is None
+    mouth = utterance.mouth if utterance else None if is_free else 0.0
+    pose = pose_at(now_ms, cue, previous, since_ms, mouth)
+    return Moment(pose, _status(cue, speech is not None, view.tone, look), speech is not None, utterance)
+
+
+def _words(blocks: tuple[str, ...]) -> str:
+    return " ".join(unescape(_TAGS.sub("", _BREAKS.sub(" ", " ".join(blocks)))).split())
+
+
+def exchange_of(view: SurfaceView) -> Exchange:
+    """The card holds a reply as it streams. Otherwise it holds the last message, with what its reply remembered."""
+    rows = [row for row in (*view.messages[-_ROWS_BACK:], *view.tail) if row.kind != "refused"]
+    if not rows:
+        return Exchange(f"{view.notice.title}\N{LINE SEPARATOR}{view.notice.body}" if view.notice else "", None)
+    caption, last = "", rows[-1]
+    card = next((row for row in view.tail if row.kind == "streaming"), None)
+    if card is None:
+        card = next((row for row in reversed(rows) if row.mine), None)
+        if last.kind == "message" and not last.mine:
+            caption = _words(last.blocks[:_BLOCKS])
+            if card and (last.facts or last.status):
+                card = replace(card, status=last.status or card.status, facts=last.facts)
+    if card is None:
+        return Exchange(caption, None)
+    return Exchange(caption, replace(card, blocks=card.blocks[-_BLOCKS:], reasoning=""))
