@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from anchorlab.surface.client import SurfaceClient
+from anchorlab.surface.thread import Thread
 from anchorlab.viewmodel.avatar_pose import Pose, pose_at
 from anchorlab.viewmodel.avatar_speech import Utterance, utterance_at
 from anchorlab.viewmodel.look import Look
@@ -67,9 +68,16 @@ def _status(cue: str, speaking: bool, tone: str, look: Look) -> Badge:
     return Badge(word, *own.get(cue, (tone, "spark")))
 
 
+def _last_sentence(thread: Thread | None, now_ms: int) -> Utterance | None:
+    """While the next sentence is still being written, the one before stays in the caption."""
+    if thread and thread.speech and thread.stream and thread.speech.end_ms <= now_ms:
+        return utterance_at(thread.speech, now_ms) if thread.speech.turn.turn_id == thread.stream.turn.turn_id else None
+    return None
+
+
 def moment_at(client: SurfaceClient, view: SurfaceView, now_ms: int, look: Look) -> Moment:
     thread, speech = client.thread, None if view.asleep else client.speech
-    utterance = utterance_at(speech, now_ms) if speech else None
+    utterance = utterance_at(speech, now_ms) if speech else _last_sentence(thread, now_ms)
     cue: str
     previous: str
     cue, previous, since_ms = (
@@ -79,6 +87,8 @@ def moment_at(client: SurfaceClient, view: SurfaceView, now_ms: int, look: Look)
         cue = previous = "asleep"
     elif client.dialer.failures and speech is None:
         cue = previous = "offline"
+    elif cue == "idle" and thread and thread.retryable and thread.retryable.state == "failed":
+        cue = "worried"
     # A laugh or a gasp may open the mouth, but only until speech begins.
     is_free = thread is not None and thread.stream is not None and thread.speech is None
     mouth = utterance.mouth if utterance else None if is_free else 0.0

@@ -43,30 +43,30 @@ class Caption(QWidget):
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        tokens, layout = self._look.tokens, self._lay_out(self._text)
-        marks, first_line = [], 0
+        tokens = self._look.tokens
         if self._word is None:
-            layout = self._shortened(layout)
+            layout, word, first_line = self._shortened(self._lay_out(self._text)), None, 0
         else:
-            marks = [
-                self._coloured(*self._word, tokens.colour(self._tone)),
-                self._coloured(self._word[1], len(self._text), tokens.colour("muted")),
-            ]
-            spoken_line = layout.lineForTextPosition(marks[0].start).lineNumber()
+            word = self._coloured(*self._word, tokens.colour(self._tone))
+            to_come = self._coloured(self._word[1], len(self._text), tokens.colour("muted"))
+            layout = self._lay_out(self._text, word, to_come)
+            spoken_line = layout.lineForTextPosition(word.start).lineNumber()
             first_line = max(0, min(spoken_line - 1, layout.lineCount() - _LINES))
         spare_lines = max(0, _LINES - layout.lineCount())
         with QPainter(self) as painter:
             painter.translate(0, round((spare_lines / 2 - first_line) * _LINE_PX))
-            if marks and marks[0].length:
-                self._underline(painter, layout, marks[0])
             painter.setPen(QColor(tokens.text))
-            layout.draw(painter, QPointF(), marks)
+            for number in range(first_line, min(first_line + _LINES, layout.lineCount())):
+                layout.lineAt(number).draw(painter, QPointF())
+            if word and word.length:
+                self._underline(painter, layout, word)
 
-    def _lay_out(self, text: str) -> QTextLayout:
+    def _lay_out(self, text: str, *marks: QTextLayout.FormatRange) -> QTextLayout:
         option = QTextOption(Qt.AlignmentFlag.AlignHCenter)
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         layout = QTextLayout(text, self._font)
         layout.setTextOption(option)
+        layout.setFormats(marks)
         layout.setCacheEnabled(True)
         layout.beginLayout()
         while (line := layout.createLine()).isValid():

@@ -12,18 +12,34 @@ from anchorlab.ui.avatar.figure import Figure
 from anchorlab.ui.avatar.voice import Speaker
 from anchorlab.ui.chat.header import toggle
 from anchorlab.ui.chat.shell import ConversationWindow
-from anchorlab.ui.widgets.badge import Pill
+from anchorlab.ui.widgets.badge import Emblem, Pill
 from anchorlab.ui.widgets.basic import STRETCH, column, restyle, row
+from anchorlab.viewmodel.avatar_pose import pose_at
 from anchorlab.viewmodel.avatar_scene import Exchange, exchange_of, moment_at
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.view import MessageView, Shown, SurfaceView
 
+_GREETER_PX = 180
 _FLOATING = Qt.WindowType.FramelessWindowHint | Qt.WindowType.WindowStaysOnTopHint
+
+
+def _replace_emblem(picker: QWidget) -> Figure:
+    """The character welcomes a newcomer where the other surfaces show an icon."""
+    greeter, emblem = Figure(), picker.findChild(Emblem)
+    holder = emblem.parentWidget() if emblem else None
+    layout = holder.layout() if holder else None
+    assert emblem is not None and layout is not None
+    greeter.setFixedHeight(_GREETER_PX)
+    layout.replaceWidget(emblem, greeter)
+    emblem.hide()
+    greeter.show()
+    return greeter
 
 
 class AvatarWindow(ConversationWindow):
     def __init__(self, name: str, session: Session, look: Look) -> None:
         self.floating = False
+        self._greeter: Figure | None = None
         self.scene = QWidget()
         super().__init__(name, session, look, scene=self.scene)
         self.figure, self.caption, self._card = Figure(), Caption(look), Card(self._context)
@@ -36,7 +52,7 @@ class AvatarWindow(ConversationWindow):
         status = row(STRETCH, self._status, STRETCH)
         note = row(STRETCH, self._speaker.note, STRETCH)
         caption = row(self.caption, margins=(12, 0, 12, 0))
-        self.scene.setLayout(column(self.figure, status, caption, note, self._card, spacing=3, margins=(12, 4, 8, 0)))
+        self.scene.setLayout(column(self.figure, status, note, caption, self._card, spacing=5, margins=(12, 2, 12, 4)))
         self._float.toggled.connect(self._set_floating)
         self.figure.grasped.connect(self._drag)
 
@@ -47,6 +63,9 @@ class AvatarWindow(ConversationWindow):
         super().draw(view, now_ms)
         if is_new:
             self._card.draw(self._exchange.card)
+        if self._greeter and self._greeter.isVisible():
+            host = next(iter(self.session.world.profiles.values()))
+            self._greeter.draw(pose_at(now_ms, "greet", "greet", 0, None), host, now_ms)
         client = self.session.world.surfaces[self.name].client
         assert client is not None
         moment, agent = moment_at(client, view, now_ms, self.look), self._context.agent
@@ -60,7 +79,14 @@ class AvatarWindow(ConversationWindow):
         self._speaker.follow(None if self.session.paused else moment.utterance, agent.voice, self.session.speed)
 
     def animated(self) -> bool:
-        return self._speaking or not (self.scene.isHidden() or self.isMinimized() or (self.view and self.view.asleep))
+        is_in_view = self.figure.isVisible() or (self._greeter is not None and self._greeter.isVisible())
+        client = self.session.world.surfaces[self.name].client
+        has_speech = self._speaking or (client is not None and client.speech is not None)
+        return has_speech or (is_in_view and self.view is not None and not self.view.asleep)
+
+    def show_panel(self, panel: str) -> None:
+        super().show_panel(panel)
+        self.session.changed()  # frames stop while the character is out of view
 
     def read(self) -> Shown:
         shown = super().read()
@@ -74,12 +100,18 @@ class AvatarWindow(ConversationWindow):
     def _draw_attention(self, urgent: MessageView | None) -> None:
         card = None if self.scene.isHidden() else self._exchange.card
         super()._draw_attention(None if urgent and card and urgent.id == card.id else urgent)
-
-    # Floating
+        # The strip takes the place of what has least to say, so that the character keeps its size.
+        kind = urgent.kind if urgent else ""
+        self.caption.setHidden(kind == "ending")
+        self._card.setHidden(kind == "refused" and not (card and card.kind == "streaming"))
 
     def _draw_pages(self, view: SurfaceView) -> None:
         super()._draw_pages(view)
         self._draw_chrome()
+        if self.picker and self._greeter is None:
+            self._greeter = _replace_emblem(self.picker)
+
+    # Floating
 
     def _draw_chrome(self) -> None:
         self.header.setHidden(self.floating and not self.scene.isHidden())
@@ -90,6 +122,8 @@ class AvatarWindow(ConversationWindow):
         if event.type() == QEvent.Type.ParentChange and self.view:
             self._float.setChecked(self.floating and self.isWindow())
             self._draw_chrome()
+        elif event.type() == QEvent.Type.WindowStateChange:
+            self.session.changed()
         return super().event(event)
 
     def _set_floating(self, floating: bool) -> None:
