@@ -2,8 +2,8 @@
 
 import { byId, byTestId, fill } from './dom.js';
 import { drawBanners, drawDetails, drawHeader, drawNotices, drawPicker } from './panels.js';
-import { button, look, wear } from './parts.js';
-import { drawThread, follow, forgetRows } from './thread.js';
+import { button, look, showPortrait, wear } from './parts.js';
+import { drawThread, follow, forgetRows, forgetScroll } from './thread.js';
 
 const IME_KEY = 229; // Safari ends a composition before the Enter that confirmed it
 const input = byTestId('composer'), view = {};
@@ -36,6 +36,7 @@ export function reset() {
   for (const form of document.forms) form.reset();
   for (const scroller of ['groups', 'details', 'banners']) byId(scroller).scrollTop = 0;
   [panel, down, composing, warning] = ['', null, false, null];
+  view.address = null;
   forgetRows();
   document.body.hidden = true;
 }
@@ -58,13 +59,15 @@ function fitInput() {
 }
 
 export function draw(patch) {
-  if (patch.look) wear(patch.look), forgetRows();
+  if (patch.look) wear(patch.look);
   const changed = patch.view ?? {}, any = (...fields) => fields.some(field => field in changed);
+  const moved = any('address') && changed.address !== view.address; // a reconnect repeats the whole view
   Object.assign(view, changed);
   if ('down' in patch) down = patch.down;
-  if (any('conversation')) [panel, byId('app').dataset.conversation] = ['', view.conversation];
+  if (moved) [panel, byId('app').dataset.conversation] = ['', view.conversation];
   if (any('asleep')) byId('app').classList.toggle('asleep', view.asleep);
   if ('turn' in patch) view.turn = patch.turn;
+  if (any('portrait')) showPortrait(view.portrait);
   if (any('tone')) byId('app').dataset.tone = view.tone;
   if (any('address')) link.showAddress(view.address);
   if (any('anchor', 'title')) document.title = view.anchor?.text ?? view.title;
@@ -72,6 +75,7 @@ export function draw(patch) {
   if (any('facts', 'continue_on', 'close')) drawDetails(view);
   if (any('notice', 'conversation') || 'down' in patch) drawNotices(view, down);
   if (patch.confirmed !== undefined || Object.keys(changed).length) drawLink(), drawComposer();
+  if (moved) forgetScroll();
   drawThread(view, patch);
   document.body.hidden = false;
 }

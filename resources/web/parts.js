@@ -3,8 +3,8 @@
 import { element, parse } from './dom.js';
 
 export let look;
-const toneRules = new CSSStyleSheet();
-document.adoptedStyleSheets = [toneRules];
+const toneRules = new CSSStyleSheet(), faceRules = new CSSStyleSheet();
+document.adoptedStyleSheets = [toneRules, faceRules];
 
 export function wear(next) {
   look = next;
@@ -16,6 +16,12 @@ export function wear(next) {
     node.ariaLabel = look.labels[node.dataset.label];
     if (node.localName === 'input') node.placeholder = node.ariaLabel;
   }
+}
+
+// One rule for every reply, so that a picture is held once however long the thread is.
+export function showPortrait({ initial, colour, ink, picture }) {
+  const ground = picture ? `url(${picture}) center / cover` : colour;
+  faceRules.replaceSync(`article::before { content: "${picture ? '' : CSS.escape(initial)}" / ""; color: ${ink}; background: ${ground}; }`);
 }
 
 export const icon = name => name && element('i', { 'aria-hidden': 'true' }, parse(look.icons[name]));

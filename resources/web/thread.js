@@ -51,7 +51,6 @@ function arrange(order) {
 }
 
 export function drawThread(view, { order, rows: changes = [], view: changed = {} }) {
-  if ('conversation' in changed) [following, handScrolled] = [true, false];
   const inView = !following && order && [...list.children].find(row => row.offsetTop + row.offsetHeight > scroller.scrollTop);
   const [topBefore, lastBefore] = [inView?.offsetTop, list.lastChild];
   if (order) arrange(order);
@@ -83,19 +82,28 @@ export function noteScroll() {
   lastTop = top;
   if (scroller.scrollHeight - scroller.clientHeight - top < NEAR_END_PX) following = latest.hidden = true;
   else if (movedUp) following = false;
-  if (handScrolled && movedUp && top < NEAR_TOP_PX) byId('older').querySelector('button')?.click();
+  return movedUp;
+}
+
+// Only a person's own scrolling asks for older messages: the page takes no action of its own accord.
+function scrolled() {
+  if (noteScroll() && handScrolled && scroller.scrollTop < NEAR_TOP_PX) byId('older').querySelector('button')?.click();
 }
 
 export function forgetRows() {
   arrange([]);
-  [following, handScrolled] = [true, false];
+}
+
+export function forgetScroll() {
+  handScrolled = false;
+  follow();
 }
 
 const sizes = new ResizeObserver(() => following && follow());
 sizes.observe(scroller);
 sizes.observe(byId('sheet'));
-scroller.addEventListener('scroll', noteScroll, { passive: true });
+scroller.addEventListener('scroll', scrolled, { passive: true });
 for (const type of ['wheel', 'touchmove', 'keydown', 'pointerdown']) {
-  scroller.addEventListener(type, () => (handScrolled = true), { passive: true });
+  scroller.addEventListener(type, event => (handScrolled = !event.target.closest('button')), { passive: true });
 }
 latest.addEventListener('click', follow);

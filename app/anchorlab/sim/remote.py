@@ -20,7 +20,8 @@ class RemoteSurface:
         self.link = link
         self.channel: Channel | None = None
         self.outlet: Outlet | None = None
-        link.times_out = False
+        # The socket brings its own latency, and is kept alive on wall time.
+        link.latency_ms, link.times_out = 0, False
 
     def connect(self) -> None:
         """`channel` stays None if the link is cut or the runtime is down."""

@@ -1,22 +1,16 @@
 """A look, as the page takes it: CSS, fixed words and icons."""
 
-from base64 import b64encode
 from functools import lru_cache
-from mimetypes import guess_type
-from pathlib import Path
 
 import msgspec
 
 from anchorlab.protocol import refusals
 from anchorlab.viewmodel.highlight import CODE_TONES
 from anchorlab.viewmodel.look import Look
+from anchorlab.viewmodel.portrait import data_url
 from anchorlab.viewmodel.theme import icon_svg, icons
 from anchorlab.viewmodel.view import Badge
 from anchorlab.viewmodel.wording import labels, refusal_text
-
-
-def _data_url(path: Path) -> str:
-    return f"data:{guess_type(path)[0] or 'application/octet-stream'};base64,{b64encode(path.read_bytes()).decode()}"
 
 
 def _css(look: Look) -> str:
@@ -24,7 +18,7 @@ def _css(look: Look) -> str:
     rules += (f'[data-tone="{tone}"]{{--tone:var(--{tone});--tint:var(--{tone}-tint)}}' for tone in look.tokens.tones)
     rules += (f"pre .{name}{{color:var(--{tone})}}" for name, tone in CODE_TONES.items())
     if look.brand and look.brand.font:
-        rules.append(f"@font-face{{font-family:Brand;src:url({_data_url(look.brand.font)})}}")
+        rules.append(f"@font-face{{font-family:Brand;src:url({data_url(look.brand.font)})}}")
     return "".join(rules)
 
 
@@ -35,7 +29,7 @@ def outfit(look: Look) -> msgspec.Raw:
         "locale": look.locale,
         "css": _css(look),
         "chrome": look.tokens.panel,
-        "logo": _data_url(look.brand.logo) if look.brand and look.brand.logo else "",
+        "logo": data_url(look.brand.logo) if look.brand and look.brand.logo else "",
         "labels": labels(look),
         "icons": {name: icon_svg(name) for name in icons()},
         # For when the page's own socket is dead, and no view can say so.

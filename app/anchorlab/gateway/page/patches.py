@@ -75,7 +75,7 @@ class Patcher:
         rows = view.tail
         if not shown or shown.messages is not view.messages or _ids(shown.tail) != _ids(view.tail):
             rows, self._rows = view.messages + view.tail, {}
-            if (order := _ids(rows)) != list(known):
+            if (order := _ids(rows)) != list(known) or not shown:
                 patch["order"] = order
         changes = [_row_patch(old, row) for row in rows if (old := known.get(row.id)) is not row and old != row]
         self._rows.update((row.id, row) for row in rows)

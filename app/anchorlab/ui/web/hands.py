@@ -46,5 +46,5 @@ def _stroke(key: Qt.Key, modifiers: Qt.KeyboardModifier, text: str = "") -> list
 def _send(browser: Browser, *events: QEvent) -> None:
     browser.handled = False
     for event in events:
-        QCoreApplication.sendEvent(browser.focusProxy(), event)
+        QCoreApplication.sendEvent(browser.focusProxy() or browser, event)
     browser.wait_until(lambda: browser.handled, "take the input")

@@ -22,13 +22,18 @@ class Phone(QWidget):
         _, tokens = look.gettext, look.tokens
         self._look = look
         self.glass = QWidget(self)  # clips the page, whose stamp lies below it
-        self.address = QLineEdit(self, objectName="address", accessibleName=_("Address"))
+        self.address = QLineEdit(self)
+        self.address.setObjectName("address")
+        self.address.setAccessibleName(_("Address"))
         self.address.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.address.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.address.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.address.setFont(font(look, 12))
         self.address.returnPressed.connect(lambda: self.address_entered.emit(self.address.text().strip()))
-        self.reload = QToolButton(self, objectName="reload", accessibleName=_("Reload"), toolTip=_("Reload"))
+        self.reload = QToolButton(self)
+        self.reload.setObjectName("reload")
+        self.reload.setAccessibleName(_("Reload"))
+        self.reload.setToolTip(_("Reload"))
         self.reload.setIcon(icon("retry", tokens.colour("muted")))
         self.reload.clicked.connect(self.reload_pressed)
         self.setStyleSheet(

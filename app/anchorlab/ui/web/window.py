@@ -1,5 +1,7 @@
 """The web surface's window."""
 
+from contextlib import suppress
+
 import msgspec
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QKeySequence, QResizeEvent, QShortcut, QShowEvent
@@ -28,19 +30,18 @@ class WebWindow(SurfaceWindow):
         self.phone = Phone(look, self)
         self.phone.address_entered.connect(self._go_to)
         self.phone.reload_pressed.connect(self.reload)
-        QShortcut(QKeySequence.StandardKey.Refresh, self, self.reload, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        QShortcut(
+            QKeySequence.StandardKey.Refresh, self, self.reload, context=Qt.ShortcutContext.WidgetWithChildrenShortcut
+        )
         self.browser = browser = take_browser()
         browser.setParent(self.phone.glass)
         browser.setObjectName("page")
         browser.setAccessibleName(look.gettext("Web page"))
         browser.page().setBackgroundColor(QColor(look.tokens.panel))
-        self._connections = [
-            browser.started.connect(self._start_again),
-            browser.gestured.connect(self._take),
-            browser.died.connect(self._crash, Qt.ConnectionType.QueuedConnection),
-            browser.customContextMenuRequested.connect(self._offer_clipboard),
-        ]
-        self.setFocusProxy(browser)
+        browser.started.connect(self._start_again)
+        browser.gestured.connect(self._take)
+        browser.died.connect(self._crash, Qt.ConnectionType.QueuedConnection)
+        browser.customContextMenuRequested.connect(self._offer_clipboard)
         self.setMinimumSize(280, 400)
 
     def sizeHint(self) -> QSize:
@@ -81,8 +82,9 @@ class WebWindow(SurfaceWindow):
     def _take(self, gesture: AnyGesture) -> None:
         self._unconfirmed = gesture.number
         if self._view:
-            for action in actions_of(gesture, self._view):
-                self.session.act(action)
+            with suppress(actions.CannotApply):  # the surface may have crashed while the gesture was on its way
+                for action in actions_of(gesture, self._view):
+                    self.session.act(action)
 
     def _go_to(self, address: str) -> None:
         if (view := self._view) is None:
@@ -99,7 +101,8 @@ class WebWindow(SurfaceWindow):
             self.browser.call("warn", self.look.gettext("An address here reads /c/agent/conversation."))
 
     def _crash(self) -> None:
-        self.session.act(actions.Crash(self.name))
+        with suppress(actions.CannotApply):
+            self.session.act(actions.Crash(self.name))
 
     def _offer_clipboard(self, point: QPoint) -> None:
         _, kinds = self.look.gettext, QWebEnginePage.WebAction
@@ -114,7 +117,7 @@ class WebWindow(SurfaceWindow):
         assert self._view is not None
         browser = self.browser
         browser.wait_for_frame(still=self._is_still())  # the engine drops input until it has painted
-        if control := next((control for control in self._view.controls() if action in control.actions), None):
+        if control := self._view.control_for(action):
             hands.click(browser, control.id)
         elif isinstance(action, actions.Type | actions.Say):
             hands.type_text(browser, "composer", action.text)
@@ -141,9 +144,7 @@ class WebWindow(SurfaceWindow):
         return super().picture()
 
     def dispose(self, *, crashed: bool) -> None:
-        for connection in self._connections:
-            self.disconnect(connection)
-        self.setFocusProxy(None)
+        self.browser.disconnect(self)
         if crashed:
             self.browser.destroy_page()
         else:

@@ -1,0 +1,36 @@
+"""What `serve` and `surface` share: options for the look, plain errors, and a clean end on Ctrl+C."""
+
+import signal
+import sys
+from collections.abc import Awaitable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Annotated, Literal
+
+import typer
+
+Theme = Annotated[Literal["dark", "light"], typer.Option(help="The colours.")]
+Locale = Annotated[Literal["en", "zh"], typer.Option(help="The language.")]
+
+
+@contextmanager
+def failing_plainly() -> Iterator[None]:
+    from anchorlab.gateway.errors import GatewayError
+    from anchorlab.workspace.database import StorageError
+    from anchorlab.workspace.files import WorkspaceError
+
+    try:
+        yield
+    except (GatewayError, WorkspaceError, StorageError) as error:
+        typer.echo(error, err=True)
+        raise typer.Exit(2) from None
+
+
+async def until_signalled(work: Awaitable[None]) -> None:
+    import asyncio
+
+    task = asyncio.ensure_future(work)
+    if sys.platform != "win32":  # there, asyncio itself turns Ctrl+C into a cancellation
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, task.cancel)
+    with suppress(asyncio.CancelledError):
+        await task

@@ -1,0 +1,42 @@
+"""`anchorlab surface`."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from anchorlab.cli.connecting import Locale, Theme, failing_plainly, until_signalled
+
+
+def command(
+    kind: Annotated[
+        Literal["desktop", "avatar", "web"], typer.Argument(metavar="KIND", help="desktop, avatar or web.")
+    ],
+    connect: Annotated[str, typer.Option(metavar="URL", help="The link that the lab or `anchorlab serve` shows.")],
+    state: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR", help="Where it keeps its drafts and outbox.", show_default="one for each kind and lab"
+        ),
+    ] = None,
+    theme: Theme = "dark",
+    locale: Locale = "en",
+) -> None:
+    """Run one surface as a process of its own, connected to a lab's gateway."""
+    import asyncio
+
+    from anchorlab.gateway.outpost import default_folder
+    from anchorlab.ui.app import create_application, create_loop
+    from anchorlab.ui.connect.process import run_surface
+    from anchorlab.viewmodel.look import Look
+
+    with failing_plainly():
+        folder = state or default_folder(kind, connect)
+        if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+            typer.echo("There is no display to open a window on.", err=True)
+            raise typer.Exit(2)
+        application = create_application()
+        with asyncio.Runner(loop_factory=lambda: create_loop(application)) as runner:
+            runner.run(until_signalled(run_surface(kind, connect, folder, Look(theme, locale, audible=True))))

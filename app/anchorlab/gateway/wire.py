@@ -1,0 +1,89 @@
+"""The wire protocol: the platform's frames as JSON, and the two that only a real socket needs."""
+
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec.structs import asdict, replace
+
+from anchorlab.protocol import frames, limits, refusals
+from anchorlab.protocol.events import Frame
+from anchorlab.protocol.refusals import Refusal
+
+VERSION = 1
+WIRE_PATH = f"/v{VERSION}/wire"
+LARGEST_COUNT = 2**53
+T = TypeVar("T")
+
+
+class Clock(Frame, frozen=True, tag="clock"):
+    """The lab's time, sent when its pace changes and every two seconds. `speed` is 0 while it is paused."""
+
+    now_ms: int
+    speed: float
+
+
+class Hello(Frame, frozen=True, tag="hello"):
+    """The first frame of a connection: the surface that it speaks for."""
+
+    version: int
+    surface: str
+    now_ms: int
+    speed: float
+
+
+FromGateway = Hello | Clock | frames.ToSurface
+_TO_RUNTIME = msgspec.json.Decoder(frames.ToRuntime)
+
+
+class _Named(msgspec.Struct):
+    request_id: str = ""
+
+
+class BadFrame(Exception):
+    """A frame that is not let in. `answer` tells its sender why."""
+
+    def __init__(self, refusal: Refusal, data: bytes) -> None:
+        super().__init__(refusal.message)
+        try:
+            request_id = msgspec.json.decode(data, type=_Named).request_id
+        except (ValueError, RecursionError):
+            request_id = ""
+        self.answer = frames.Error(request_id[: limits.NAME_CHARACTERS], refusal)
+
+
+def _malformed(why: str, data: bytes) -> BadFrame:
+    return BadFrame(replace(refusals.MALFORMED, message=f"{refusals.MALFORMED.message} {why[:200]}"), data)
+
+
+def decode(decoder: "msgspec.json.Decoder[T]", data: bytes) -> T:
+    if len(data) > limits.FRAME_BYTES:
+        raise BadFrame(refusals.FRAME_TOO_LARGE, data)
+    try:
+        return decoder.decode(data)
+    except (ValueError, RecursionError) as error:
+        raise _malformed(str(error), data) from None
+
+
+def decode_request(data: bytes) -> frames.ToRuntime:
+    """A frame that a client may send, or `BadFrame`."""
+    frame: frames.ToRuntime = decode(_TO_RUNTIME, data)
+    for name, value in asdict(frame).items():
+        numbers = value if isinstance(value, tuple) else (value,)
+        if any(isinstance(number, int) and not 0 <= number <= LARGEST_COUNT for number in numbers):
+            raise _malformed(f"`{name}` must be from 0 to 2^53.", data)
+    if isinstance(frame, frames.Request) and not 0 < len(frame.request_id) <= limits.NAME_CHARACTERS:
+        raise _malformed(f"`request_id` must have 1 to {limits.NAME_CHARACTERS} characters.", data)
+    if isinstance(frame, frames.Say) and frame.script is not None:
+        raise _malformed("`script` is for scenarios: it could make the agent fail.", data)
+    return frame
+
+
+def schema() -> dict[str, Any]:
+    (sent, received), definitions = msgspec.json.schema_components([frames.ToRuntime, FromGateway])
+    del definitions["Say"]["properties"]["script"], definitions["Script"]
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": f"Anchor Lab wire protocol, version {VERSION}",
+        "anyOf": [{"$ref": "#/$defs/FromClient"}, {"$ref": "#/$defs/FromGateway"}],
+        "$defs": {"FromClient": sent, "FromGateway": received, **definitions},
+    }
