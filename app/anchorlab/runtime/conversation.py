@@ -41,7 +41,7 @@ class Conversation:
             anchor=self._services.directory.anchors[self.key],
             cursor=self.feed.cursor,
             queued=[row.turn for row in self.turns.queue if row.turn.state == "accepted"],
-            stream=running and replace(running.stream),
+            stream=replace(running.stream) if running else None,
             speech=speech and Speech(speech.turn, list(speech.sentences)),
             activity=presentation.activity,
             activity_at_ms=presentation.activity_at_ms,

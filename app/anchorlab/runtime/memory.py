@@ -117,4 +117,4 @@ class MemoryBank:
 
     def _first_open(self, key: str) -> Record | None:
         entry = self._store.backlog.get(*self._conversation, key)
-        return entry and self._store.record_of(self._conversation, entry)
+        return self._store.record_of(self._conversation, entry) if entry else None

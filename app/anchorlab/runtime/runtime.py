@@ -53,8 +53,9 @@ class Runtime:
             return
         if isinstance(frame, frames.Ping):
             revision = self.directory.revisions.get(channel, 0)
-            feed = session.conversation and session.conversation.feed
-            channel.send(frames.Pong(frame.serial, feed.anchor_id if feed else "", feed and feed.cursor, revision))
+            feed = session.conversation.feed if session.conversation else None
+            anchor_id, head = (feed.anchor_id, feed.cursor) if feed else ("", None)
+            channel.send(frames.Pong(frame.serial, anchor_id, head, revision))
         elif isinstance(frame, frames.Request):
             try:
                 self._answer(session, frame)

@@ -21,13 +21,14 @@ class Node:
     __slots__ = ("column", "end_column", "end_line", "flow", "is_mapping", "items", "line", "plain", "text")
 
     def __init__(self, event: Any) -> None:
-        self.line, self.column = event.start_mark.line + 1, event.start_mark.column
+        start, end = event.start_mark, event.end_mark
+        self.line, self.column = start.line + 1, start.column
         self.items: list[Node] | None = None
         self.is_mapping = self.flow = self.plain = False
         self.text = ""
         if isinstance(event, yaml.ScalarEvent):
             self.text, self.plain = event.value, not event.style
-            self.end_line, self.end_column = event.end_mark.line + 1, event.end_mark.column
+            self.end_line, self.end_column = end.line + 1, end.column
         else:
             self.items, self.is_mapping, self.flow = [], isinstance(event, yaml.MappingStartEvent), event.flow_style
 
@@ -92,6 +93,7 @@ class Source:
         unused: dict[str, Node] = {}
         events: Any = yaml.parse(self._text, yaml.CBaseLoader)
         for event in events:
+            line = event.start_mark.line + 1
             if isinstance(event, yaml.CollectionEndEvent):
                 node, anchor, _ = stack.pop()
                 if anchor:  # known only once it is whole, so nothing can contain itself
@@ -99,7 +101,6 @@ class Source:
             elif isinstance(event, yaml.NodeEvent):
                 siblings = stack[-1][0].items if stack else roots
                 assert siblings is not None
-                line = event.start_mark.line + 1
                 if isinstance(event, yaml.AliasEvent):
                     if event.anchor not in anchors:
                         self.needs_quotes(line, f"“*{event.anchor}” refers to nothing that was named with “&”")

@@ -10,7 +10,8 @@ from msgspec import Struct, inspect
 
 from anchorlab.protocol.events import Frame
 from anchorlab.scenario.format import AnyStep, Placed, Repeat, Scenario, Wait
-from anchorlab.scenario.reader import UNITS_MS, fields_of
+from anchorlab.scenario.reader import fields_of
+from anchorlab.scenario.scalars import UNITS_MS
 
 _TEXT, _LIST, _MAPPING = (f"tag:yaml.org,2002:{kind}" for kind in ("str", "seq", "map"))
 _LINE_BREAKS = "\n\r\x85\u2028\u2029"

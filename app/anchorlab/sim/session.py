@@ -73,7 +73,8 @@ class Session:
     @contextmanager
     def intercept(self) -> Iterator[list[Action]]:
         """Collect actions instead of applying them, to see what a control really does."""
-        self._intercepted = intercepted = []
+        intercepted: list[Action] = []
+        self._intercepted = intercepted
         try:
             yield intercepted
         finally:

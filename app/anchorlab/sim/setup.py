@@ -1,5 +1,6 @@
 """What a run starts from."""
 
+from datetime import UTC, datetime
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -10,6 +11,11 @@ from anchorlab.sim.actions import DEFAULT_AGENT
 
 SCENARIO_START_MS = 1_806_656_400_000  # 2027-04-02 09:00. Virtual time has no zone, and is shown as UTC.
 HISTORY_TURNS = 500_000
+
+
+def wall_time_ms() -> int:
+    """Local time as virtual time: where a live run starts."""
+    return int(datetime.now().replace(tzinfo=UTC).timestamp() * 1000)
 
 
 class History(Struct, frozen=True, omit_defaults=True):

@@ -38,6 +38,12 @@ class Workspace:
         image[_WAL_FLAGS] = b"\1\1"
         return bytes(image)
 
+    def scrub(self) -> None:
+        """Leave no trace of deleted rows in free pages or in the log."""
+        with self.transaction():
+            self._connection.execute("VACUUM")
+            self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def close(self) -> None:
         for database in self._databases:
             database.close()

@@ -88,7 +88,8 @@ def _check_header(header: bytes, name: str, newest: int) -> None:
 def _check_version(version: int, name: str, newest: int) -> None:
     if version > newest:
         raise WorkspaceError(
-            f"{name} has format {version}, from a newer Anchor Lab; this one reads up to {newest}. It was left as it is."
+            f"{name} has format {version}, from a newer Anchor Lab; this one reads up to {newest}. "
+            "It was left as it is."
         )
     if version < 1:
         raise WorkspaceError(f"{name} is damaged (it has no format version). It was left as it is.")

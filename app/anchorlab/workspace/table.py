@@ -66,7 +66,11 @@ class Table(Generic[RowT]):
         return [decode(body) for (body,) in self._workspace.read(sql, values)]
 
 
-def delete_conversation(workspace: Workspace, model: type[Row], conversation: Key) -> None:
+def conversations_of(workspace: Workspace, model: Any) -> list[Key]:
+    return workspace.read(_sql(model.select(model.agent_id, model.conversation_id).distinct()))
+
+
+def delete_conversation_rows(workspace: Workspace, model: type[Row], conversation: Key) -> None:
     workspace.write(_sql(model.delete().where(*_equal(model, CONVERSATION))), conversation)
 
 

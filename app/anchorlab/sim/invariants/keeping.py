@@ -55,7 +55,7 @@ class Once(Invariant):
 
     @on_emitted(events.TurnAccepted)
     def _adds_what_was_accepted(self, ledger: Ledger, event: events.TurnAccepted) -> None:
-        text, due, self._due = event.message and event.message.text, self._due, None
+        text, due, self._due = event.message.text if event.message else None, self._due, None
         if text != due:
             self.fail("runtime", f"{quote(text)} entered the thread", f"{quote(due)} was accepted")
 
@@ -112,7 +112,7 @@ class Durable(Invariant):
     def _realm_has_it(self, ledger: Ledger, event: events.MessageStored) -> None:
         message = ledger.message_at(event.position)
         if self.world.realm_store.messages.get(*ledger.conversation, event.position) != message:
-            self._lost("realm", quote(message and message.text))
+            self._lost("realm", quote(message.text if message else None))
 
     @on_emitted(events.ReplicationUpdated)
     def _write_is_committed(self, ledger: Ledger, event: events.ReplicationUpdated) -> None:
@@ -180,7 +180,10 @@ class Replication(Invariant):
         record = event.record
         before, changes = ledger.open_writes.get((record.key, record.version)), ledger.newest.get(record.key)
         if before is not None:
-            was, legal = before.state, record.state in WRITE_TRANSITIONS[before.state] or record.state == before.state
+            was, legal = (
+                str(before.state),
+                record.state in WRITE_TRANSITIONS[before.state] or record.state == before.state,
+            )
         elif changes and record.version <= changes[-1][1].version:
             was, legal = "final", False
         else:

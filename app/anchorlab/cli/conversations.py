@@ -1,0 +1,41 @@
+"""`anchorlab conversations`."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from anchorlab.cli.exits import refuse
+from anchorlab.sim import conversations
+from anchorlab.sim.actions import DEFAULT_AGENT, CannotApply
+from anchorlab.workspace.database import StorageError
+from anchorlab.workspace.files import WorkspaceError, default_path, open_workspace
+
+
+def command(
+    name: Annotated[str | None, typer.Argument(metavar="[ID]", help="Print this conversation as Markdown.")] = None,
+    agent: Annotated[str, typer.Option(help="Whose conversation it is.")] = DEFAULT_AGENT,
+    rename: Annotated[str | None, typer.Option(metavar="TITLE", help="Give it a new title instead.")] = None,
+    delete: Annotated[bool, typer.Option("--delete", help="Erase it from the file instead.")] = False,
+    workspace: Annotated[Path | None, typer.Option(metavar="FILE", help="Not the default workspace.")] = None,
+) -> None:
+    """List the saved conversations, or export, rename or delete one."""
+    path = workspace or default_path()
+    if not path.is_file():
+        refuse(f"There is no workspace at {path}.")
+    if (delete and rename is not None) or (name is None and (delete or rename is not None)):
+        refuse("Name one conversation, and give either --rename or --delete.")
+    try:
+        with closing(open_workspace(path)) as opened:
+            if name is None:
+                for anchor in conversations.conversations_in(opened):
+                    print(anchor.agent_id, anchor.conversation_id, anchor.status, anchor.metadata.title, sep="\t")
+            elif delete:
+                conversations.delete_conversation(opened, (agent, name))
+            elif rename is not None:
+                conversations.rename_conversation(opened, (agent, name), rename)
+            else:
+                print(conversations.export_conversation(opened, (agent, name)), end="")
+    except (WorkspaceError, StorageError, CannotApply) as error:
+        refuse(error)
