@@ -59,10 +59,18 @@ class Stage(QObject):
     windows_changed = Signal()
     drawn = Signal()
 
-    def __init__(self, session: Session, look: Look, place: Place = show_on_screen, *, live: bool = True) -> None:
+    def __init__(
+        self,
+        session: Session,
+        look: Look,
+        place: Place = show_on_screen,
+        *,
+        live: bool = True,
+        continue_on: bool = True,
+    ) -> None:
         super().__init__()
         self.session, self.look = session, look
-        self._place, self._live = place, live
+        self._place, self._live, self._continue_on = place, live, continue_on
         self._world = session.world
         self._seats: dict[str, _Seat] = {}
         self._dismissed: set[str] = set()  # placeholders that were closed
@@ -141,7 +149,7 @@ class Stage(QObject):
 
     def _draw_seats(self) -> None:
         surfaces, now_ms = self._world.surfaces, self._world.clock.now_ms
-        running = [name for name, surface in surfaces.items() if surface.status == "running"]
+        running = [name for name, surface in surfaces.items() if surface.client] if self._continue_on else None
         for name, seat in list(self._seats.items()):
             if seat.client is not None:
                 view = seat.presenter.view(seat.client, now_ms, surfaces[name].frozen, running, self._world.profiles)

@@ -63,7 +63,9 @@ class ConversationGroups:
             title=title,
             tone=anchor_tone(anchor.metadata.ordinal),
             preview=_("replying…") if entry.replying else preview,
-            attached="" if self._look.audience else ", ".join(surface_title(s, self._look) for s in entry.attached),
+            attached=""
+            if self._look.audience
+            else ", ".join(surface_title(s, self._look) for s in sorted(entry.attached)),
             current=current,
             unread=unread,
             closed=anchor.status == "closed",

@@ -87,7 +87,7 @@ def load_theme(name: str) -> Theme:
 
 def anchor_tone(ordinal: int) -> str:
     """An anchor's one colour. Anchors that were opened one after another always differ."""
-    return f"anchor-{(ordinal - 1) % ANCHOR_COLOURS}"
+    return f"anchor-{ordinal % ANCHOR_COLOURS}"
 
 
 class _Icon(msgspec.Struct, frozen=True):

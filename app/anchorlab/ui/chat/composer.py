@@ -106,7 +106,6 @@ class Composer(QWidget):
             layout.addWidget(button, alignment=Qt.AlignmentFlag.AlignBottom)
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self.setFocusProxy(self.field)
         self.field.textChanged.connect(self._report)
         self.field.entered.connect(self.send.click)
         self.field.focused.connect(self._show_focus)

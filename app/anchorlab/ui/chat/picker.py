@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QToolButton, QWidget
 
 from anchorlab.sim.actions import Join, Start
 from anchorlab.ui.chat.conversations import ConversationList
@@ -45,6 +45,9 @@ class ByIdForm(QWidget):
             icon("chevron-down", look.tokens.colour("muted")), QLineEdit.ActionPosition.TrailingPosition
         )
         choose.setText(words["agent"])
+        for button in self.agent.findChildren(QToolButton):
+            button.setObjectName("choose-agent")
+            button.setAccessibleName(words["agent"])
         choose.triggered.connect(self._offer_agents)
         self.conversation.returnPressed.connect(self.join.click)
         self.join.clicked.connect(partial(self._submit, Join))

@@ -72,14 +72,16 @@ class Footer(QWidget):
         if self._fitted == (width_px, leaning):
             return
         self._fitted = (width_px, leaning)
-        lines: list[list[QWidget]] = []
         for item in self._items:
             hint = item.sizeHint()
             wraps = isinstance(item, Pill) and hint.width() > width_px
             item.resize(min(hint.width(), width_px), item.heightForWidth(width_px) if wraps else hint.height())
-            if not lines or _line_width_px([*lines[-1], item]) > width_px:
+        buttons = [item for item in self._items if not isinstance(item, Pill)]  # they stay on one line
+        lines: list[list[QWidget]] = []
+        for group in filter(None, [*([item] for item in self._items if item not in buttons), buttons]):
+            if not lines or _line_width_px([*lines[-1], *group]) > width_px:
                 lines.append([])
-            lines[-1].append(item)
+            lines[-1] += group
         top_px = 0
         for line in lines:
             left_px, height_px = round((width_px - _line_width_px(line)) * leaning), max(i.height() for i in line)

@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from anchorlab.sim.session import Session
 
 WIDE_PX = 620
-SIDEBAR_PX, DETAILS_PX = 200, 236
+SIDEBAR_PX, DETAILS_PX, UNDER_PICKER_PX = 200, 236, 124
 
 
 class ConversationWindow(SurfaceWindow):
@@ -76,7 +76,8 @@ class ConversationWindow(SurfaceWindow):
         self._sidebar.setFixedWidth(SIDEBAR_PX)
         listing = column(self.conversations, row(self._by_id, STRETCH, margins=(12, 0, 9, 0)), margins=(0, 4, 0, 18))
         self._sidebar.setLayout(row(listing, rule(upright=True), spacing=0))
-        self._pages = row(*filter(None, [self._scene]), self.thread_view, self._notice, self._side_rule, spacing=0)
+        self._centre = column(*filter(None, [self._scene]), self.thread_view, self._notice, spacing=0)
+        self._pages = row(self._centre, self._side_rule, spacing=0)
         foot = column(
             row(STRETCH, self._attention, STRETCH),
             row(STRETCH, self._caught_up, STRETCH),
@@ -87,8 +88,7 @@ class ConversationWindow(SurfaceWindow):
         main = column(self.header, self._banners, self._pages, foot, spacing=0)
         main.setStretchFactor(self._pages, 1)
         self.setLayout(row(self._sidebar, main, spacing=0))
-        self.setFocusProxy(self.composer)
-        self.composer.setFocus()
+        self.composer.field.setFocus()
 
     def _connect(self) -> None:
         self.composer.typed.connect(self._type)
@@ -118,6 +118,11 @@ class ConversationWindow(SurfaceWindow):
     def show_panel(self, panel: str) -> None:
         self.panel = panel
         self._redraw()
+        (self.picker.form.conversation if self.picker and panel == "picker" else self.composer.field).setFocus()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        self.thread_view.order_tab_stops()
+        return super().focusNextPrevChild(forward)
 
     def _toggle(self, panel: str) -> None:
         self.show_panel("" if self.panel == panel else panel)
@@ -160,7 +165,7 @@ class ConversationWindow(SurfaceWindow):
         last = (view.tail or view.messages or (None,))[-1]
         urgent = last if last and last.kind in ("ending", "outbox", "refused") else None
         # A token changes nothing but the thread.
-        source = (replace(view, messages=(), tail=()), urgent, self.panel, self.width())
+        source = (replace(view, messages=(), tail=()), bool(view.tail), urgent, self.panel, self.width())
         if source != self._laid_out:
             self._laid_out = source
             self._draw_frame(view)
@@ -171,7 +176,7 @@ class ConversationWindow(SurfaceWindow):
         self.header.draw(view, wide=self.wide)
         self._banners.draw(view.banners)
         self._caught_up.draw(Badge(view.caught_up, icon="retry") if view.caught_up else None)
-        self._transcript.setVisible(self._scene is not None)
+        self._transcript.setVisible(self._scene is not None and bool(view.conversation))
         self._sidebar.setVisible(self.wide)
         if self.wide:
             self.conversations.draw(view.groups)
@@ -184,7 +189,7 @@ class ConversationWindow(SurfaceWindow):
         if is_picking:
             if self.picker is None:
                 self.picker = Picker(self.name, self.look, self.press)
-                self._pages.insertWidget(0, self.picker)
+                self._centre.insertWidget(0, self.picker)
             self.picker.draw(view, wide=self.wide)
         if has_details:
             if self._details is None:
@@ -198,7 +203,10 @@ class ConversationWindow(SurfaceWindow):
             centre = self.picker if is_picking else None
         elif self._scene and self.panel != "transcript":
             centre = self._scene
-        shown = (centre, self._details if has_details else None, self._side_rule if has_details and centre else None)
+        shown = [centre, self._details if has_details else None, self._side_rule if has_details and centre else None]
+        if not view.conversation and view.tail:  # what was refused, or still waits, has no other place
+            shown.append(self.thread_view)
+        self.thread_view.setMaximumHeight(UNDER_PICKER_PX if is_picking else self.maximumHeight())
         pages = (self._scene, self.thread_view, self._notice, self.picker, self._details, self._side_rule)
         for page in filter(None, pages):
             if page not in shown:

@@ -1,11 +1,11 @@
 """The scrolling thread. Only the rows in view are widgets, so its cost does not grow with the conversation."""
 
-from itertools import repeat
+from itertools import pairwise, repeat
 
 from msgspec.structs import replace
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QAbstractScrollArea, QScrollBar
+from PySide6.QtWidgets import QAbstractScrollArea, QScrollBar, QWidget
 
 from anchorlab.ui.chat.row import MessageRow, RowContext
 from anchorlab.ui.widgets.basic import Button, discard
@@ -16,6 +16,7 @@ LEFT_PX, RIGHT_PX, TOP_PX = 14, 6, 14
 COLUMN_MAX_PX = 900
 GUESSED_ROW_PX = 72
 NEAR_TOP_PX = 120
+FOOT_PX = 44  # of a row, and of the view, where the pill floats
 OLDER = "older"
 
 
@@ -66,9 +67,21 @@ class ThreadView(QAbstractScrollArea):
     def reveal(self, row_id: str) -> None:
         """Scroll until the foot of that row is in view."""
         widget = self._widget(self._ids.index(row_id))
-        if widget.y() + widget.height() not in range(40, self.viewport().height() + 1) or widget.isHidden():
+        if (
+            widget.isHidden()
+            or not FOOT_PX <= widget.y() + widget.height() <= self.viewport().height() - FOOT_PX * bool(self._anchor)
+        ):
             self._anchor = row_id, self.viewport().height() // 2 - widget.height()
             self._arrange()
+
+    def order_tab_stops(self) -> None:
+        """Rows are made in any order, as they scroll into view."""
+        rows = sorted(self.widgets.values(), key=QWidget.y)
+        stops = [
+            part for row in rows for part in row.findChildren(QWidget) if part.focusPolicy() & Qt.FocusPolicy.TabFocus
+        ]
+        for before, after in pairwise([self, *stops, self._news]):
+            QWidget.setTabOrder(before, after)
 
     def _start_afresh(self) -> None:
         for widget in self.widgets.values():

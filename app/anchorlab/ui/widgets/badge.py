@@ -44,7 +44,7 @@ class _BadgeWidget(QAbstractButton):
 class Pill(_BadgeWidget):
     """An icon and a word on a tint of their tone, or, if `flat`, on nothing."""
 
-    def __init__(self, look: Look, badge: Badge | None = None, *, name: str = "", flat: bool = False) -> None:
+    def __init__(self, look: Look, badge: Badge | None = None, *, name: str = "badge", flat: bool = False) -> None:
         super().__init__(look, name)
         self._flat = flat
         self._font = font(look, 12, bold=not flat)
