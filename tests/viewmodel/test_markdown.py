@@ -89,3 +89,9 @@ def test_code_is_highlighted_and_a_long_listing_keeps_every_line():
     assert len(blocks) > 1
     assert '<span class="keyword">def</span>' in blocks[0]
     assert words(blocks).split() == code.split()
+
+
+def test_bold_works_against_chinese_punctuation():
+    assert render("**要点：**早点去，看**“日出”**吧") == (
+        "<p><strong>要点：</strong>早点去，看<strong>“日出”</strong>吧</p>",
+    )

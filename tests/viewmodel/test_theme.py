@@ -19,4 +19,5 @@ def test_every_text_can_be_read_on_its_grounds(name, accent):
     pairs += [(colour, ground) for tone, colour in theme.tones.items() for ground in (*surfaces, theme.tint(tone))]
     pairs += [(theme.colour("muted"), tint) for tint in tints]
     pairs += [(theme.colour(tone), theme.code) for tone in CODE_TONES.values()]
+    pairs += [(theme.on_primary, theme.primary)]
     assert [pair for pair in pairs if contrast(*pair) < MIN_CONTRAST] == []

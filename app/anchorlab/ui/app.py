@@ -2,8 +2,8 @@
 
 import os
 import sys
+from typing import TYPE_CHECKING
 
-import qasync
 from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication
@@ -11,6 +11,9 @@ from PySide6.QtWidgets import QApplication
 from anchorlab.ui.theme import font
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.theme import EMOJI_FAMILY, FONTS
+
+if TYPE_CHECKING:
+    from asyncio import AbstractEventLoop
 
 
 def prepare_environment(*, offscreen: bool) -> None:
@@ -50,6 +53,9 @@ def dress_application(application: QApplication, *, still: bool) -> None:
         application.setCursorFlashTime(0)
 
 
-def create_loop(application: QApplication) -> qasync.QEventLoop:
+def create_loop(application: QApplication) -> "AbstractEventLoop":
     """An asyncio loop on Qt's. Use it as `asyncio.Runner(loop_factory=lambda: create_loop(application))`."""
-    return qasync.QEventLoop(application)
+    import qasync  # slow to import, and a screenshot run needs no loop
+
+    loop: AbstractEventLoop = qasync.QEventLoop(application)
+    return loop

@@ -42,7 +42,7 @@ def style_sheet(look: Look) -> str:
         families=", ".join(f'"{family}"' for family in families(look)),
         selection=selection_colour(look),
         focus=mix(tokens.line, accent, 0.6),
-        accent_hover=mix(accent, tokens.text, 0.25),
+        accent_hover=mix(tokens.primary, tokens.text, 0.2),
     )
 
 

@@ -1,8 +1,10 @@
 """The conversation list: by agent, most recent first."""
 
 import re
+from collections.abc import Collection
 from itertools import count
 
+from anchorlab.agents.builtin import profiles_with
 from anchorlab.protocol.values import AgentEntry, Anchor, ConversationEntry, Key
 from anchorlab.sim.actions import Join, Start
 from anchorlab.surface.listing import Listing
@@ -36,7 +38,13 @@ class ConversationGroups:
         return tuple(
             self._group(agents.get(agent) or AgentEntry(agent, agent), items, current)
             for agent, items in by_agent.items()
+            if items or agent not in self._stand_ins(agents)
         )
+
+    def _stand_ins(self, agents: Collection[str]) -> Collection[str]:
+        """A brand that brings its own agents does not advertise the lab's."""
+        built_in = profiles_with(()).keys() if self._look.brand else set()
+        return built_in if any(agent not in built_in for agent in agents) else ()
 
     def _group(self, agent: AgentEntry, items: list[ConversationItem], current: Key | None) -> AgentGroup:
         _ = self._look.gettext

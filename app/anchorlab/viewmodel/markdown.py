@@ -16,6 +16,8 @@ _LINK = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _BARE_MARKS = re.compile(r"(?:^|(?<=\n))(?:[-+*_=#>|:`~ \t]+|[ \t]*\d{1,9}[.)]?[ \t]*)\Z")
 _INLINE_MARK = re.compile(r"\\.|`+|\*{1,3}|~~|(?<!\w)_{1,2}|_{1,2}(?!\w)")
 _OPEN_LINK = re.compile(r"(?<![\w!\]])\[([^\[\]\n]{0,200})(?:\](?:\([^)\s]*)?)?\Z")
+_MARK_AT_WIDE_STOP = re.compile(r"(?<=[，。：；！？）」》”])(?=\*\*\w)|(?<=\w\*\*)(?=[（「《“])")
+_PAD = "\ufdd0"  # a code point that Unicode keeps for such uses
 _STEADIED_CHARACTERS = 2_000
 _LISTS = ("bullet_list_open", "ordered_list_open")
 
@@ -64,11 +66,16 @@ def _code(token: Token) -> list[str]:
     return code_blocks(token.content, next(iter(token.info.lower().split()), ""))
 
 
+def _padded(text: str) -> str:
+    """CommonMark wants a space after `**要点：**`, and Chinese has none. A letter-like pad keeps it bold."""
+    return _MARK_AT_WIDE_STOP.sub(_PAD, text) if "**" in text and not text.isascii() else text
+
+
 def _html(tokens: list[Token]) -> str:
     for token in tokens:
         if token.type == "inline":
-            token.children = _PARSER.parseInline(token.content)[0].children
-    return str(_PARSER.renderer.render(tokens, _PARSER.options, {})).strip()
+            token.children = _PARSER.parseInline(_padded(token.content))[0].children
+    return str(_PARSER.renderer.render(tokens, _PARSER.options, {})).strip().replace(_PAD, "")
 
 
 def _split(tokens: list[Token], level: int) -> list[list[Token]]:

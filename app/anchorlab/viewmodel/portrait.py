@@ -6,10 +6,8 @@ from mimetypes import guess_type
 from pathlib import Path
 
 from anchorlab.agents.profile import AgentProfile
-from anchorlab.viewmodel.theme import contrast
+from anchorlab.viewmodel.theme import ink_on
 from anchorlab.viewmodel.view import Portrait
-
-_INKS = ("#10131F", "#FFFFFF")
 
 
 @lru_cache(maxsize=16)
@@ -19,5 +17,6 @@ def data_url(path: Path) -> str:
 
 def portrait_of(agent: AgentProfile) -> Portrait:
     colour = agent.colours.accent
-    ink = max(_INKS, key=lambda ink: contrast(ink, colour))
-    return Portrait((agent.name or agent.id)[:1].upper(), colour, ink, data_url(agent.picture) if agent.picture else "")
+    return Portrait(
+        (agent.name or agent.id)[:1].upper(), colour, ink_on(colour), data_url(agent.picture) if agent.picture else ""
+    )

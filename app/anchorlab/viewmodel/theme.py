@@ -38,6 +38,10 @@ def contrast(one: str, other: str) -> float:
     return (lighter + 0.05) / (darker + 0.05)
 
 
+def ink_on(ground: str) -> str:
+    return max("#000000", "#FFFFFF", key=lambda ink: contrast(ink, ground))
+
+
 class Theme(msgspec.Struct, frozen=True):
     backdrop: str
     sunken: str
@@ -48,6 +52,8 @@ class Theme(msgspec.Struct, frozen=True):
     control_hover: str
     bubble: str
     code: str
+    primary: str
+    on_primary: str
     text: str
     tones: dict[str, str]
     """Colours with a meaning: muted, accent, pending, ok, fault, anchor-0 to anchor-5."""
@@ -60,9 +66,10 @@ class Theme(msgspec.Struct, frozen=True):
         return mix(self.panel, self.colour(tone), TINT_SHARE)
 
     def legible(self, colour: str) -> str:
-        """The colour, moved towards the text colour only as far as reading it takes."""
+        """The colour, made lighter or darker only as far as reading it takes."""
+        extreme = "#FFFFFF" if _luminance(self.text) > _luminance(self.panel) else "#000000"
         for step in range(20):
-            moved = mix(colour, self.text, step / 20)
+            moved = mix(colour, extreme, step / 20)
             grounds = (self.raised, mix(self.panel, moved, TINT_SHARE))
             if all(contrast(moved, ground) >= MIN_CONTRAST for ground in grounds):
                 return moved
@@ -72,7 +79,9 @@ class Theme(msgspec.Struct, frozen=True):
         """A brand's accent also colours the user's bubbles and the first anchor."""
         legible = self.legible(accent)
         tones = self.tones | {"accent": legible, "anchor-0": legible}
-        return msgspec.structs.replace(self, tones=tones, bubble=mix(self.panel, accent, 0.26))
+        return msgspec.structs.replace(
+            self, tones=tones, bubble=mix(self.panel, accent, 0.26), primary=accent, on_primary=ink_on(accent)
+        )
 
     def variables(self) -> dict[str, str]:
         """Every token by its CSS name, without the leading dashes."""

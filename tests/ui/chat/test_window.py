@@ -106,10 +106,10 @@ def test_a_brand_and_an_agent_dress_the_window(make_rig):
     fern = AgentProfile("fern", "Fern", picture=BRANDED / "fern.svg")
     rig = make_rig(look=Look(brand=brand), agents=(fern,)).run(Launch("desktop"), Start("desktop", "pots", "fern"))
     row = rig.exchange("Hi", "Hello.").find("m1")
-    assert rig.shows("Sprout") and rig.shows("Message Fern")
+    assert rig.shows("Sprout") and rig.shows("Message Fern") and not rig.shows("MIRA")
     assert rig.find("title").fontInfo().family() == "JetBrains Mono"
     assert rig.find("logo").grab().toImage().pixelColor(4, rig.find("logo").height() // 2).name() == "#e8743b"
-    assert rig.find("send").grab().toImage().pixelColor(4, 15).name().upper() == rig.stage.look.tokens.colour("accent")
+    assert rig.find("send").grab().toImage().pixelColor(4, 15).name() == "#e8743b"
     assert row.grab().toImage().pixelColor(2, row.bubble.height() - 13).red() == 255
 
 

@@ -42,7 +42,7 @@ def _style_sheet(look: Look) -> str:
     return f"""
         p, li, td, th, pre, h1, h2, h3, h4, h5, h6 {{ line-height: {LINE_PX}px; -qt-line-height-type: fixed; }}
         p, ul, ol, pre, blockquote, h1, h2, h3, h4, h5, h6 {{ margin: 0; }}
-        h1, h2, h3, h4, h5, h6, strong, th {{ font-weight: 600; }}
+        h1, h2, h3, h4, h5, h6, strong, th {{ font-weight: 700; }}
         .plain, pre {{ white-space: pre-wrap; }}
         pre, code {{ font-family: {families}; font-size: 13px; }}
         pre {{ line-height: 19px; }}

@@ -38,7 +38,7 @@ class ByIdForm(QWidget):
         self._groups: tuple[AgentGroup, ...] = ()
         self._submitted: str | None = None
         self.agent = _field("agent-id", words["agent"])
-        self.agent.setFixedWidth(92)
+        self.agent.setFixedWidth(80)
         self.conversation = _field("conversation-id", words["conversation-id"])
         self.join, self.start = Button(look, "join-by-id", words["open"]), Button(look, "start-by-id", words["start"])
         choose = self.agent.addAction(
@@ -52,7 +52,7 @@ class ByIdForm(QWidget):
         self.conversation.returnPressed.connect(self.join.click)
         self.join.clicked.connect(partial(self._submit, Join))
         self.start.clicked.connect(partial(self._submit, Start))
-        fields = row(self.agent, self.conversation, self.join, self.start, spacing=6)
+        fields = row(self.agent, self.conversation, self.join, self.start, spacing=5)
         self.setLayout(column(Label(words["by-id"].upper(), "heading"), fields, spacing=6))
         self.setMaximumWidth(FORM_MAX_PX)
 
@@ -91,13 +91,20 @@ class Picker(QWidget):
         self._welcome.setLayout(
             column(STRETCH, self._notice, row(STRETCH, self._start_row, STRETCH), STRETCH, spacing=16)
         )
+        self._heading = Label(picker_notice(True, look).title, "headline")
+        self._heading.setContentsMargins(18, 12, 18, 0)
         self.list = ConversationList(look, press)
         self.form = ByIdForm(surface, look, press)
-        self.setLayout(column(self._welcome, self.list, row(self.form, margins=(14, 0, 14, 0)), margins=(0, 4, 0, 14)))
+        self.setLayout(
+            column(
+                self._welcome, self._heading, self.list, row(self.form, margins=(14, 0, 14, 0)), margins=(0, 4, 0, 14)
+            )
+        )
 
     def draw(self, view: SurfaceView, *, wide: bool) -> None:
         has_any = any(group.conversations for group in view.groups)
         lists = has_any and not wide
+        self._heading.setVisible(lists)
         self.list.setVisible(lists)
         self._welcome.setVisible(not lists)
         self.form.draw(view)

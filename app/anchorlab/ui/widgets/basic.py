@@ -70,7 +70,7 @@ class Button(QPushButton):
 
     def relabel(self, label: str, icon_name: str = "", tone: str = "") -> None:
         tokens = self._look.tokens
-        usual = {"primary": tokens.panel, "quiet": tokens.colour("muted")}.get(self._kind, tokens.text)
+        usual = {"primary": tokens.on_primary, "quiet": tokens.colour("muted")}.get(self._kind, tokens.text)
         self.setAccessibleName(label)
         if icon_name:
             self.setIcon(icon(icon_name, tokens.colour(tone) if tone else usual, self._icon_px, self._gap_px))
