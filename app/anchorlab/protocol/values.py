@@ -101,7 +101,7 @@ class Turn(Struct, frozen=True, omit_defaults=True):
         return self.state in TURN_ENDINGS
 
 
-class Script(Struct, frozen=True, omit_defaults=True):
+class Script(Struct, frozen=True):
     """An author's directions for the scripted agent's answer to one message."""
 
     reply: str | None = None

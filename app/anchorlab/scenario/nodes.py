@@ -9,6 +9,8 @@ import yaml
 from anchorlab.scenario.format import FILE_BYTES, NESTING, ScenarioError
 from anchorlab.scenario.quoting import with_quotes
 
+TOO_DEEP = f"the nesting is deeper than the limit of {NESTING}"
+
 _LINE_BREAK = re.compile("\r\n|[\r\n\x85\u2028\u2029]")  # as libyaml counts them
 _CUT_BY_HASH = re.compile(r"\s+#[^\s#]| # ?\d")
 _THOUSANDS = re.compile(r"\d,\d{3}(?!\d)")
@@ -80,6 +82,8 @@ class Source:
         lines = [min(mark.line + 1, len(self._lines)) for mark in (error.problem_mark, error.context_mark) if mark]
         if "\t" in self._line(lines[0]).removesuffix(self._line(lines[0]).lstrip()):
             self.fail(lines[0], "YAML is indented with spaces, not tabs")
+        if "nesting" in error.problem:  # libyaml reads ahead, and may meet its own limit first
+            self.fail(lines[0], TOO_DEEP)
         unclosed = error.context and ("flow" in error.context or "quoted" in error.context)
         self.needs_quotes(lines[-1] if unclosed else lines[0], f"this is not valid YAML ({error.problem})")
 
@@ -114,7 +118,7 @@ class Source:
                     repeats = (stack[-1][2] if stack else 0) + bool(siblings and siblings[-1].text.lower() == "repeat")
                     stack.append((node, event.anchor, repeats))
                     if max(repeats, len(stack) - _LEVELS_OF_A_REPEAT * repeats) > NESTING:
-                        self.fail(line, f"the nesting is deeper than the limit of {NESTING}")
+                        self.fail(line, TOO_DEEP)
                 elif event.anchor:
                     anchors[event.anchor] = node
                     if node.plain:

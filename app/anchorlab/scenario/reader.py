@@ -14,7 +14,7 @@ from anchorlab.agents.profile import AgentProfile, Brand
 from anchorlab.scenario import format
 from anchorlab.scenario.format import VERBS, Placed, Repeat, Scenario, Screenshot, Wait
 from anchorlab.scenario.mistakes import mistake_in, mistakes_in_history, repeated_screenshots
-from anchorlab.scenario.nodes import Node, Source
+from anchorlab.scenario.nodes import TOO_DEEP, Node, Source
 from anchorlab.scenario.scalars import Scalars, normal_name
 
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -244,6 +244,6 @@ class _Reader:
                 if total > format.EXPANDED_STEPS:
                     self.source.fail(placed.line, f"this makes more than the limit of {format.EXPANDED_STEPS:,} steps")
                 if depth > format.NESTING:
-                    self.source.fail(placed.line, f"the nesting is deeper than the limit of {format.NESTING}")
+                    self.source.fail(placed.line, TOO_DEEP)
             self._extents[id(steps)] = total, deepest
         return self._extents[id(steps)]

@@ -26,7 +26,8 @@ class CannotApply(Exception):
     """An action makes no sense in the world as it is, and changed nothing."""
 
 
-class Step(Struct, frozen=True, tag_field="verb", omit_defaults=True):
+# No `omit_defaults`: msgspec finds a default by identity, so equal steps would leave different traces.
+class Step(Struct, frozen=True, tag_field="verb"):
     @property
     def verb(self) -> str:
         return str(self.__struct_config__.tag)

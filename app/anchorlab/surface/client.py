@@ -154,8 +154,8 @@ class SurfaceClient:
 
     def stop(self) -> None:
         if target := self.stop_target:
-            self._hush(turn_id_of(*target))
             with self._acting():
+                self.store.workspace.after_commit(self._hush, turn_id_of(*target))
                 self._ask(frames.Stop, message_id=target[0], attempt=target[1])
 
     def retry(self) -> None:
@@ -320,6 +320,8 @@ class SurfaceClient:
             self.error_is_news = False
         if isinstance(request, frames.Say) and ack.head is not None:
             self._unechoed.append((ack.head, outgoing))
+        if isinstance(request, frames.Stop) and self.thread is not None and self.thread.cursor == ack.head:
+            self._hushed.discard(turn_id_of(request.message_id, request.attempt))  # the thread says the rest
         self._unechoed = [entry for entry in self._unechoed if self._is_ahead(*entry)]
 
     def _is_in_thread(self, outgoing: Outgoing) -> bool:

@@ -165,7 +165,8 @@ class Speech(Invariant):
             requests = (outgoing.request for outgoing in client.store.outbox.values())
             stopped = {turn_id_of(stop.message_id, stop.attempt) for stop in requests if isinstance(stop, frames.Stop)}
             self._stopped_here.setdefault(client.name, set()).update(stopped)
-            self._is_silent(client)
+            if not client.error_is_news:  # a stop that could not be stored did not happen
+                self._is_silent(client)
 
     @on_applied(events.InterruptAck, events.TurnFailed, events.TurnInterrupted)
     def _falls_silent(self, client: SurfaceClient, ledger: Ledger, event: events.TurnEvent) -> None:

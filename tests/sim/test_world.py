@@ -1,0 +1,51 @@
+import gc
+import pickle
+import weakref
+
+import pytest
+from tests.harness import play
+
+from anchorlab.protocol.observer import Observer
+from anchorlab.scenario.schedules import Schedule
+from anchorlab.sim import actions
+from anchorlab.sim.world import World
+
+
+class Recorder(Observer):
+    def __init__(self, world):
+        self.timed, self._clock = [], world.clock
+        world.hooks.add(self)
+
+    def acted(self, action):
+        self.timed.append(actions.Timed(self._clock.now_ms, self._clock.ticks, action))
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_timed_actions_replay_to_the_same_trace_through_a_copy(seed):
+    schedule = Schedule(seed)
+    recorder, original = Recorder(schedule.world), schedule.world
+    schedule.run()
+    world = World(original.setup)
+    for index, timed in enumerate(recorder.timed):
+        world = pickle.loads(pickle.dumps(world)) if index % 10 == 5 else world
+        world.replay(timed)
+    world.clock.run_to(original.clock.now_ms, original.clock.ticks)
+    assert world.trace.sha256 == original.trace.sha256
+
+
+@pytest.mark.parametrize("node", ["runtime", "realm", "desktop"])
+def test_a_crash_really_discards_the_object(node):
+    world = play("- say: {surface: desktop, text: A, reply: B, remember: {a: b}}").world
+    owner = weakref.ref(world.surfaces[node].client if node == "desktop" else getattr(world, node))
+    world.apply(actions.Crash(node))
+    gc.collect()
+    assert owner() is None
+
+
+@pytest.mark.parametrize("action", [actions.Launch("runtime"), actions.Crash("web"), actions.Say("web", "Hi")])
+def test_an_action_that_cannot_apply_changes_nothing(action):
+    world = World()
+    before = world.trace.sha256
+    with pytest.raises(actions.CannotApply):
+        world.apply(action)
+    assert world.trace.sha256 == before
