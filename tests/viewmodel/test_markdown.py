@@ -95,3 +95,19 @@ def test_bold_works_against_chinese_punctuation():
     assert render("**要点：**早点去，看**“日出”**吧") == (
         "<p><strong>要点：</strong>早点去，看<strong>“日出”</strong>吧</p>",
     )
+
+
+def test_a_long_table_repeats_its_header_and_streams_like_any_text():
+    table = "| Day | Plan |\n|---|---|\n" + "".join(f"| {day} | rest |\n" for day in range(70))
+    assert [block.count("<tr>") for block in render(table)] == [31, 31, 11]
+    assert words(render(f"```\n{table}```")).split() == table.split()
+    stream = MarkdownStream()
+    for end in range(0, len(table), 7):
+        assert stream.render(table[:end]) == render(table[:end], provisional=True)
+
+
+def test_marks_reach_across_the_sentences_of_a_long_paragraph():
+    sentences = "One more sentence. " * 200
+    assert render(f"{sentences}**{sentences}End** {sentences}") == (
+        f"<p>{sentences}<strong>{sentences}End</strong> {sentences.strip()}</p>",
+    )

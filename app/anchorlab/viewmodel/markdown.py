@@ -11,6 +11,7 @@ from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
 
 from anchorlab.viewmodel.highlight import code_blocks
+from anchorlab.viewmodel.pieces import phrases, with_short_tables
 
 _LINK = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _BARE_MARKS = re.compile(r"(?:^|(?<=\n))(?:[-+*_=#>|:`~ \t]+|[ \t]*\d{1,9}[.)]?[ \t]*)\Z")
@@ -71,11 +72,16 @@ def _padded(text: str) -> str:
     return _MARK_AT_WIDE_STOP.sub(_PAD, text) if "**" in text and not text.isascii() else text
 
 
+@lru_cache(maxsize=512)
+def _inline_html(phrase: str) -> str:
+    return str(_PARSER.renderInline(_padded(phrase))).replace(_PAD, "")
+
+
 def _html(tokens: list[Token]) -> str:
     for token in tokens:
         if token.type == "inline":
-            token.children = _PARSER.parseInline(_padded(token.content))[0].children
-    return str(_PARSER.renderer.render(tokens, _PARSER.options, {})).strip().replace(_PAD, "")
+            token.children = [Token("html_inline", "", 0, content="".join(map(_inline_html, phrases(token.content))))]
+    return str(_PARSER.renderer.render(tokens, _PARSER.options, {})).strip()
 
 
 def _split(tokens: list[Token], level: int) -> list[list[Token]]:
@@ -174,7 +180,9 @@ def _normalised(text: str) -> str:
 
 def render(text: str, *, provisional: bool = False) -> tuple[str, ...]:
     """The text's blocks of HTML. Text that Markdown would make nothing of is shown as typed."""
-    blocks = tuple(block for unit in _units(_normalised(text), None, provisional) for block in unit.blocks)
+    blocks = tuple(
+        block for unit in _units(with_short_tables(_normalised(text)), None, provisional) for block in unit.blocks
+    )
     return blocks if blocks or provisional else render_plain(text)
 
 
@@ -199,7 +207,7 @@ class MarkdownStream:
         self._continues: _OpenList | None = None
 
     def render(self, text: str) -> tuple[str, ...]:
-        text = _normalised(text)
+        text = with_short_tables(_normalised(text))
         if not text.startswith(self._settled_text):
             self._restart()
         source = text[len(self._settled_text) :]

@@ -1,0 +1,233 @@
+"""What `lab_probe` can measure in a running lab. Each coroutine takes the stage and gives its figures."""
+
+import asyncio
+import json
+import time
+from random import Random
+from statistics import median
+
+import psutil
+from PySide6.QtCore import QAbstractEventDispatcher, QEvent, QObject
+
+from anchorlab.protocol.events import TextDelta
+from anchorlab.protocol.observer import Observer
+from anchorlab.sim.actions import SURFACE_KINDS, Crash, Join, Launch, Quit, Say, Start
+
+TOKENS, RATE = 300, 100  # as in peers/chat-ui/workload.py
+LONG_REPLY_CHARACTERS = 20_000
+CRASHES = 200
+IDLE_S = 15
+WATCH_DOM = r"""
+window.seen = [];
+new MutationObserver(records => {
+  const now = performance.timeOrigin + performance.now();
+  for (const r of records) for (const node of r.type == 'childList' ? r.addedNodes : [r.target]) {
+    const text = node.textContent, last = +(text.slice(text.lastIndexOf('tok')).match(/^tok(\d+)z/)?.[1] ?? -1);
+    while (seen.length <= last) seen.push(now / 1000);
+  }
+}).observe(document.getElementById('rows'), {subtree: true, childList: true, characterData: true});
+"""
+
+
+def spread(name, values_s):
+    ordered = sorted(values_s)
+    p50, p99 = (round(ordered[int(len(ordered) * share)] * 1000, 1) for share in (0.5, 0.99))
+    return {f"{name}_p50_ms": p50, f"{name}_p99_ms": p99}
+
+
+def family():
+    return [psutil.Process(), *psutil.Process().children(recursive=True)]
+
+
+def pss_mb():
+    return round(sum(process.memory_full_info().pss for process in family() if process.status() != "zombie") / 2**20)
+
+
+async def until(condition):
+    async with asyncio.timeout(120):
+        while not condition():
+            await asyncio.sleep(0.02)
+
+
+async def in_page(stage, script):
+    answer = asyncio.get_running_loop().create_future()
+    stage.windows["web"].browser.page().runJavaScript(script, 0, answer.set_result)
+    return await answer
+
+
+async def all_open(stage):
+    def is_up(name):
+        view = stage.view(name)
+        return view and view.live and view.messages and (name != "web" or stage.windows[name].browser.ready)
+
+    await until(lambda: all(map(is_up, SURFACE_KINDS)))
+    await asyncio.sleep(1.5)
+
+
+class Painted(QObject):
+    """Calls back as a widget starts to paint."""
+
+    def __init__(self, widget, callback):
+        super().__init__(widget)
+        self.callback = callback
+        widget.installEventFilter(self)
+
+    def eventFilter(self, watched, event):
+        if event.type() == QEvent.Type.Paint:
+            self.callback()
+        return False
+
+
+class Work:
+    """Each stretch for which the event loop was busy and drew a frame: the world, all windows and their painting."""
+
+    def __init__(self, stage):
+        self.spans_s, self._woke_s, self._drew = [], None, False
+        dispatcher = QAbstractEventDispatcher.instance()
+        dispatcher.aboutToBlock.connect(self._rest)
+        dispatcher.awake.connect(self._wake)
+        stage.drawn.connect(self._note_frame)
+
+    def _wake(self):
+        self._woke_s = self._woke_s or time.perf_counter()
+
+    def _note_frame(self):
+        self._drew += 1
+
+    def _rest(self):
+        if self._drew and self._woke_s:
+            self.spans_s += [(time.perf_counter() - self._woke_s) / self._drew] * self._drew
+        self._woke_s, self._drew = None, 0
+
+
+async def say(stage, reply):
+    stage.session.act(Say("desktop", "go", reply=reply, pace=RATE))
+    await until(lambda: stage.view("desktop").messages[-1].text.strip() == reply.strip())
+
+
+class Arrivals(Observer):
+    """When each token was due at a surface, by the wall: a busy event loop that takes it late is counted."""
+
+    def __init__(self, session):
+        session.catch_up()
+        self._clock = session.world.clock
+        self._offset_s = time.time() - self._clock.now_ms / 1000
+        self.due_s = {name: [] for name in SURFACE_KINDS}
+
+    def applied(self, surface, event):
+        if isinstance(event, TextDelta):
+            self.due_s[surface].append(self._offset_s + self._clock.now_ms / 1000)
+
+
+async def start(stage):
+    return {}
+
+
+async def tokens(stage):
+    await all_open(stage)
+    await in_page(stage, WATCH_DOM)
+    arrivals, thread, changed_s = Arrivals(stage.session), stage.windows["desktop"].thread_view, []
+    stage.session.world.hooks.add(arrivals)
+
+    def note_widget():
+        count = thread.widgets[thread.rows[-1].id].bubble.text.count("tok")
+        changed_s.extend([time.time()] * (count - len(changed_s)))
+
+    stage.drawn.connect(note_widget)
+    work = Work(stage)
+    await say(stage, " ".join(f"tok{number}z" for number in range(TOKENS)))
+    await asyncio.sleep(0.2)
+    dom_s = json.loads(await in_page(stage, "JSON.stringify(seen)"))
+    figures = spread("frame", work.spans_s) | {"pss_mb": pss_mb()}
+    for name, surface, seen_s in (("widget", "desktop", changed_s), ("dom", "web", dom_s)):
+        figures |= spread(name, [seen - due for seen, due in zip(seen_s, arrivals.due_s[surface], strict=True)])
+    return figures
+
+
+def long_reply(shape):
+    random = Random(shape)
+    words = [
+        "harbour",
+        "ferry",
+        "lighthouse",
+        "northern",
+        "crossing",
+        "tickets",
+        "weather",
+        "afternoon",
+        "**important**",
+        "`timetable`",
+        "the",
+        "of",
+    ]
+
+    def sentence():
+        return " ".join(random.choices(words, k=9)).capitalize() + ". "
+
+    def section():
+        steps = "".join(f"{number}. {sentence()}\n" for number in range(1, 5))
+        table = "| Day | Plan |\n|---|---|\n" + "".join(f"| {day} | {sentence()} |\n" for day in range(3))
+        code = "".join(f"def leg_{number}(minutes):\n    return minutes * {number}\n" for number in range(5))
+        return f"## {sentence()}\n\n{sentence() * 4}\n\n{steps}\n{table}\n```python\n{code}```\n\n"
+
+    text = ""
+    while len(text) < LONG_REPLY_CHARACTERS:
+        text += section() if shape == "mixed" else sentence()
+    return text
+
+
+async def long_replies(stage):
+    await all_open(stage)
+    figures = {}
+    for shape in ("mixed", "one_paragraph"):
+        work = Work(stage)
+        await say(stage, long_reply(shape))
+        figures |= spread(f"{shape}_frame", work.spans_s)
+    return figures
+
+
+async def opening(stage):
+    """From the click to the paint that shows the last message, with the link's 30 ms there and back."""
+    await all_open(stage)
+    session, desktop, times_s = stage.session, stage.windows["desktop"], []
+    painted_s = []
+    Painted(desktop.thread_view.viewport(), lambda: desktop.view.messages and painted_s.append(time.perf_counter()))
+    for number in range(5):
+        session.act(Start("desktop", f"elsewhere-{number}"))
+        await asyncio.sleep(0.3)
+        painted_s.clear()
+        began_s = time.perf_counter()
+        session.act(Join("desktop", "long"))
+        await until(lambda: painted_s)
+        times_s.append(painted_s[0] - began_s)
+    return {"open_ms": round(median(times_s) * 1000), "worst_open_ms": round(max(times_s) * 1000)}
+
+
+async def idle(stage):
+    def cpu_s():
+        return sum(sum(process.cpu_times()[:2]) for process in family())
+
+    await all_open(stage)
+    stage.session.act(Quit("avatar"))
+    await asyncio.sleep(3)
+    before_s = cpu_s()
+    await asyncio.sleep(IDLE_S)
+    return {"idle_percent_of_a_core": round((cpu_s() - before_s) / IDLE_S * 100, 2)}
+
+
+async def crashes(stage):
+    """Each surface in turn. The first rounds fill caches, so growth is counted from the thirtieth."""
+    await all_open(stage)
+    figures = {"pss_before_mb": pss_mb()}
+    for number in range(30 + CRASHES):
+        if number == 30:
+            await all_open(stage)
+            figures["pss_after_30_mb"] = pss_mb()
+        name = SURFACE_KINDS[number % len(SURFACE_KINDS)]
+        stage.session.act(Crash(name))
+        await until(lambda name=name: stage.view(name) is None)
+        stage.session.act(Launch(name))
+        await until(lambda name=name: stage.view(name) and stage.view(name).messages)
+        await until(lambda: stage.windows["web"].browser.ready)
+    await all_open(stage)
+    return figures | {f"pss_after_{CRASHES}_more_mb": pss_mb()}
