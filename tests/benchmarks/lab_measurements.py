@@ -146,20 +146,7 @@ async def tokens(stage):
 
 def long_reply(shape):
     random = Random(shape)
-    words = [
-        "harbour",
-        "ferry",
-        "lighthouse",
-        "northern",
-        "crossing",
-        "tickets",
-        "weather",
-        "afternoon",
-        "**important**",
-        "`timetable`",
-        "the",
-        "of",
-    ]
+    words = ["harbour", "ferry", "lighthouse", "northern", "tickets", "weather", "the", "of", "**early**", "`10:30`"]
 
     def sentence():
         return " ".join(random.choices(words, k=9)).capitalize() + ". "

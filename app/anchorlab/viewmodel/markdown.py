@@ -45,7 +45,7 @@ class _Parser(MarkdownIt):
 
 
 # A reference definition could change text far above it, which streaming must never do.
-_PARSER = _Parser("js-default", {"breaks": True}, renderer_cls=_Renderer).disable("reference")
+_PARSER = _Parser("js-default", {"breaks": True, "maxNesting": 20}, renderer_cls=_Renderer).disable("reference")
 
 
 class _OpenList(NamedTuple):

@@ -4,7 +4,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QMenu, QWidget
 
 from anchorlab.agents.profile import AgentProfile, Brand
-from anchorlab.sim.actions import Close, Cut, EditRemote, Freeze, Heal, Join, Launch, Say, Start
+from anchorlab.sim.actions import Close, Cut, EditRemote, Forget, Freeze, Heal, Join, Launch, Say, Start
 from anchorlab.ui.widgets.hands import click, type_text
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.texts import texts_on
@@ -146,3 +146,10 @@ def test_a_narrow_window_folds_its_list_behind_a_button(rig):
     assert rig.run().find("conversations") is None
     rig.desktop.perform(Join("desktop", "trip"))
     assert rig.run(100).desktop.read().conversation == "trip"
+
+
+def test_the_last_of_many_facts_can_be_reached(rig):
+    for batch in range(10):
+        rig.exchange("Hi", "Noted.", remember={f"key-{batch}{number}": "x" for number in range(10)})
+    rig.desktop.perform(Forget("desktop", "key-99"))
+    assert rig.run(3000).shows("key-99 forgotten")

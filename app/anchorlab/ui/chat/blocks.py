@@ -25,12 +25,13 @@ LINE_PX = 21
 GAP_PX = 8
 CODE_PADDING_PX = 9
 QUOTE_INDENT_PX = 12
-_ENDLESS_WORD = re.compile(r"(?<!\S)\S{2000}")
+_UNBREAKABLE = r"[^\s\u2e80-\u9fff]"  # Chinese breaks between any two characters
+_ENDLESS_WORD = re.compile(f"(?<!{_UNBREAKABLE}){_UNBREAKABLE}{{400}}")
 
 
 def wrap_mode(text: str) -> QTextOption.WrapMode:
     """Qt looks for the end of a word again on every line, which takes seconds for an endless one."""
-    endless = len(text) >= 2000 and _ENDLESS_WORD.search(text)
+    endless = _ENDLESS_WORD.search(text)
     return QTextOption.WrapMode.WrapAnywhere if endless else QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere
 
 

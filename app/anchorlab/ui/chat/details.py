@@ -7,11 +7,13 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from anchorlab.ui.theme import set_ground
 from anchorlab.ui.widgets.badge import Pill
-from anchorlab.ui.widgets.basic import STRETCH, Label, clear, column, control_button, discard, row, show_added
+from anchorlab.ui.widgets.basic import STRETCH, Button, Label, clear, column, control_button, discard, row, show_added
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.text import breakable
 from anchorlab.viewmodel.view import Control, FactView, SurfaceView
 from anchorlab.viewmodel.wording import labels
+
+CARDS_AT_A_TIME = 40
 
 
 class Details(QScrollArea):
@@ -20,14 +22,17 @@ class Details(QScrollArea):
         words = labels(look)
         self._look, self._press = look, press
         self._cards: dict[FactView, QWidget] = {}
-        self._facts: tuple[FactView, ...] | None = None
+        self._facts: tuple[FactView, ...] = ()
+        self._card_limit = CARDS_AT_A_TIME
         self._actions: object = None
         self._card_column, self._action_column = column(), column()
         self._empty = Label(f"{words['no-memory']}\n{words['no-memory-hint']}", "small", wrap=True)
+        self._more = Button(look, "more-facts", words["more"], "chevron-down", "quiet")
+        self._more.clicked.connect(self._show_more)
         heading = Label(words["memory"].upper(), "heading")
         contents = QWidget()
         contents.setObjectName("contents")
-        parts = (heading, self._empty, self._card_column, STRETCH, self._action_column)
+        parts = (heading, self._empty, self._card_column, self._more, STRETCH, self._action_column)
         contents.setLayout(column(*parts, spacing=10, margins=(12, 14, 12, 12)))
         self.setObjectName("details")
         self.setAccessibleName(words["memory-and-more"])
@@ -36,16 +41,23 @@ class Details(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setWidget(contents)
         contents.setAutoFillBackground(False)
+        self._draw_facts()
 
     def draw(self, view: SurfaceView) -> None:
         if view.facts is not self._facts:
             self._facts = view.facts
-            self._draw_facts(view.facts)
+            self._draw_facts()
         if self._actions != (view.continue_on, view.close):
             self._actions = (view.continue_on, view.close)
             self._draw_actions(view)
 
-    def _draw_facts(self, facts: tuple[FactView, ...]) -> None:
+    def _show_more(self) -> None:
+        self._card_limit += CARDS_AT_A_TIME
+        self._draw_facts()
+
+    def _draw_facts(self) -> None:
+        facts = self._facts[: self._card_limit]
+        self._more.setVisible(len(facts) < len(self._facts))
         self._empty.setVisible(not facts)
         known, self._cards = self._cards, {}
         while self._card_column.takeAt(0):

@@ -72,6 +72,8 @@ def _press(window: ConversationWindow, view: SurfaceView, control: Control) -> N
     row = next((row for row in window.thread_view.rows if any(c.id == control.id for c in row.controls)), None)
     if row is None and control is not view.composer.stop:
         _open(window, "details")
+        while not _button(window, control.id) and (more := _button(window, "more-facts")):
+            click(more)
     elif row and not (window.thread_view.isHidden() and _button(window, control.id)):
         if window.thread_view.isHidden():
             _open(window, "transcript" if _button(window, "toggle-transcript") else "")
