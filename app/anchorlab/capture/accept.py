@@ -6,7 +6,8 @@ from typing import Annotated
 
 import msgspec
 
-from anchorlab.capture.files import BASELINES, ImageStore, image_name, write_whole
+from anchorlab.capture.files import ImageStore, image_name, write_whole
+from anchorlab.capture.results import Case
 
 MANIFEST = "accept.json"
 _PathPart = Annotated[str, msgspec.Meta(pattern=r"^(?!\.\.?$)[^/\\:\x00]+$")]
@@ -19,7 +20,7 @@ class AcceptError(Exception):
 class Candidate(msgspec.Struct, frozen=True):
     """A picture that did not match its baseline. `variant` is its platform, theme and locale."""
 
-    scenario: str
+    case: Case
     variant: _PathPart
     name: _PathPart
     window: _PathPart
@@ -27,12 +28,11 @@ class Candidate(msgspec.Struct, frozen=True):
 
     @property
     def baseline(self) -> Path:
-        scenario = Path(self.scenario)
-        return scenario.parent / BASELINES / scenario.stem / self.variant / f"{self.name}-{self.window}.png"
+        return self.case.baselines / self.variant / f"{self.name}-{self.window}.png"
 
     def answers_to(self, pattern: str) -> bool:
-        stem, file = Path(self.scenario).stem, self.baseline.stem
-        names = (self.scenario, stem, self.name, file, f"{stem}/{self.name}", f"{stem}/{file}")
+        stem, file = self.case.baselines.name, self.baseline.stem
+        names = (self.case.path, stem, self.name, file, f"{stem}/{self.name}", f"{stem}/{file}")
         pattern = pattern.removesuffix(".png")
         paths = (self.baseline.as_posix().removesuffix(".png"),)
         return any(name == pattern or fnmatchcase(name, pattern) for name in names + paths)
@@ -50,8 +50,8 @@ def _read_manifest(report_dir: Path) -> list[Candidate]:
 
 
 def _read_image(candidate: Candidate, store: ImageStore) -> bytes:
-    if not Path(candidate.scenario).is_file():
-        raise AcceptError(f"{candidate.scenario}: no such scenario; run accept from the folder that the test ran in")
+    if not Path(candidate.case.path).is_file():
+        raise AcceptError(f"{candidate.case.path}: no such scenario; run accept from the folder that the test ran in")
     path = store.path(candidate.image)
     if not path.is_file() or image_name(png := path.read_bytes()) != candidate.image:
         raise AcceptError(f"{path}: missing or damaged; fetch the whole report folder again")
@@ -63,7 +63,7 @@ def accept(report_dir: Path, patterns: list[str]) -> list[Path]:
     candidates = _read_manifest(report_dir)
     for pattern in patterns:
         if not any(candidate.answers_to(pattern) for candidate in candidates):
-            offered = sorted({f"{Path(each.scenario).stem}/{each.baseline.stem}" for each in candidates})
+            offered = sorted({f"{each.case.baselines.name}/{each.baseline.stem}" for each in candidates})
             raise AcceptError(
                 f"no changed picture is named {pattern!r}; the report has: {', '.join(offered) or 'none'}"
             )

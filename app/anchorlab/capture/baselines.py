@@ -21,10 +21,14 @@ class Baselines:
     def __init__(self, folder: Path, settings: Settings) -> None:
         self.folder = folder
         self._settings = settings
+        self._taken: set[str] = set()
         self._store = ImageStore(settings.report_dir) if settings.report_dir else None
 
     def check(self, name: str, window: str, line: int, image: QImage) -> Shot:
         path, image = self.folder / f"{name}-{window}.png", png.opaque(image)
+        if path.name.casefold() in self._taken:
+            raise CannotApply(f"{path.name} was taken already; give this screenshot another name")
+        self._taken.add(path.name.casefold())
         try:
             return self._check(Shot(name, window, line, path.as_posix(), "same"), path, image)
         except OSError as error:

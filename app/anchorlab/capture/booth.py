@@ -1,7 +1,6 @@
 """One run's windows, kept off screen, and the pictures that are taken of them."""
 
 from contextlib import suppress
-from pathlib import Path
 
 import msgspec
 from PySide6.QtCore import QCoreApplication, QEvent
@@ -26,12 +25,12 @@ _GLYPHS_LISTED = 8
 class Booth:
     """What it finds goes into `result`."""
 
-    def __init__(self, session: Session, look: Look, scenario: Path, result: Result, settings: Settings) -> None:
+    def __init__(self, session: Session, look: Look, result: Result, settings: Settings) -> None:
         create_application(offscreen=True)
         self.stage = Stage(session, look, keep_off_screen, live=False)
         self.driver = WindowDriver(self.stage)
         self._result, self._has_report = result, settings.report_dir is not None
-        self._baselines = Baselines(baseline_folder(scenario, look.theme, look.locale), settings)
+        self._baselines = Baselines(baseline_folder(result.case, look.theme, look.locale), settings)
         self._characters: set[str] = set()
 
     def screenshot(self, step: Screenshot, line: int) -> None:
@@ -82,6 +81,6 @@ def open_booth(runner: Runner, result: Result, settings: Settings) -> Booth:
     case, scenario = result.case, runner.scenario
     theme, locale = case.theme or scenario.theme or Look.theme, case.locale or scenario.locale or Look.locale
     look = Look(theme, locale, scenario.brand, scenario.audience)
-    booth = Booth(runner.session, look, Path(case.path), result, settings)
+    booth = Booth(runner.session, look, result, settings)
     runner.driver = booth.driver
     return booth

@@ -5,11 +5,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from msgspec.structs import replace
+
 from anchorlab.capture.results import Case, Result, Settings, StepRow
+from anchorlab.protocol.observer import Observer
 from anchorlab.scenario.format import Placed, Repeat, Scenario, ScenarioError, Screenshot
 from anchorlab.scenario.reader import read_scenario
 from anchorlab.scenario.runner import Outcome, Runner
-from anchorlab.sim.actions import CannotApply
+from anchorlab.sim.actions import CannotApply, Crash
 from anchorlab.sim.world import World
 
 if TYPE_CHECKING:
@@ -35,19 +38,40 @@ def check_windows(step: Screenshot, world: World) -> None:
             raise CannotApply(f"{name} has no window to take a screenshot of; launch it first")
 
 
+class _Watch(Observer):
+    """A dead renderer counts as its panel's crash. No step asked for that one, so the run is not the scenario's."""
+
+    def __init__(self) -> None:
+        self.current: Placed | None = None
+        self.death: tuple[int, str] | None = None
+
+    def acted(self, action: object) -> None:
+        if isinstance(action, Crash) and self.current and action is not self.current.step:
+            self.death = self.death or (self.current.line, action.node)
+
+    def judge(self, outcome: Outcome, path: str) -> Outcome:
+        if self.death is None:
+            return outcome
+        line, surface = self.death
+        return replace(outcome, failure="window", line=line, message=f"{path}:{line}: the renderer of {surface} died")
+
+
 def run_case(case: Case, settings: Settings, on_line: Callable[[int], object] = lambda line: None) -> Result:
     try:
         scenario, world = read(Path(case.path))
     except ScenarioError as error:
         return Result(case, status="invalid", message=str(error))
     result, runner = Result(case, scenario.title), Runner(scenario, case.path, world)
+    watch = _Watch()
     booth: Booth | None = None
     if settings.windows:
         from anchorlab.capture.booth import open_booth
 
         booth = open_booth(runner, result, settings)
+        runner.world.hooks.add(watch)
 
     def before_step(placed: Placed) -> None:
+        watch.current = placed
         on_line(placed.line)
         if isinstance(placed.step, Screenshot):
             check_windows(placed.step, runner.world)
@@ -55,22 +79,22 @@ def run_case(case: Case, settings: Settings, on_line: Callable[[int], object] = 
                 booth.screenshot(placed.step, placed.line)
 
     runner.before_step = before_step
-    outcome = runner.run()
+    outcome = watch.judge(runner.run(), case.path)
     if booth:
         booth.close(finished=outcome.passed)
-    _record(result, outcome, settings)
+    record(result, outcome)
+    result.skipped_screenshots = 0 if settings.windows else outcome.screenshots
     if settings.report_dir:
         result.steps = _step_rows(scenario, result, None if outcome.passed else outcome.line)
     return result
 
 
-def _record(result: Result, outcome: Outcome, settings: Settings) -> None:
+def record(result: Result, outcome: Outcome) -> None:
     causes = [shot.complaint(result.case.path) for shot in result.shots if shot.failed]
     result.message = "\n".join(filter(None, (*causes, outcome.message)))
     result.status = "invalid" if outcome.failure == "input" else "failed" if result.message else "passed"
     result.violation, result.virtual_ms = outcome.violation, outcome.virtual_ms
     result.trace_sha256 = outcome.trace_sha256
-    result.skipped_screenshots = 0 if settings.windows else outcome.screenshots
 
 
 def abandoned(case: Case, line: int, cause: str, settings: Settings) -> Result:

@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-BASELINES = "__screenshots__"
+from anchorlab.capture.results import Case
 
 
-def baseline_folder(scenario: Path, theme: str, locale: str) -> Path:
-    return scenario.parent / BASELINES / scenario.stem / f"{sys.platform}-{theme}-{locale}"
+def baseline_folder(case: Case, theme: str, locale: str) -> Path:
+    return case.baselines / f"{sys.platform}-{theme}-{locale}"
 
 
 def unused_baselines(folder: Path, used: Iterable[str]) -> list[str]:
@@ -29,9 +29,9 @@ def write_whole(path: Path, content: bytes) -> None:
         partial.unlink(missing_ok=True)
 
 
-def discard_partials(scenario: Path, process_id: int | None) -> None:
+def discard_partials(case: Case, process_id: int | None) -> None:
     """What `write_whole` leaves beside the baselines if its process is killed."""
-    for partial in (scenario.parent / BASELINES / scenario.stem).glob(f"*/.{process_id}.partial"):
+    for partial in case.baselines.glob(f"*/.{process_id}.partial"):
         partial.unlink()
 
 

@@ -11,6 +11,7 @@ _CHROMIUM_FLAGS = (
     "--disable-gpu",
     "--disable-partial-raster",  # a tile that is repainted in part can differ from one painted whole
     "--force-color-profile=srgb",
+    "--disable-frame-rate-limit",  # paint at once, not at the next 60th of a second
 )
 
 

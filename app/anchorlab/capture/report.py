@@ -49,7 +49,7 @@ def write_report(folder: Path, results: list[Result], orphans: list[str], settin
         replay=lambda result: replay_command(result.case, settings),
     )
     candidates = [
-        Candidate(result.case.path, Path(shot.baseline).parent.name, shot.name, shot.window, shot.actual)
+        Candidate(result.case, Path(shot.baseline).parent.name, shot.name, shot.window, shot.actual)
         for result in results
         for shot in result.shots
         if shot.actual

@@ -1,11 +1,14 @@
 """What a test run is asked to do and what came of it. Plain data, which crosses between processes and into reports."""
 
+import re
 import shlex
+import zlib
 from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
 
+BASELINES = "__screenshots__"
 Verdict = Literal["same", "tolerated", "written", "changed", "resized", "missing", "corrupt"]
 
 
@@ -15,11 +18,22 @@ class Case(Struct, frozen=True):
     path: str
     theme: str | None = None
     locale: str | None = None
+    test: str = ""  # with the `lab` fixture, the test's name in its module
 
     @property
     def label(self) -> str:
+        if self.test:
+            return f"{self.path}::{self.test}"
         look = ", ".join(filter(None, (self.theme, self.locale)))
         return f"{self.path} [{look}]" if look else self.path
+
+    @property
+    def baselines(self) -> Path:
+        """The folder that holds one for each platform, theme and locale."""
+        path, safe = Path(self.path), re.sub(r"[^\w.\[\]-]", "_", self.test)[:80]
+        if safe != self.test:
+            safe += f"-{zlib.crc32(self.test.encode()):08x}"
+        return path.parent / BASELINES / (f"{path.stem}.{safe}" if safe else path.stem)
 
 
 class Settings(Struct, frozen=True):
@@ -85,6 +99,8 @@ def exit_status(results: list[Result]) -> int:
 
 
 def replay_command(case: Case, settings: Settings) -> str:
+    if case.test:
+        return shlex.join(["pytest", case.label])
     options = {
         "--theme": case.theme,
         "--locale": case.locale,

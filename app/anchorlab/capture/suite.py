@@ -9,8 +9,7 @@ from pathlib import Path
 
 from anchorlab.agents.profile import Brand
 from anchorlab.capture.case import read
-from anchorlab.capture.files import BASELINES
-from anchorlab.capture.results import Case
+from anchorlab.capture.results import BASELINES, Case
 from anchorlab.scenario.format import FILE_BYTES, SUFFIXES, ScenarioError
 from anchorlab.scenario.reader import read_agents, read_brand
 
@@ -88,4 +87,7 @@ def baselines_of_no_scenario(paths: Sequence[Path]) -> Iterator[str]:
     for folder in paths:
         for home in folder.rglob(BASELINES):
             stems = {path.stem for path in home.parent.iterdir() if path.is_file()}
-            yield from (png.as_posix() for png in home.glob("*/*/*.png") if png.parent.parent.name not in stems)
+            modules = tuple(f"{path.stem}." for path in home.parent.glob("*.py"))  # their tests' baselines lie here too
+            for owner in home.glob("*/"):
+                if owner.name not in stems and not owner.name.startswith(modules):
+                    yield from (png.as_posix() for png in owner.glob("*/*.png"))

@@ -12,7 +12,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from multiprocessing.connection import Connection, wait
-from pathlib import Path
 from typing import Any
 
 from anchorlab.capture.case import abandoned, run_case
@@ -76,7 +75,7 @@ class Worker:
             self._process.kill()
             self._process.join()
             if self._settings.update:
-                discard_partials(Path(self._case.path), self._process.pid)
+                discard_partials(self._case, self._process.pid)
             self._process = None
             self.pipe.close()
 

@@ -1,5 +1,6 @@
 """`anchorlab test`."""
 
+import gc
 import sys
 import time
 from enum import StrEnum
@@ -11,6 +12,8 @@ from typer import Argument, Option
 
 from anchorlab.capture.progress import as_json, shown, summary
 from anchorlab.capture.results import Result, Settings, exit_status
+
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # at the usual 700, collecting during imports is a tenth of a short run
 
 
 class Theme(StrEnum):
@@ -40,6 +43,7 @@ def command(
     timeout: Annotated[float, Option(min=0.1, max=1e6, help="Fail a scenario after this many seconds.")] = 120,
 ) -> None:
     """Run scenarios off screen, and compare their screenshots with the baselines."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     from anchorlab.capture.suite import SuiteError, baselines_of_no_scenario, find_cases, shard_of
     from anchorlab.capture.workers import run_cases
 
