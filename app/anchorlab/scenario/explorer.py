@@ -12,6 +12,8 @@ from anchorlab.scenario.format import Scenario
 from anchorlab.scenario.runner import Outcome, Runner, run_scenario
 from anchorlab.scenario.schedules import Schedule
 from anchorlab.sim.flaws import FLAWS
+from anchorlab.workspace.database import Workspace
+from anchorlab.workspace.table import delete_all_rows
 
 _BATCH_SEEDS = 25
 
@@ -51,8 +53,10 @@ def _in_processes(slices: Iterator[range], flaws: tuple[str, ...], jobs: int) ->
 
 def _run_batch(seeds: range, flaws: tuple[str, ...]) -> Batch:
     batch, sought = Batch(Counter()), {FLAWS[flaw].breaks for flaw in flaws}
+    workspace = Workspace.in_memory()  # one for all: a new connection would compile every statement again
     for seed in seeds:
-        schedule = Schedule(seed, flaws)
+        delete_all_rows(workspace)
+        schedule = Schedule(seed, flaws, workspace)
         schedule.world.hooks.add(Coverage(batch.reached))
         passed = False
         with suppress(Exception):  # a finding too, which the replay below meets again and words

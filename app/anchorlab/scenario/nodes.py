@@ -15,6 +15,12 @@ _LINE_BREAK = re.compile("\r\n|[\r\n\x85\u2028\u2029]")  # as libyaml counts the
 _CUT_BY_HASH = re.compile(r"\s+#[^\s#]| # ?\d")
 _THOUSANDS = re.compile(r"\d,\d{3}(?!\d)")
 _LEVELS_OF_A_REPEAT = 3
+_LOOKALIKES = (
+    (re.compile(r" *\t\s*\S"), "YAML is indented with spaces, not tabs"),
+    (re.compile("```"), "remove this Markdown fence: the file holds only the YAML inside it"),
+    (re.compile(r"[ -]*(?:\w+:)?[\xa0\u3000]"), "this line has a no-break or wide space where YAML needs a plain one"),
+    (re.compile(r"[ -]*[A-Za-z_]+："), "this line has a wide colon “：” where YAML needs “: ”"),
+)
 
 
 class Node:
@@ -61,7 +67,15 @@ class Source:
     def fail(self, line: int, cause: str) -> NoReturn:
         raise ScenarioError(self.path, line, cause)
 
+    def check_lookalikes(self, line: int) -> None:
+        """What a chat, a web page or an input method leaves in a line, and an editor hardly shows."""
+        for number in range(max(1, line - 1), line + 1):
+            for pattern, cause in _LOOKALIKES:
+                if pattern.match(self._line(number)):
+                    self.fail(number, cause)
+
     def needs_quotes(self, line: int, cause: str, whole_value: bool = False) -> NoReturn:
+        self.check_lookalikes(line)
         quoted = line <= len(self._lines) and with_quotes(self._lines[line - 1], self._names, whole_value)
         self.fail(line, f"{cause}. If that is text, add quotes:\n    {quoted}" if quoted else cause)
 
@@ -80,8 +94,6 @@ class Source:
 
     def _explain(self, error: Any) -> NoReturn:
         lines = [min(mark.line + 1, len(self._lines)) for mark in (error.problem_mark, error.context_mark) if mark]
-        if "\t" in self._line(lines[0]).removesuffix(self._line(lines[0]).lstrip()):
-            self.fail(lines[0], "YAML is indented with spaces, not tabs")
         if "nesting" in error.problem:  # libyaml reads ahead, and may meet its own limit first
             self.fail(lines[0], TOO_DEEP)
         unclosed = error.context and ("flow" in error.context or "quoted" in error.context)

@@ -1,7 +1,9 @@
 """Reading scenario, agent and brand files as people type them. The types in `format` say what each text means."""
 
+import gc
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -52,6 +54,18 @@ def _names() -> frozenset[str]:
     return frozenset({*VERBS, "id", "name", "when", "conversation", "agent", "turns", "messages", "reply"})
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A large file makes a million nodes and no garbage; looking for some would double the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 class _Reader:
     def __init__(self, source: Source, folder: Path) -> None:
         self.source, self._scalars = source, Scalars(source, folder)
@@ -61,6 +75,7 @@ class _Reader:
         self._extents: dict[int, tuple[int, int]] = {}  # of a repeat: its steps once expanded, and its depth
         self._has_screenshots = False
 
+    @_collector_paused()
     def scenario(self) -> Scenario:
         root = self.source.compose()
         if not root.is_mapping:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Collection
 from difflib import get_close_matches
 from pathlib import Path
@@ -23,8 +24,12 @@ DURATION_PATTERN = r"(\d{1,12}(?:\.\d{1,9})?|\.\d{1,9}) *(ms|s|m|h)"
 _LONGEST_DURATION_MS = 1_000 * UNITS_MS["h"]
 
 
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).strip().lower()
+
+
 def normal_name(name: str) -> str:
-    return name.strip().lower().replace("-", "_")
+    return _folded(name).replace("-", "_")
 
 
 class Scalars:
@@ -50,7 +55,7 @@ class Scalars:
         return self.unknown(node, "this cannot be", [choice for choice in choices if choice])
 
     def node_name(self, node: Node, others: tuple[str, ...]) -> str:
-        name = self.text(node).strip().lower()
+        name = _folded(self.text(node))
         if name not in others and not re.fullmatch(SURFACE_PATTERN, name):
             self.unknown(node, "there is nothing named", (*SURFACE_KINDS, *others))
         return name
@@ -90,6 +95,7 @@ class Scalars:
             self.source.fail(node.line, f"this is not a frame in JSON ({error})")
 
     def unknown(self, node: Node, cause: str, known: Collection[str]) -> NoReturn:
+        self.source.check_lookalikes(node.line)
         name = node.text[:80]
         nearest = get_close_matches(name.lower(), known, 1, 0)
         every = f" It is one of: {', '.join(known)}." if len(known) <= 12 else ""

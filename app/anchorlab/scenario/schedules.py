@@ -12,6 +12,7 @@ from anchorlab.scenario.waits import Waiting
 from anchorlab.sim import actions
 from anchorlab.sim.setup import History
 from anchorlab.sim.world import World
+from anchorlab.workspace.database import Workspace
 
 STEPS = 50
 
@@ -48,7 +49,7 @@ _PATIENCE_MS = 3_000
 
 
 class Schedule:
-    def __init__(self, seed: int, flaws: tuple[str, ...] = ()) -> None:
+    def __init__(self, seed: int, flaws: tuple[str, ...] = (), workspace: Workspace | None = None) -> None:
         random = self._random = Random(seed)
         self._surfaces = random.sample(_SURFACES, random.randint(1, 4))
         self._conversations = list(_CONVERSATIONS[: random.randint(1, 3)])
@@ -60,7 +61,7 @@ class Schedule:
         # Each seed leaves some moves out and leans on others: mixes that are all alike find less.
         self._weights = [weight * random.choice((0, 1, 1, 3)) + always for _, weight, always in _MOVES]
         self._steps: list[AnyStep] = []
-        self.world = World(self._header.setup)
+        self.world = World(self._header.setup, workspace)
 
     @property
     def scenario(self) -> Scenario:

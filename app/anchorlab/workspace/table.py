@@ -10,7 +10,7 @@ from peewee import SQL, SqliteDatabase
 
 from anchorlab.protocol.values import Key
 from anchorlab.workspace.database import Workspace
-from anchorlab.workspace.schema import CONVERSATION, Row
+from anchorlab.workspace.schema import CONVERSATION, TABLES, Row
 
 RowT = TypeVar("RowT")
 _SLOT = SQL("?")
@@ -64,6 +64,12 @@ class Table(Generic[RowT]):
     def _decoded(self, sql: str, values: tuple[object, ...]) -> list[RowT]:
         decode = _decoder(self._row_type)
         return [decode(body) for (body,) in self._workspace.read(sql, values)]
+
+
+def delete_all_rows(workspace: Workspace) -> None:
+    with workspace.transaction():
+        for model in TABLES:
+            workspace.write(_delete(model, 0), ())
 
 
 def conversations_of(workspace: Workspace, model: Any) -> list[Key]:
