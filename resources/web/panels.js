@@ -8,10 +8,10 @@ export function drawHeader(view, panel) {
     class: 'quiet', 'data-testid': `toggle-${name}`, 'data-open': name, 'aria-label': label, title: label,
     'aria-controls': name, 'aria-expanded': String(panel === name),
   }, content);
-  const unread = view.groups.some(group => group.conversations.some(item => item.unread));
+  const unread = view.groups.flatMap(group => group.conversations).find(item => item.unread);
   const mark = look.logo ? element('img', { src: look.logo, alt: ' ' }) : icon(panel === 'picker' ? 'chevron-left' : 'list');
   fill(byId('header'),
-    toggle('picker', look.labels.conversations, mark, text(view.title, 'title'), unread && element('b', { class: 'unread' })),
+    toggle('picker', look.labels.conversations, mark, text(view.title, 'title'), unread && element('b', { class: 'unread', 'data-tone': unread.tone })),
     element('div', { class: 'anchor' }, badge(view.anchor, 'pill', { 'data-testid': 'anchor' })),
     badge(view.connection, 'pill', { 'data-testid': 'connection', 'data-live': view.live && 'true', 'data-error': view.error }),
     view.conversation && toggle('details', look.labels.more, icon(panel === 'details' ? 'close' : 'more')));

@@ -33,10 +33,10 @@ function patchRow(row, { set, append, keep, blocks }) {
   if (Object.keys(set).length === 0) return;
   row.className = [message.kind, message.mine && 'mine', message.stalled && 'stalled'].filter(Boolean).join(' ');
   fill(footer, text(message.meta), badge(message.status, 'status'),
-    message.facts.map(fact => badge(fact.chip, 'pill', { 'data-open': 'details' })),
+    message.facts.map(fact => badge(fact.chip, 'pill', { 'data-open': 'details', 'data-testid': `chip:${fact.key}` })),
     message.controls.map(control => button(control, 'small')),
     message.kind === 'message' && !message.mine && element(
-      'button', { class: 'quiet copy', 'data-copy': 'true', 'aria-label': look.labels.copy, title: look.labels.copy }, icon('copy')));
+      'button', { class: 'quiet copy', 'data-copy': 'true', 'data-testid': `copy:${row.dataset.id}`, 'aria-label': look.labels.copy, title: look.labels.copy }, icon('copy')));
 }
 
 function arrange(order) {

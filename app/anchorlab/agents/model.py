@@ -18,6 +18,7 @@ _TOO_LONG = re.compile(r"context.?(length|size|window)|too (long|large)|too many
 _CUT_OFF = "\n\n*(Cut off at the length limit.)*"
 _ENDED_EARLY = "The model's reply ended early."
 _DETAIL_CHARACTERS = 300
+_HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent"}
 
 
 class _Failure(Exception):
@@ -31,12 +32,21 @@ class Model:
         is_local = urlsplit(settings.url).hostname in ("127.0.0.1", "localhost", "::1")
         self._client = openai.AsyncOpenAI(
             base_url=settings.url,
-            api_key=self._key or "none",  # with no key at all, the library would take OPENAI_API_KEY
+            api_key="set in _own_headers",
             timeout=settings.timeout_s,
             max_retries=0,  # Retry is the person's to press
-            http_client=openai.DefaultAsyncHttpxClient(trust_env=not is_local, follow_redirects=False),
+            http_client=openai.DefaultAsyncHttpxClient(
+                trust_env=not is_local, follow_redirects=False, event_hooks={"request": [self._own_headers]}
+            ),
         )
         self._completions = self._client.chat.completions  # imported on first use, which should not be a turn's
+
+    async def _own_headers(self, request: Any) -> None:
+        """The library adds headers from OPENAI_* variables, which were not meant for whatever address this is."""
+        for name in set(request.headers) - _HEADERS:
+            del request.headers[name]
+        if self._key:
+            request.headers["Authorization"] = f"Bearer {self._key}"
 
     async def close(self) -> None:
         await self._client.close()
@@ -60,7 +70,6 @@ class Model:
             model=self.settings.model,
             messages=cast(list[ChatCompletionMessageParam], messages),
             stream=True,
-            extra_headers={"OpenAI-Organization": openai.omit, "OpenAI-Project": openai.omit},
         )
         written = thought = 0
         reason = None

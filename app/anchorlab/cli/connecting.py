@@ -8,6 +8,8 @@ from typing import Annotated, Literal
 
 import typer
 
+from anchorlab.cli.exits import refuse
+
 Theme = Annotated[Literal["dark", "light"], typer.Option(help="The colours.")]
 Locale = Annotated[Literal["en", "zh"], typer.Option(help="The language.")]
 
@@ -21,8 +23,7 @@ def failing_plainly() -> Iterator[None]:
     try:
         yield
     except (GatewayError, WorkspaceError, StorageError) as error:
-        typer.echo(error, err=True)
-        raise typer.Exit(2) from None
+        refuse(error)
 
 
 async def until_signalled(work: Awaitable[None]) -> None:

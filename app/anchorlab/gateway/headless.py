@@ -8,9 +8,8 @@ from pathlib import Path
 from anchorlab.agents.model_settings import ModelSettings
 from anchorlab.gateway.answering import Answering
 from anchorlab.gateway.server import Gateway
-from anchorlab.gateway.wall import wall_time_ms
 from anchorlab.sim.session import Session
-from anchorlab.sim.setup import Setup
+from anchorlab.sim.setup import Setup, wall_time_ms
 from anchorlab.sim.world import World
 from anchorlab.viewmodel.look import Look
 from anchorlab.workspace.files import open_workspace

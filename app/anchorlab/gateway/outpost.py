@@ -17,13 +17,13 @@ from anchorlab.agents.builtin import profiles_with
 from anchorlab.clock import Clock, Timers
 from anchorlab.gateway import wire
 from anchorlab.gateway.errors import Refusing, Unanswered
-from anchorlab.gateway.wall import wall_time_ms
 from anchorlab.gateway.wire_client import SocketChannel, greet, wire_url
 from anchorlab.protocol.channel import Channel, Peer
 from anchorlab.protocol.observer import Hooks
 from anchorlab.sim.actions import Action, CannotApply, Crash, OnSurface, Quit
 from anchorlab.sim.links import Link
 from anchorlab.sim.session import Session
+from anchorlab.sim.setup import wall_time_ms
 from anchorlab.sim.surfaces import Surface
 from anchorlab.sim.trace import Trace
 from anchorlab.sim.world import World

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable
 from time import monotonic
 from typing import Any
+from weakref import WeakSet
 
 import msgspec
 import shiboken6
@@ -71,6 +72,7 @@ class Browser(QWebEngineView):
         self.setPage(page)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.load(HOME)
+        _made.add(self)
 
     def _hear(self, report: object) -> None:
         if isinstance(report, Gesture):
@@ -151,6 +153,7 @@ def _script(function: str, arguments: tuple[object, ...]) -> str:
     return f"lab.{function}(...{msgspec.json.encode(arguments).decode()})"
 
 
+_made: WeakSet[Browser] = WeakSet()
 _spare: list[Browser] = []
 
 
@@ -173,8 +176,8 @@ def give_back(browser: Browser) -> None:
 
 
 @atexit.register
-def _drop_spare() -> None:
+def _destroy_pages() -> None:
     """A page must go before its profile does."""
-    while _spare:
-        if shiboken6.isValid(browser := _spare.pop()):
+    for browser in list(_made):
+        if shiboken6.isValid(browser):
             shiboken6.delete(browser)

@@ -1,10 +1,11 @@
 """The web engine's one profile. It serves the page from memory under a scheme of its own, so it needs no socket."""
 
+import atexit
 import os
 import sys
 from functools import cache
 
-from PySide6.QtCore import QBuffer, QUrl, qInstallMessageHandler
+from PySide6.QtCore import QBuffer, QTimer, QUrl, qInstallMessageHandler
 from PySide6.QtWebEngineCore import (
     QWebEngineProfile,
     QWebEngineSettings,
@@ -18,8 +19,13 @@ from anchorlab.gateway.page.files import INDEX, MEDIA_TYPES, assets
 SCHEME = "anchorlab"
 HOME = QUrl(f"{SCHEME}://web/")
 
-# Chromium would hold every script back for a frame after each click, and log each desktop service that it misses.
-_FLAGS = "--disable-features=DeferRendererTasksAfterInput --log-level=3"
+_FLAGS = (
+    "--disable-features=DeferRendererTasksAfterInput"  # or every script waits a frame after a click
+    " --disable-partial-raster"  # or a curve's edge depends on which parts were painted before
+    " --log-level=3"  # or it logs each desktop service that it misses
+)
+_CHATTER = ("QRhiGles2:", "Failed to create RHI", "GPUInfo not initialized", "Sandboxing disabled")
+_START_MS = 5_000
 
 
 class _Files(QWebEngineUrlSchemeHandler):
@@ -30,10 +36,16 @@ class _Files(QWebEngineUrlSchemeHandler):
         job.reply(MEDIA_TYPES[path.suffix].encode(), body)
 
 
-def _skip_chatter(kind: object, context: object, message: str) -> None:
-    """The engine probes for OpenGL as it starts, though it is told to draw without it."""
-    if not message.startswith(("QRhiGles2:", "Failed to create RHI", "Sandboxing disabled")):
-        print(message, file=sys.stderr)
+def _skip_chatter_at_start() -> None:
+    """The engine probes for a GPU as it starts, though it is told to draw without one."""
+
+    def sift(kind: object, context: object, message: str) -> None:
+        if not message.startswith(_CHATTER):
+            print(message, file=sys.stderr)
+
+    usual = qInstallMessageHandler(sift)
+    QTimer.singleShot(_START_MS, lambda: qInstallMessageHandler(usual))
+    atexit.register(qInstallMessageHandler, None)
 
 
 @cache
@@ -43,9 +55,8 @@ def profile() -> QWebEngineProfile:
     scheme.setFlags(QWebEngineUrlScheme.Flag.SecureScheme | QWebEngineUrlScheme.Flag.CorsEnabled)
     QWebEngineUrlScheme.registerScheme(scheme)
     os.environ["QTWEBENGINE_CHROMIUM_FLAGS"] = f"{_FLAGS} {os.environ.get('QTWEBENGINE_CHROMIUM_FLAGS', '')}"
-    handler = qInstallMessageHandler(_skip_chatter)
+    _skip_chatter_at_start()
     shared = QWebEngineProfile.defaultProfile()  # off the record: it writes nothing to disk
-    qInstallMessageHandler(handler)
     shared.installUrlSchemeHandler(SCHEME.encode(), _Files(shared))
     settings, attribute = shared.settings(), QWebEngineSettings.WebAttribute
     settings.setAttribute(attribute.JavascriptCanAccessClipboard, True)

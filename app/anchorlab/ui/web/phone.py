@@ -1,6 +1,6 @@
 """The phone around the page: its bezel and its address bar."""
 
-from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QRectF, QSize, Qt, QUrl, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QLineEdit, QToolButton, QWidget
 
@@ -46,7 +46,7 @@ class Phone(QWidget):
             technical.setHidden(look.audience)
 
     def show_address(self, address: str) -> None:
-        self.address.setText(address)
+        self.address.setText(QUrl(address).toDisplayString())
         self.address.setCursorPosition(0)
 
     def fit(self, size: QSize) -> QSize:
