@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Iterator
-from itertools import product
 from pathlib import Path
 
 import msgspec
 import pytest
 
 from anchorlab.capture.results import Case, Result, Settings, replay_command
+from anchorlab.capture.suite import looks
 from anchorlab.capture.workers import Worker
 
 _WORKER = pytest.StashKey[Worker]()
@@ -59,7 +59,7 @@ class ScenarioFile(pytest.File):
     def collect(self) -> Iterator[ScenarioItem]:
         option = self.config.option
         path = Path(os.path.relpath(self.path)).as_posix()
-        for theme, locale in product(option.anchorlab_theme or [None], option.anchorlab_locale or [None]):
+        for theme, locale in looks(option.anchorlab_theme or (), option.anchorlab_locale or ()):
             item = ScenarioItem.from_parent(self, name="-".join(filter(None, ("scenario", theme, locale))))
             item.case = Case(path, theme, locale)
             yield item

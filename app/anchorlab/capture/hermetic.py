@@ -11,7 +11,6 @@ _CHROMIUM_FLAGS = (
     "--disable-gpu",
     "--disable-partial-raster",  # a tile that is repainted in part can differ from one painted whole
     "--force-color-profile=srgb",
-    "--disable-frame-rate-limit",  # paint at once, not at the next 60th of a second
 )
 
 

@@ -30,5 +30,5 @@ def write_junit(path: Path, results: list[Result], settings: Settings) -> None:
         suite.add_testcase(case)
     document = JUnitXml()
     document.add_testsuite(suite)
-    document.update_statistics()
-    write_whole(path, document.tostring())
+    document.update_statistics()  # type: ignore[no-untyped-call]
+    write_whole(path, document.tostring())  # type: ignore[no-untyped-call]

@@ -59,6 +59,10 @@ def _has_tag(path: Path, tags: Sequence[str]) -> bool:
         return True  # so that its error is shown
 
 
+def looks(themes: Sequence[str], locales: Sequence[str]) -> list[tuple[str | None, str | None]]:
+    return list(product(dict.fromkeys(themes) or (None,), dict.fromkeys(locales) or (None,)))
+
+
 def find_cases(paths: Sequence[Path], tags: Sequence[str], themes: Sequence[str], locales: Sequence[str]) -> list[Case]:
     found: dict[Path, Path] = {}
     for given in paths:
@@ -70,8 +74,7 @@ def find_cases(paths: Sequence[Path], tags: Sequence[str], themes: Sequence[str]
     if not files:
         tagged = f" with the tag {' or '.join(tags)}" if tags and found else ""
         raise SuiteError(f"no scenario{tagged} was found in {', '.join(map(str, paths))}")
-    looks = list(product(dict.fromkeys(themes or [None]), dict.fromkeys(locales or [None])))
-    return [Case(path.as_posix(), theme, locale) for path in files for theme, locale in looks]
+    return [Case(path.as_posix(), theme, locale) for path in files for theme, locale in looks(themes, locales)]
 
 
 def shard_of(cases: list[Case], shard: str) -> list[Case]:

@@ -28,6 +28,8 @@ class Moment(NamedTuple):
     status: Badge
     speaking: bool
     utterance: Utterance | None
+    spoken: bool
+    """The last speech ran to its end: nothing stopped it."""
 
 
 class Exchange(NamedTuple):
@@ -93,7 +95,8 @@ def moment_at(client: SurfaceClient, view: SurfaceView, now_ms: int, look: Look)
     is_free = thread is not None and thread.stream is not None and thread.speech is None
     mouth = utterance.mouth if utterance else None if is_free else 0.0
     pose = pose_at(now_ms, cue, previous, since_ms, mouth)
-    return Moment(pose, _status(cue, speech is not None, view.tone, look), speech is not None, utterance)
+    spoken = not view.asleep and thread is not None and thread.speech is not None and thread.speech.end_ms <= now_ms
+    return Moment(pose, _status(cue, speech is not None, view.tone, look), speech is not None, utterance, spoken)
 
 
 def _words(blocks: tuple[str, ...]) -> str:

@@ -19,6 +19,7 @@ class Utterance(NamedTuple):
     """A sentence, and the span of its word of the moment: an empty one at its end, once it is over."""
 
     start_ms: int
+    end_ms: int
     text: str
     word: tuple[int, int]
     mouth: float
@@ -54,7 +55,7 @@ def utterance_at(speech: Speech, now_ms: int) -> Utterance | None:
     sentence = speech.sentences[begun - 1]
     spans, weights = _words(sentence.text)
     if now_ms >= sentence.end_ms or not spans:
-        return Utterance(sentence.start_ms, sentence.text, (len(sentence.text),) * 2, 0.0)
+        return Utterance(sentence.start_ms, sentence.end_ms, sentence.text, (len(sentence.text),) * 2, 0.0)
     elapsed_ms = now_ms - sentence.start_ms
     word = spans[bisect_right(weights, weights[-1] * elapsed_ms / sentence.duration_ms)]
-    return Utterance(sentence.start_ms, sentence.text, word, _mouth(sentence, elapsed_ms))
+    return Utterance(sentence.start_ms, sentence.end_ms, sentence.text, word, _mouth(sentence, elapsed_ms))

@@ -3,7 +3,7 @@
 import atexit
 from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import QCoreApplication, QLocale, QObject, Qt, QThread, Signal, Slot
+from PySide6.QtCore import QCoreApplication, QLocale, QLoggingCategory, QObject, Qt, QThread, Signal, Slot
 
 if TYPE_CHECKING:
     from PySide6.QtTextToSpeech import QTextToSpeech, QVoice
@@ -26,10 +26,12 @@ class _Synthesiser(QObject):
         super().__init__()
         self._engine_name = engine_name
         self._speech: QTextToSpeech | None = None
+        self._has_queued = False
         self._voices: dict[tuple[str, bool], QVoice | None] = {}
 
     @Slot()
     def load(self) -> None:
+        QLoggingCategory.setFilterRules("qt.multimedia.symbolsresolver=false")  # about sound systems that go unused
         try:
             from PySide6.QtTextToSpeech import QTextToSpeech
         except ImportError as error:  # it links to the system's sound libraries
@@ -42,13 +44,21 @@ class _Synthesiser(QObject):
             return
         self._speech = speech
         speech.errorOccurred.connect(lambda _reason, text: self.reported.emit(text))
+        speech.aboutToSynthesize.connect(self._take_from_queue)
         self.reported.emit("")
+
+    @Slot()
+    def _take_from_queue(self) -> None:
+        self._has_queued = False
 
     @Slot(object)
     def say(self, phrase: Phrase | None) -> None:
         if self._speech is None:
             return
-        self._speech.stop()
+        # A voice that is slower than the timeline may finish its sentence, but never falls further behind than that.
+        if phrase is None or self._has_queued:
+            self._has_queued = False
+            self._speech.stop()
         if phrase is not None:
             wanted = (phrase.voice, phrase.chinese)
             if wanted not in self._voices:
@@ -57,7 +67,8 @@ class _Synthesiser(QObject):
                 self._speech.setVoice(voice)
             self._speech.setRate(phrase.rate)
             self._speech.setPitch(phrase.pitch)
-            self._speech.say(phrase.text)
+            self._has_queued = True
+            self._speech.enqueue(phrase.text)
 
 
 def _choose_voice(speech: "QTextToSpeech", name: str, chinese: bool) -> "QVoice | None":
@@ -86,6 +97,7 @@ class SpeechEngine(QObject):
         super().__init__(parent)
         self.ready = False
         self.problem = ""
+        self.last_speaker = ""
         self.muted: set[str] = set()  # by surface; kept here so that a relaunch does not turn the sound back on
         self._thread = QThread(self)
         self._synthesiser = _Synthesiser(engine_name)
@@ -104,7 +116,7 @@ class SpeechEngine(QObject):
         return application.findChild(cls) or cls(application)
 
     def say(self, phrase: Phrase | None) -> None:
-        """Cuts off whatever is being said. None leaves silence."""
+        """None silences the voice at once."""
         self._requested.emit(phrase)
 
     def close(self) -> None:

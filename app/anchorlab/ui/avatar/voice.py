@@ -8,9 +8,11 @@ from tempfile import gettempdir
 from PySide6.QtCore import QLockFile
 
 from anchorlab.agents.profile import Voice
+from anchorlab.sim.session import Session
 from anchorlab.ui.avatar.engine import Phrase, SpeechEngine
 from anchorlab.ui.chat.header import toggle
 from anchorlab.ui.widgets.badge import Pill
+from anchorlab.viewmodel.avatar_scene import Moment
 from anchorlab.viewmodel.avatar_speech import Utterance
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.view import Badge
@@ -20,7 +22,7 @@ class Speaker:
     def __init__(self, name: str, look: Look) -> None:
         self._name, self._look = name, look
         self._engine = SpeechEngine.shared() if look.audible else None
-        self._sentence_at_ms: int | None = None
+        self._begun: Utterance | None = None
         self._has_floor = False
         self.note = Pill(look, name="voice-note", flat=True)
         self.button = toggle(look, "mute", look.gettext("Mute"), "sound")
@@ -34,24 +36,40 @@ class Speaker:
         lock.setStaleLockTime(0)  # a long reply is not stale; a dead process's lock still is
         return lock
 
-    def follow(self, utterance: Utterance | None, voice: Voice, speed: float) -> None:
-        """Starts each sentence once, from the word that the timeline has reached. None is silence."""
-        if self._engine is None:
+    def follow(self, moment: Moment, voice: Voice, session: Session) -> None:
+        if (engine := self._engine) is None:
             return
-        if utterance is None or speed != 1 or self.button.isChecked() or not self._engine.ready:
+        is_heard = engine.ready and not self.button.isChecked() and not session.paused and session.speed == 1
+        if is_heard and moment.utterance and moment.speaking:
+            self._say(engine, moment.utterance, voice)
+        elif is_heard and moment.spoken:
+            self._yield_floor()
+        else:
             self.hush()
-        elif utterance.start_ms != self._sentence_at_ms:
-            self._sentence_at_ms = utterance.start_ms
-            self._has_floor = self._has_floor or self._floor.tryLock(0)
-            if self._has_floor and utterance.rest:
-                self._engine.say(Phrase(utterance.rest, utterance.chinese, voice.name, voice.rate, voice.pitch))
-        self.note.draw(self._why_silent(self._engine.problem, speed))
+        self.note.draw(self._why_silent(engine.problem, session.speed))
 
     def hush(self) -> None:
-        self._sentence_at_ms = None
-        if self._engine and self._has_floor:
-            self._has_floor = False
+        self._yield_floor()
+        if self._engine and self._engine.last_speaker == self._name:
+            self._engine.last_speaker = ""
             self._engine.say(None)
+
+    def _say(self, engine: SpeechEngine, utterance: Utterance, voice: Voice) -> None:
+        """Each sentence starts once, from the word that the timeline has reached."""
+        if self._begun and self._begun.start_ms == utterance.start_ms:
+            return
+        if self._begun and utterance.start_ms < self._begun.end_ms:  # the next turn cuts in
+            self.hush()
+        self._begun = utterance
+        self._has_floor = self._has_floor or self._floor.tryLock(0)
+        if self._has_floor and utterance.rest:
+            engine.last_speaker = self._name
+            engine.say(Phrase(utterance.rest, utterance.chinese, voice.name, voice.rate, voice.pitch))
+
+    def _yield_floor(self) -> None:
+        self._begun = None
+        if self._has_floor:
+            self._has_floor = False
             self._floor.unlock()
 
     def _why_silent(self, problem: str, speed: float) -> Badge | None:

@@ -1,7 +1,7 @@
 """The avatar surface."""
 
 from msgspec.structs import replace
-from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtCore import QEvent, QPoint, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -48,7 +48,9 @@ class AvatarWindow(ConversationWindow):
         self._float = toggle(look, "float", look.gettext("Float above other windows"), "float")
         self._exchange = Exchange("", None)
         self._speaking = False
-        self.figure.setLayout(row(STRETCH, column(self._speaker.button, self._float, STRETCH, spacing=2)))
+        self.figure.setLayout(
+            row(STRETCH, column(self._speaker.button, self._float, STRETCH, spacing=2), margins=(0, 4, 3, 0))
+        )
         status = row(STRETCH, self._status, STRETCH)
         note = row(STRETCH, self._speaker.note, STRETCH)
         caption = row(self.caption, margins=(12, 0, 12, 0))
@@ -76,7 +78,7 @@ class AvatarWindow(ConversationWindow):
             self.caption.draw(moment.utterance.text, moment.utterance.word, view.tone)
         else:
             self.caption.draw(self._exchange.caption, None, view.tone)
-        self._speaker.follow(None if self.session.paused else moment.utterance, agent.voice, self.session.speed)
+        self._speaker.follow(moment, agent.voice, self.session)
 
     def animated(self) -> bool:
         is_in_view = self.figure.isVisible() or (self._greeter is not None and self._greeter.isVisible())
@@ -144,7 +146,7 @@ class AvatarWindow(ConversationWindow):
             self.windowHandle().startSystemMove()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """Afloat, only the words keep a ground under them."""
+        """Afloat, only the words and the buttons keep a ground under them."""
         if not self.floating:
             return
         top_px = 0 if self.scene.isHidden() else self._status.mapTo(self, self._status.rect().center()).y()
@@ -153,3 +155,6 @@ class AvatarWindow(ConversationWindow):
             painter.setPen(QColor(self.look.tokens.line))
             painter.setBrush(QColor(self.look.tokens.panel))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, top_px + 0.5, -0.5, -0.5), 20, 20)
+            if not self.scene.isHidden():
+                buttons = self._float.geometry().united(self._speaker.button.geometry()).adjusted(-2, -2, 2, 2)
+                painter.drawRoundedRect(QRectF(buttons.translated(self.figure.mapTo(self, QPoint()))), 11, 11)
