@@ -145,6 +145,7 @@ def test_closing_lets_accepted_turns_finish_and_leaves_the_thread_readable():
         - close: desktop
         - close: desktop
         - wait: settled
+        - expect: {surface: desktop, error: failed_precondition}
         - launch: web
         - join: {surface: web, conversation: trip}
         - say: {surface: web, text: C}

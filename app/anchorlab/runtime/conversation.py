@@ -18,7 +18,7 @@ class Conversation:
         parts = services.parts
         self.key = anchor.conversation
         self.feed = parts[Feed](anchor, services.epoch, services.hooks)
-        self.transcript = parts[Transcript](services, self.key, self.feed)
+        self.transcript = Transcript(services, self.key, self.feed)
         self.memory = parts[MemoryBank](services, self.key, self.feed)
         self.turns = parts[Turns](services, self.key, self.feed, self.transcript, self.memory)
         self._services, self._store = services, services.store

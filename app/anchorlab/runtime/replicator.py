@@ -1,9 +1,7 @@
 """The runtime's end of its link to Realm: messages and writes out, edits and bars in, history on request."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from random import Random
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -13,19 +11,17 @@ from anchorlab.protocol.dialer import PatientDialer
 from anchorlab.protocol.events import Frame
 from anchorlab.protocol.realm_frames import Append, MemoryNotice, Replicate, ThreadPage, Verdict
 from anchorlab.protocol.values import Key, Message, Record
+from anchorlab.runtime.conversation import Conversation
 from anchorlab.runtime.memory import told
 from anchorlab.runtime.services import Services
 from anchorlab.runtime.store import Fact, MessageRow
 from anchorlab.workspace.database import StorageError
 
-if TYPE_CHECKING:
-    from anchorlab.runtime.conversation import Conversation
-
 
 class Replicator:
-    def __init__(self, services: Services, load: Callable[[Key], "Conversation"], dial: Dial, random: Random) -> None:
+    def __init__(self, services: Services, dial: Dial, random: Random) -> None:
         self.dialer = PatientDialer(self, dial, services.timers, random)
-        self._services, self._store, self._load = services, services.store, load
+        self._services, self._store, self._load = services, services.store, services.anchors.load
         self._replicating: dict[tuple[Key, str], Replicate] = {}
         self._paging: dict[str, tuple[Channel, str, list[MessageRow]]] = {}
         self._serial = 0
@@ -49,7 +45,7 @@ class Replicator:
             self._replicating[conversation, key] = request
             self.dialer.request(request)
 
-    def page(self, channel: Channel, request: frames.History, conversation: "Conversation") -> None:
+    def page(self, channel: Channel, request: frames.History, conversation: Conversation) -> None:
         if not self.dialer.live and self.dialer.failures:
             raise refusals.Refused(refusals.REALM_AWAY)
         asked = frames.History(self._next_id(), *conversation.key, before=request.before)

@@ -6,7 +6,7 @@ from anchorlab.protocol import frames
 from anchorlab.protocol.channel import Channel
 from anchorlab.protocol.refusals import Refusal, Refused
 from anchorlab.protocol.values import message_id_of
-from anchorlab.runtime.anchors import Anchors, check_name
+from anchorlab.runtime.anchors import check_name
 from anchorlab.runtime.conversation import Conversation
 from anchorlab.runtime.services import Services
 from anchorlab.runtime.store import Sender
@@ -16,8 +16,8 @@ _REFUSALS = 1_024  # far more than a client has in flight
 
 
 class NumberedRequests:
-    def __init__(self, services: Services, anchors: Anchors) -> None:
-        self._services, self._store, self._anchors = services, services.store, anchors
+    def __init__(self, services: Services) -> None:
+        self._services, self._store, self._anchors = services, services.store, services.anchors
 
     def sender(self, name: str) -> Sender:
         return self._store.senders.get(name) or Sender()

@@ -38,10 +38,10 @@ class Runtime:
             self.epoch = store.count(epochs=1).epoch
         services = Services(store, timers, hooks, agents, parts, busy, self.epoch)
         self.directory = services.directory = Directory(store, agents, timers)
-        self.anchors = parts[Anchors](services)
-        self.replicator = services.replicator = Replicator(services, self.anchors.load, dial_realm, random)
+        self.anchors = services.anchors = parts[Anchors](services)
+        self.replicator = services.replicator = Replicator(services, dial_realm, random)
         self.sessions = parts[Sessions](services)
-        self._requests = parts[NumberedRequests](services, self.anchors)
+        self._requests = NumberedRequests(services)
 
     def start(self) -> None:
         self.anchors.recover()

@@ -11,6 +11,7 @@ from anchorlab.protocol.values import BusyPolicy
 from anchorlab.runtime.store import RuntimeStore
 
 if TYPE_CHECKING:
+    from anchorlab.runtime.anchors import Anchors
     from anchorlab.runtime.directory import Directory
     from anchorlab.runtime.replicator import Replicator
 
@@ -24,5 +25,6 @@ class Services:
     parts: Parts
     busy: BusyPolicy
     epoch: int
+    anchors: "Anchors" = field(init=False)
     directory: "Directory" = field(init=False)
     replicator: "Replicator" = field(init=False)

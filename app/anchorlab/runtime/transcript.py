@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from anchorlab.protocol import events, limits
+from anchorlab.protocol import events, limits, refusals
 from anchorlab.protocol.values import Anchor, Key, Message, Turn
 from anchorlab.runtime.feed import Feed
 from anchorlab.runtime.services import Services
@@ -43,10 +43,13 @@ class Transcript:
         self._save(replace(head, floor=floor), last_turn_id=turn.turn_id)
 
     def close(self) -> None:
-        head = self.head
-        if head.anchor.status == "active":
-            self._save(head, status="closed")
-            self._store.workspace.after_commit(self._feed.emit, events.AnchorClosed)
+        self.check_open()
+        self._save(self.head, status="closed")
+        self._store.workspace.after_commit(self._feed.emit, events.AnchorClosed)
+
+    def check_open(self) -> None:
+        if self._services.directory.anchors[self._conversation].status == "closed":
+            raise refusals.Refused(refusals.CLOSED)
 
     def mark_stored(self, message: Message) -> None:
         if message.position < self.head.floor:

@@ -101,8 +101,7 @@ class Turns:
             self._conclude(running, chunk)
 
     def _make_room(self) -> None:
-        if self._transcript.head.anchor.status == "closed":
-            raise Refused(refusals.CLOSED)
+        self._transcript.check_open()
         if self.running is not None and self._services.busy == "reject":
             raise Refused(refusals.BUSY)
         if len(self.queue) >= limits.QUEUED_TURNS:

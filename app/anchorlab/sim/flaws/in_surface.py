@@ -67,6 +67,13 @@ class NoOutbox(SurfaceClient):
         else:
             super().say(text, script)
 
+    def on_dialled(self) -> None:
+        for outgoing in self.outbox:
+            with self.store.workspace.transaction():
+                self.store.remove(outgoing.number)
+            self.dialer.settle(outgoing.request.request_id)
+        super().on_dialled()
+
 
 class NeverSilenced(Thread):
     def _silence(self) -> None:

@@ -76,12 +76,12 @@ class OrphanTurn(Turns):
 
 class StopOnDisconnect(Sessions):
     def _end(self, session: Session) -> None:
-        turns = session.conversation.turns if session.conversation else None
         super()._end(session)
-        if turns and turns.running and turns.running.row.turn.origin == session.channel.sender:
-            turn = turns.running.row.turn
-            with self._services.store.workspace.transaction():
-                turns.stop(turn.message_id, turn.attempt)
+        for conversation in self._services.anchors.loaded.values():
+            running = conversation.turns.running
+            if running is not None and running.row.turn.origin == session.channel.sender:
+                with self._services.store.workspace.transaction():
+                    conversation.turns.stop(running.row.message_id, running.row.attempt)
 
 
 class UnscopedRecall(MemoryBank):
