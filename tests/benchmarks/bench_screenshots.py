@@ -19,7 +19,7 @@ import anchorlab
 
 PEER = Path(__file__).parent / "peers" / "screenshots"
 INSTALLED = Path(__file__).parents[2] / ".cache" / "peers" / "screenshots"
-STORY = (PEER / "twelve-screenshots.yaml").read_text("utf-8")
+STORY = (Path(__file__).parents[1] / "scenarios" / "bench" / "twelve-screenshots.yaml").read_text("utf-8")
 COLD_RUNS, WARM_STORIES, SUITE_STORIES = 5, 11, 200
 
 

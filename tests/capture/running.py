@@ -1,9 +1,9 @@
-"""The real command, in a process of its own."""
+"""Scenarios for the real command, and ways to read what it made of them."""
 
 import json
-import os
-import subprocess
 import sys
+
+from tests.harness import anchorlab
 
 STORY = """\
 title: Three windows
@@ -36,15 +36,9 @@ steps:
 COMMAND = (sys.executable, "-m", "anchorlab")
 
 
-def anchorlab(folder, *arguments, **environment):
-    return subprocess.run(
-        [*COMMAND, *arguments], cwd=folder, env=os.environ | environment, capture_output=True, encoding="utf-8"
-    )
-
-
 def run_json(folder, *arguments, **environment):
     """The exit status, and the one object that `anchorlab test --json` printed."""
-    done = anchorlab(folder, "test", "--json", *arguments, **environment)
+    done = anchorlab("test", "--json", *arguments, cwd=folder, **environment)
     assert "Traceback" not in done.stderr
     return done.returncode, json.loads(done.stdout)
 

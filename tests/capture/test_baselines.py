@@ -5,7 +5,8 @@ import shutil
 
 import pytest
 from PySide6.QtGui import QImage
-from tests.capture.running import SMALL, anchorlab, baseline, run_json, verdicts, write
+from tests.capture.running import SMALL, baseline, run_json, verdicts, write
+from tests.harness import anchorlab
 
 
 @pytest.fixture(scope="module")
@@ -126,11 +127,11 @@ def test_the_report_leads_with_the_failure_and_keeps_text_as_text(suite):
 def test_accept_adopts_named_or_all_pictures_of_a_report(suite):
     write(suite, small=SMALL.replace("trip", "tour"))
     assert check(suite, "--report", "report")[0] == 1
-    unknown = anchorlab(suite, "accept", "report", "nothing")
+    unknown = anchorlab("accept", "report", "nothing", cwd=suite)
     assert unknown.returncode == 2 and "small/empty-desktop" in unknown.stderr
-    assert anchorlab(suite, "accept", "report", "empty").returncode == 0
+    assert anchorlab("accept", "report", "empty", cwd=suite).returncode == 0
     assert verdicts(check(suite)[1]) == {"empty-desktop": "same", "answered-desktop": "changed"}
-    assert anchorlab(suite, "accept", "report").returncode == 0
+    assert anchorlab("accept", "report", cwd=suite).returncode == 0
     assert check(suite)[0] == 0
 
 
@@ -141,8 +142,8 @@ def test_accept_writes_nothing_from_a_damaged_report(suite):
     manifest = suite / "report/accept.json"
     candidates = json.loads(manifest.read_text())
     (suite / "report/images" / candidates[-1]["image"]).write_bytes(b"cut short")
-    assert "missing or damaged" in anchorlab(suite, "accept", "report").stderr
+    assert "missing or damaged" in anchorlab("accept", "report", cwd=suite).stderr
     manifest.write_text(json.dumps([candidates[0] | {"name": "../../outside"}]))
-    assert anchorlab(suite, "accept", "report").returncode == 2
+    assert anchorlab("accept", "report", cwd=suite).returncode == 2
     assert baseline(suite, "small", "empty-desktop").read_bytes() == before
     assert not list(suite.rglob("outside*"))

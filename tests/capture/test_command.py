@@ -2,7 +2,8 @@
 
 import pytest
 from junitparser import JUnitXml
-from tests.capture.running import SMALL, anchorlab, run_json, write
+from tests.capture.running import SMALL, run_json, write
+from tests.harness import anchorlab
 
 PASSES = "steps: [launch: desktop]"
 FAILS = "steps:\n  - launch: desktop\n  - expect: {surface: desktop, draft: <b>never</b>}\n"
@@ -14,7 +15,7 @@ def paths(printed):
 
 def test_no_gui_skips_and_counts_screenshots_and_imports_no_qt(tmp_path):
     write(tmp_path, small=SMALL)
-    done = anchorlab(tmp_path, "test", "--no-gui", ".", PYTHONPROFILEIMPORTTIME="1")
+    done = anchorlab("test", "--no-gui", ".", PYTHONPROFILEIMPORTTIME="1", cwd=tmp_path)
     assert done.returncode == 0
     assert "2 screenshot steps skipped" in done.stdout
     assert "anchorlab.scenario.runner" in done.stderr
@@ -84,7 +85,7 @@ def test_doctor_names_a_missing_library_and_its_package(tmp_path, monkeypatch, c
     from anchorlab.capture import doctor
     from anchorlab.cli.doctor import command, typer
 
-    assert anchorlab(tmp_path, "doctor").returncode == 0
+    assert anchorlab("doctor", cwd=tmp_path).returncode == 0
     monkeypatch.setattr("sys.platform", "linux")
     monkeypatch.setattr(doctor, "debian_libraries", lambda: [("libabsent.so.9", "libabsent9")])
     with pytest.raises(typer.Exit):

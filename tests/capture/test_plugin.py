@@ -1,9 +1,11 @@
 """The pytest plugin, in projects of its own."""
 
+import re
 import subprocess
 import sys
 
-from tests.capture.running import SMALL, STORY, anchorlab, baseline, write
+from tests.capture.running import SMALL, STORY, baseline, write
+from tests.harness import ROOT, anchorlab
 
 FIXTURE_TESTS = """
 from PySide6.QtCore import Qt
@@ -52,7 +54,7 @@ def test_it_does_nothing_in_a_project_that_does_not_use_it(tmp_path):
 
 def test_two_xdist_workers_match_the_commands_baselines_and_share_a_report(tmp_path):
     write(tmp_path, a=STORY, b=STORY, c=SMALL, nova="name: Nova")
-    assert anchorlab(tmp_path, "test", ".", "--update").returncode == 0
+    assert anchorlab("test", ".", "--update", cwd=tmp_path).returncode == 0
     write(tmp_path, c=SMALL.replace("six", "sip"))
     printed = run_pytest(tmp_path, "-n", "2", "-v", "--anchorlab-report", "report", "-o", "anchorlab_scenarios=.")
     assert "1 failed, 2 passed" in printed and "[gw0]" in printed and "[gw1]" in printed
@@ -60,11 +62,17 @@ def test_two_xdist_workers_match_the_commands_baselines_and_share_a_report(tmp_p
     assert "1 of 3 failed" in (tmp_path / "report/index.html").read_text("utf-8")
 
 
+def test_the_example_in_the_docs_passes(tmp_path):
+    [example] = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/automation.md").read_text("utf-8"))
+    (tmp_path / "test_example.py").write_text(example)
+    assert " 1 passed in" in run_pytest(tmp_path, "--anchorlab-update")
+
+
 def test_the_fixture_drives_real_windows(tmp_path):
     (tmp_path / "test_lab.py").write_text(FIXTURE_TESTS)
     printed = run_pytest(tmp_path, "--anchorlab-report", "report")
     assert "3 failed" in printed and "there is no baseline yet" in printed
     assert "test_lab.py:21: draft of avatar" in printed and "Did you mean `reply`?" in printed
-    assert anchorlab(tmp_path, "accept", "report").returncode == 0
+    assert anchorlab("accept", "report", cwd=tmp_path).returncode == 0
     assert baseline(tmp_path, "test_lab.test_by_steps_and_by_hand", "both-web", "light-en").exists()
     assert "2 failed, 1 passed" in run_pytest(tmp_path, "-n", "2")

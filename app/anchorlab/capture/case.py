@@ -94,7 +94,7 @@ def record(result: Result, outcome: Outcome) -> None:
     result.message = "\n".join(filter(None, (*causes, outcome.message)))
     result.status = "invalid" if outcome.failure == "input" else "failed" if result.message else "passed"
     result.violation, result.virtual_ms = outcome.violation, outcome.virtual_ms
-    result.trace_sha256 = outcome.trace_sha256
+    result.failure, result.trace_sha256 = outcome.failure, outcome.trace_sha256
 
 
 def abandoned(case: Case, line: int, cause: str, settings: Settings) -> Result:

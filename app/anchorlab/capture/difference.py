@@ -25,8 +25,9 @@ class Difference:
         return QRect(int(columns[0]), int(rows[0]), int(columns[-1] - columns[0]) + 1, int(rows[-1] - rows[0]) + 1)
 
     def drawn_over(self, image: QImage) -> QImage:
-        """A pale copy of `image` with the changed pixels marked, and framed so that a single one can be found."""
-        pale = (_channels(image).mean(axis=2) * 0.3 + 170).astype(np.uint32)
+        """A faint copy of `image` with the changed pixels marked, and framed so that a single one can be found."""
+        grey = _channels(image)[:, :, 1]
+        pale = (0.3 * grey + 0.7 * grey.mean()).astype(np.uint32)
         pixels = np.where(self.mask, np.uint32(_MARK.rgb()), pale * 0x010101 + 0xFF000000)
         marked = QImage(pixels.tobytes(), image.width(), image.height(), QImage.Format.Format_RGB32).copy()
         with QPainter(marked) as painter:

@@ -78,6 +78,7 @@ class Result(Struct):
     title: str = ""
     status: Literal["passed", "failed", "invalid"] = "passed"
     message: str = ""
+    failure: str | None = None
     violation: str | None = None
     virtual_ms: int = 0
     trace_sha256: str | None = None

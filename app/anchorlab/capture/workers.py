@@ -12,6 +12,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from multiprocessing.connection import Connection, wait
+from threading import Thread
 from typing import Any
 
 from anchorlab.capture.case import abandoned, run_case
@@ -19,17 +20,22 @@ from anchorlab.capture.files import discard_partials
 from anchorlab.capture.hermetic import pin_environment
 from anchorlab.capture.results import Case, Result, Settings
 
-_PARENT_CHECK_S = 1
+
+def _end_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os._exit(0)
 
 
-def _serve(pipe: Connection, settings: Settings, current_line: Any, parent_id: int) -> None:
+def _serve(pipe: Connection, settings: Settings, current_line: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
     os.dup2(2, 1)  # standard output is the parent's too: with --json it holds one object
+    Thread(target=_end_with_parent, daemon=True).start()
     pin_environment()
     with suppress(EOFError, ConnectionError):
-        while os.getppid() == parent_id:
-            if pipe.poll(_PARENT_CHECK_S):
-                pipe.send(run_case(pipe.recv(), settings, partial(setattr, current_line, "value")))
+        while True:
+            pipe.send(run_case(pipe.recv(), settings, partial(setattr, current_line, "value")))
     os._exit(0)
 
 
@@ -46,7 +52,7 @@ class Worker:
     def begin(self, case: Case) -> None:
         if self._process is None or not self._process.is_alive():
             self.pipe, far_end = self._context.Pipe()
-            arguments = (far_end, self._settings, self._current_line, os.getpid())
+            arguments = (far_end, self._settings, self._current_line)
             self._process = self._context.Process(target=_serve, args=arguments, daemon=True)
             self._process.start()
             far_end.close()
@@ -66,6 +72,8 @@ class Worker:
                 result = self._abandon(f"still not finished after {self._settings.timeout_s:g} s; see --timeout")
         except (EOFError, ConnectionError):
             result = self._abandon("the process that was running this scenario died")
+        if result.failure in ("window", "bug"):  # a hung renderer, say, must not be handed to the next case
+            self.close()
         result.wall_s = time.monotonic() - self._began_s
         return result
 

@@ -3,14 +3,20 @@
 import platform
 import sys
 from importlib.metadata import version
+from typing import Annotated
 
 import typer
 
 
-def command() -> None:
+def command(
+    packages: Annotated[bool, typer.Option("--packages", help="Only list the Debian packages that Qt needs.")] = False,
+) -> None:
     """Check that this machine can draw the windows, and name what is missing."""
     from anchorlab.capture.doctor import debian_libraries, missing_libraries, trial_capture
 
+    if packages:
+        typer.echo(" ".join(dict.fromkeys(package for _, package in debian_libraries())))
+        return
     typer.echo(f"Python {platform.python_version()}, PySide6 {version('PySide6')}, {platform.platform()}")
     missing = missing_libraries(debian_libraries()) if sys.platform == "linux" else {}
     for soname, package in missing.items():

@@ -48,7 +48,7 @@ def _cue_word(cue: str, look: Look) -> str:
         "greet": _("Greeting"),
         "agree": _("Agreeing"),
         "celebrating": _("Celebrating"),
-        "neutral": _("Calm"),
+        "neutral": _("Replying"),
         "happy": _("Happy"),
         "sad": _("Sad"),
         "surprised": _("Surprised"),
