@@ -100,7 +100,10 @@ def moment_at(client: SurfaceClient, view: SurfaceView, now_ms: int, look: Look)
 
 
 def _words(blocks: tuple[str, ...]) -> str:
-    return " ".join(unescape(_TAGS.sub("", _BREAKS.sub(" ", " ".join(blocks)))).split())
+    """A line for each paragraph or item. Code is for the transcript, unless there is nothing else."""
+    prose = [block for block in blocks if not block.startswith("<pre")] or blocks
+    lines = (" ".join(unescape(_TAGS.sub("", _BREAKS.sub(" ", block))).split()) for block in prose)
+    return "\N{LINE SEPARATOR}".join(filter(None, lines))
 
 
 def exchange_of(view: SurfaceView) -> Exchange:
@@ -114,7 +117,9 @@ def exchange_of(view: SurfaceView) -> Exchange:
         card = next((row for row in reversed(rows) if row.mine), None)
         if last.kind == "message" and not last.mine:
             caption = _words(last.blocks[:_BLOCKS])
-            if card and (last.facts or last.status):
+            if card and len(last.facts) > 1:  # the chips need the whole line
+                card = replace(card, meta="", status=last.status, facts=last.facts)
+            elif card:
                 card = replace(card, status=last.status or card.status, facts=last.facts)
     if card is None:
         return Exchange(caption, None)

@@ -80,7 +80,7 @@ class Caption(QWidget):
             return layout
         last = layout.lineAt(_LINES - 1)
         cut = last.textStart() + last.textLength()
-        for _room_for_the_dots in range(3):
+        for _room_for_the_dots in range(3 if last.naturalTextWidth() > self.width() - _LINE_PX else 0):
             cut = layout.previousCursorPosition(cut)
         return self._lay_out(_utf16(self._text)[: 2 * cut].decode("utf-16-le", "ignore").rstrip() + "…")
 

@@ -19,7 +19,7 @@ from anchorlab.viewmodel.avatar_scene import Exchange, exchange_of, moment_at
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.view import MessageView, Shown, SurfaceView
 
-_GREETER_PX = 180
+_GREETER_PX, _MIN_HEIGHT_PX = 180, 420
 _FLOATING = Qt.WindowType.FramelessWindowHint | Qt.WindowType.WindowStaysOnTopHint
 
 
@@ -55,6 +55,7 @@ class AvatarWindow(ConversationWindow):
         note = row(STRETCH, self._speaker.note, STRETCH)
         caption = row(self.caption, margins=(12, 0, 12, 0))
         self.scene.setLayout(column(self.figure, status, note, caption, self._card, spacing=5, margins=(12, 2, 12, 4)))
+        self.setMinimumHeight(_MIN_HEIGHT_PX)
         self._float.toggled.connect(self._set_floating)
         self.figure.grasped.connect(self._drag)
 
