@@ -77,7 +77,7 @@ export function draw(patch) {
   if (patch.confirmed !== undefined || Object.keys(changed).length) drawLink(), drawComposer();
   if (moved) forgetScroll();
   drawThread(view, patch);
-  document.body.hidden = false;
+  if (document.body.hidden) (document.body.hidden = false), awaitTyping();
 }
 
 function send(event) {
@@ -107,7 +107,13 @@ function click(event) {
   if (target?.dataset.copy) copy(target.closest('article'));
   if (!target?.dataset.press || (view.asleep && !down)) return;
   link.report({ type: 'press', control: target.dataset.press, turn: view.turn });
+  if (target.closest('#picker')) awaitTyping();
   if (!target.closest('.fact')) showPanel('');
+}
+
+// On a touch screen this would raise a keyboard over what the person came to read.
+function awaitTyping() {
+  if (!matchMedia('(pointer: coarse)').matches) input.focus();
 }
 
 function openById(event) {
@@ -116,6 +122,7 @@ function openById(event) {
   const [agent, conversation] = [byTestId('agent-id'), byTestId('conversation-id')];
   link.report({ type: 'visit', agent: agent.value, conversation: conversation.value, start: event.submitter.name === 'start' });
   conversation.value = '';
+  awaitTyping();
   showPanel('');
 }
 

@@ -24,7 +24,8 @@ export function showPortrait({ initial, colour, ink, picture }) {
   faceRules.replaceSync(`article::before { content: "${picture ? '' : CSS.escape(initial)}" / ""; color: ${ink}; background: ${ground}; }`);
 }
 
-export const icon = name => name && element('i', { 'aria-hidden': 'true' }, parse(look.icons[name]));
+const icons = {};
+export const icon = name => name && (icons[name] ??= element('i', { 'aria-hidden': 'true' }, parse(look.icons[name]))).cloneNode(true);
 export const text = (words, kind) => words && element('span', { class: kind, dir: 'auto' }, words);
 
 export function badge(shown, kind, attributes = {}) {

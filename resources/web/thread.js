@@ -9,15 +9,22 @@ const rows = new Map();
 let following = true, lastTop = 0, handScrolled = false;
 
 function makeRow(id) {
-  const row = element('article', { 'data-id': id },
-    element('details', { hidden: 'true' }, element('summary', {}), element('div', { dir: 'auto' })),
-    element('div', { class: 'bubble' }), element('footer', {}));
+  const row = element('article', { 'data-id': id }, element('div', { class: 'bubble' }), element('footer', {}));
   row.message = {};
   return row;
 }
 
+function drawReasoning(row) {
+  let block = row.querySelector(':scope > details');
+  if (!row.message.reasoning) return block?.remove();
+  block ??= row.insertBefore(element('details', {},
+    element('summary', { 'data-testid': `reasoning:${row.dataset.id}` }), element('div', { dir: 'auto' })), row.firstChild);
+  fill(block.firstChild, icon('chevron-right'), text(look.labels.reasoning));
+  fill(block.lastChild, row.message.reasoning);
+}
+
 function patchRow(row, { set, append, keep, blocks }) {
-  const message = Object.assign(row.message, set), [reasoning, bubble, footer] = row.children;
+  const message = Object.assign(row.message, set), footer = row.lastChild, bubble = footer.previousSibling;
   for (const [field, more] of Object.entries(append)) message[field] += more;
   if (blocks) {
     message.blocks = [...(message.blocks ?? []).slice(0, keep), ...blocks];
@@ -25,11 +32,7 @@ function patchRow(row, { set, append, keep, blocks }) {
       bubble.children[keep + index] ?? bubble.appendChild(element('div', { dir: 'auto' })), [...parse(html).childNodes]));
     while (bubble.children.length > keep + blocks.length) bubble.lastChild.remove();
   }
-  if ('reasoning' in set || 'reasoning' in append) {
-    reasoning.hidden = !message.reasoning;
-    if (message.reasoning) fill(reasoning.firstChild, icon('chevron-right'), text(look.labels.reasoning));
-    fill(reasoning.lastChild, message.reasoning);
-  }
+  if ('reasoning' in set || 'reasoning' in append) drawReasoning(row);
   if (Object.keys(set).length === 0) return;
   row.className = [message.kind, message.mine && 'mine', message.stalled && 'stalled'].filter(Boolean).join(' ');
   fill(footer, text(message.meta), badge(message.status, 'status'),

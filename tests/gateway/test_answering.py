@@ -132,6 +132,15 @@ async def test_a_server_that_is_down_is_named():
 
 
 @run_async
+async def test_a_proxy_variable_that_cannot_be_used_fails_the_turn(monkeypatch):
+    monkeypatch.setattr("anchorlab.agents.model._LOCAL_HOSTS", ())  # so that the stand-in counts as far away
+    monkeypatch.setenv("ALL_PROXY", "nonsense://127.0.0.1")
+    async with talking() as (lab, _server):
+        lab.act(Say("desktop", "Hello"))
+        assert "Check the proxy" in (await ending(lab)).cause
+
+
+@run_async
 async def test_an_endless_reply_is_cut_off_and_says_so():
     async with talking(["```\n", *["x" * 9_000] * 9, HANG]) as (lab, server):
         lab.act(Say("desktop", "Talk"))

@@ -78,11 +78,11 @@ async def test_a_locked_phone_sleeps_and_catches_up(tmp_path, monkeypatch):
 async def test_text_that_is_too_large_to_send_stays_in_the_composer(tmp_path):
     async with open_lab() as lab, chromium(tmp_path) as open_tab:
         page = await open_tab(await trip(lab))
-        await page.say("word " * 220_000)
+        await page.say("語" * 340_000)
         await page.shows("65,536")
         lab.act(Say("desktop", "Meanwhile", reply="A patch."))
         await page.shows("A patch.")
-        assert await page.js(f"{DRAFT}.length") == 1_100_000
+        assert await page.js(f"{DRAFT}.length") == 340_000
 
 
 @run_async

@@ -18,6 +18,7 @@ _TOO_LONG = re.compile(r"context.?(length|size|window)|too (long|large)|too many
 _CUT_OFF = "\n\n*(Cut off at the length limit.)*"
 _ENDED_EARLY = "The model's reply ended early."
 _DETAIL_CHARACTERS = 300
+_LOCAL_HOSTS = ("127.0.0.1", "localhost", "::1")  # reached with no proxy
 _HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent"}
 
 
@@ -29,7 +30,7 @@ class Model:
     def __init__(self, settings: ModelSettings) -> None:
         self.settings = settings
         self._key = os.environ.get(settings.key_variable, "").strip()
-        is_local = urlsplit(settings.url).hostname in ("127.0.0.1", "localhost", "::1")
+        is_local = urlsplit(settings.url).hostname in _LOCAL_HOSTS
         self._client = openai.AsyncOpenAI(
             base_url=settings.url,
             api_key="set in _own_headers",

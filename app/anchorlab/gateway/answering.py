@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from anchorlab.agents.model import Model
 
 _LEFT = Chunk(error="The model was changed, or this run left it, before it had finished.")
+_NO_CLIENT = "No connection to the model could be set up. Check the proxy and certificate variables."
 
 
 def _load(settings: ModelSettings) -> "Model":
@@ -113,10 +114,15 @@ class Answering:
         profile = profiles.get(prompt.anchor.agent_id)
         # Small models ignore the instruction to take notes, so the agent's own rules learn too.
         facts = compose(profile or profiles["mira"], prompt).remember
-        model = await asyncio.shield(self._model)
-        await model.answer(chat_messages(prompt, profile), facts, give)
+        try:
+            model = await asyncio.shield(self._model)
+        except (ValueError, ImportError, OSError) as error:  # its words may quote a proxy's password
+            give(Chunk(error=f"{_NO_CLIENT} ({type(error).__name__})"))
+        else:
+            await model.answer(chat_messages(prompt, profile), facts, give)
 
 
 async def _close_after(requests: list[asyncio.Task[None]], model: "asyncio.Task[Model]") -> None:
-    await asyncio.gather(*requests, return_exceptions=True)
-    await (await model).close()
+    await asyncio.gather(model, *requests, return_exceptions=True)
+    if model.exception() is None:
+        await model.result().close()

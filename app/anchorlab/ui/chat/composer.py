@@ -39,6 +39,7 @@ class DraftField(QTextEdit):
         return self.document().toRawText().replace("\u2029", "\n")
 
     def put(self, text: str) -> None:
+        self.clear()  # or the old text would be wrapped the new way first
         self.setWordWrapMode(wrap_mode(text))
         self.setPlainText(text)
         self.moveCursor(QTextCursor.MoveOperation.End)

@@ -106,6 +106,7 @@ class GatewayDialog(QDialog):
             )
         )
         self.setFixedWidth(640)
+        done.setFocus()  # so that a stray Enter shares nothing
         self.draw("", False, 0)
 
     def offer(self, addresses: list[str], chosen: str) -> None:

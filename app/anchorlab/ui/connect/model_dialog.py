@@ -77,6 +77,7 @@ class ModelDialog(QDialog):
         )
         use.setDefault(True)
         self.setFixedWidth(560)
+        self.timeout.setFixedHeight(self.model.sizeHint().height())
         self._show_key_state()
 
     def _show_key_state(self) -> None:

@@ -18,7 +18,7 @@ from anchorlab.gateway.page.gestures import AnyGesture, Gesture
 from anchorlab.ui.web.engine import HOME, SCHEME, profile
 from anchorlab.ui.window import Unreachable
 
-STAMP_PX = 2  # the strip at the page's foot that holds the stamp, and is kept out of sight
+STAMP_PX = 4  # the strip at the page's foot that holds the stamp, and is kept out of sight
 PATIENCE_S = 20.0
 _POLL_MS = 2
 _log = logging.getLogger(__name__)
@@ -136,9 +136,10 @@ class Browser(QWebEngineView):
         def shows_stamp() -> bool:
             self.stamp(still=still)
             corner = self.grab(QRect(0, self.height() - STAMP_PX, STAMP_PX, STAMP_PX)).toImage()
-            return self.ready and corner.pixel(0, corner.height() - 1) & 0xFFFFFF == self._stamps
+            return self.ready and corner.pixel(corner.rect().center()) & 0xFFFFFF == self._stamps
 
-        self.wait_until(shows_stamp, "paint")
+        if self.page().isVisible():  # a minimised window gets no frames
+            self.wait_until(shows_stamp, "paint")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._stamp_is_current = False

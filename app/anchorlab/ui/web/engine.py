@@ -2,6 +2,7 @@
 
 import atexit
 import os
+import re
 import sys
 from functools import cache
 
@@ -24,7 +25,7 @@ _FLAGS = (
     " --disable-partial-raster"  # or a curve's edge depends on which parts were painted before
     " --log-level=3"  # or it logs each desktop service that it misses
 )
-_CHATTER = ("QRhiGles2:", "Failed to create RHI", "GPUInfo not initialized", "Sandboxing disabled")
+_CHATTER = re.compile(r"QRhiGles2|create RHI|GPUInfo|GPU vendor|[Vv]ulkan|GLX: |Sandboxing disabled")
 _START_MS = 5_000
 
 
@@ -40,7 +41,7 @@ def _skip_chatter_at_start() -> None:
     """The engine probes for a GPU as it starts, though it is told to draw without one."""
 
     def sift(kind: object, context: object, message: str) -> None:
-        if not message.startswith(_CHATTER):
+        if not _CHATTER.search(message):
             print(message, file=sys.stderr)
 
     usual = qInstallMessageHandler(sift)

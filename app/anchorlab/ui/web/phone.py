@@ -6,11 +6,12 @@ from PySide6.QtWidgets import QLineEdit, QToolButton, QWidget
 
 from anchorlab.ui.theme import font, icon
 from anchorlab.viewmodel.look import Look
+from anchorlab.viewmodel.theme import load_theme
 
 BEZEL_PX = 5
-CORNER_PX = 28
+CORNER_PX = 26
 BAR_PX = 34
-CHIN_PX = 16
+CHIN_PX = 20
 
 
 class Phone(QWidget):
@@ -60,15 +61,16 @@ class Phone(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         tokens, inset = self._look.tokens, BEZEL_PX / 2
+        body = QColor(load_theme("dark").control)  # a phone is dark whatever its screen shows
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillRect(event.rect(), QColor(tokens.backdrop))
-            painter.setPen(QPen(QColor(tokens.control), BEZEL_PX))
+            painter.setPen(QPen(body, BEZEL_PX))
             painter.setBrush(QColor(tokens.panel))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(inset, inset, -inset, -inset), CORNER_PX, CORNER_PX)
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(tokens.control))
+            painter.setBrush(body)
             middle = self.width() / 2
-            painter.drawRoundedRect(QRectF(middle - 44, self.height() - BEZEL_PX - 10, 88, 4), 2, 2)
+            painter.drawRoundedRect(QRectF(middle - 44, self.height() - BEZEL_PX - 12, 88, 4), 2, 2)
             if self._look.audience:
                 painter.drawRoundedRect(QRectF(middle - 40, 15, 80, 20), 10, 10)
