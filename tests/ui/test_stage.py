@@ -116,3 +116,8 @@ def test_crashes_and_conversations_leave_nothing_behind(rig):
         return len(QApplication.allWidgets())
 
     assert len({cycle(number) for number in range(4)}) == 1
+
+
+def test_a_window_carries_the_applications_icon(rig):
+    picture = rig.stage.windows["desktop"].windowIcon().pixmap(64).toImage()
+    assert (picture.pixelColor(0, 0).alpha(), picture.pixelColor(32, 32).alpha()) == (0, 255)

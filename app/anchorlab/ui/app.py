@@ -4,13 +4,13 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QCoreApplication, Qt
-from PySide6.QtGui import QFontDatabase
+from PySide6.QtCore import QCoreApplication, QStandardPaths, Qt
+from PySide6.QtGui import QFontDatabase, QIcon
 from PySide6.QtWidgets import QApplication
 
 from anchorlab.ui.theme import font
 from anchorlab.viewmodel.look import Look
-from anchorlab.viewmodel.theme import EMOJI_FAMILY, FONTS
+from anchorlab.viewmodel.theme import APPLICATION_ICON, DESKTOP_ENTRY, EMOJI_FAMILY, FONTS
 
 if TYPE_CHECKING:
     from asyncio import AbstractEventLoop
@@ -43,6 +43,9 @@ def create_application(*, offscreen: bool = False) -> QApplication:
 def dress_application(application: QApplication, *, still: bool) -> None:
     """Give an application the lab's fonts and manners. `still` stops the caret blinking, for screenshots."""
     application.setApplicationName("Anchor Lab")
+    application.setWindowIcon(QIcon(str(APPLICATION_ICON)))
+    if QStandardPaths.locate(QStandardPaths.StandardLocation.ApplicationsLocation, f"{DESKTOP_ENTRY}.desktop"):
+        application.setDesktopFileName(DESKTOP_ENTRY)  # Wayland finds a window's icon by this
     application.setStyle("Fusion")
     application.setQuitOnLastWindowClosed(False)
     for path in sorted(FONTS.glob("*.[ot]t[fc]")):

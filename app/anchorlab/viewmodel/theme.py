@@ -8,6 +8,8 @@ import msgspec
 
 RESOURCES = Path(str(files("anchorlab.resources")))
 FONTS = RESOURCES / "fonts"
+APPLICATION_ICON = RESOURCES / "themes" / "anchorlab.svg"
+DESKTOP_ENTRY = "anchorlab"
 TEXT_FAMILIES = ("Inter", "WenQuanYi Micro Hei", "Noto Sans Arabic", "Noto Sans Hebrew")
 CODE_FAMILIES = ("JetBrains Mono", "WenQuanYi Micro Hei")
 EMOJI_FAMILY = "Noto Color Emoji"
