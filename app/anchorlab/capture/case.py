@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from anchorlab.capture.results import Case, Result, Settings, StepRow
 from anchorlab.protocol.observer import Observer
+from anchorlab.scenario.bundle import is_bundle, read_bundle
 from anchorlab.scenario.format import Placed, Repeat, Scenario, ScenarioError, Screenshot
 from anchorlab.scenario.reader import read_scenario
 from anchorlab.scenario.runner import Outcome, Runner
@@ -28,6 +29,9 @@ class Source(NamedTuple):
 
 
 def read(path: Path) -> Source:
+    if is_bundle(path):
+        bundle = read_bundle(path)
+        return Source(bundle.scenario, bundle.world())
     return Source(read_scenario(path))
 
 

@@ -27,7 +27,8 @@ def read_scenario(path: Path) -> Scenario:
     return _Reader(Source.read(path, _names()), path.parent).scenario()
 
 
-def parse_scenario(text: str, name: str = "scenario", folder: Path = Path()) -> Scenario:
+def parse_scenario(text: str, name: str = "scenario", folder: Path | None = Path()) -> Scenario:
+    """With no `folder`, the text may name no file."""
     return _Reader(Source(text, name, _names()), folder).scenario()
 
 
@@ -67,7 +68,7 @@ def _collector_paused() -> Iterator[None]:
 
 
 class _Reader:
-    def __init__(self, source: Source, folder: Path) -> None:
+    def __init__(self, source: Source, folder: Path | None) -> None:
         self.source, self._scalars = source, Scalars(source, folder)
         # By node, so that an alias costs nothing however often it is used.
         self._values: dict[tuple[int, int], Any] = {}

@@ -33,7 +33,7 @@ def normal_name(name: str) -> str:
 
 
 class Scalars:
-    def __init__(self, source: Source, folder: Path) -> None:
+    def __init__(self, source: Source, folder: Path | None) -> None:
         self.source, self._folder = source, folder
 
     def text(self, node: Node) -> str:
@@ -83,6 +83,8 @@ class Scalars:
         return duration_ms
 
     def path(self, node: Node) -> Path:
+        if self._folder is None:
+            self.source.fail(node.line, "a bug report cannot name a file outside itself")
         path = self._folder / self.text(node).replace("\\", "/")
         if not os.path.isfile(path):  # noqa: PTH113 - unlike Path's, it never raises for a name that cannot exist
             self.source.fail(node.line, f"there is no file `{node.text[:200]}` in {self._folder}")
