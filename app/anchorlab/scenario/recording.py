@@ -1,0 +1,121 @@
+"""A run's start and its actions, from which any of its instants can be rebuilt in memory."""
+
+import pickle
+from bisect import bisect_right
+from contextlib import suppress
+from copy import copy
+from itertools import islice
+from operator import attrgetter
+
+from msgspec import Struct
+
+from anchorlab.protocol.observer import Observer
+from anchorlab.scenario.format import Expect
+from anchorlab.sim.actions import AnyAction, CannotApply, Timed
+from anchorlab.sim.world import World
+from anchorlab.workspace.database import Workspace
+
+_SPACING_TICKS = 2_000
+_BYTES_A_TICK = 150  # restoring this much takes about as long as replaying one clock callback
+_CHECKPOINT_BYTES = 48_000_000
+_place = attrgetter("at_ms", "ticks")
+
+
+class Check(Struct, frozen=True):
+    at_ms: int
+    ticks: int
+    after: int  # how many actions came before it
+    expect: Expect
+
+
+class _Checkpoint(Struct, frozen=True):
+    at_ms: int
+    ticks: int
+    after: int
+    pickled: bytes  # empty for a saved start, which `start_state` holds already
+
+
+class Recording(Observer):
+    """Attach it before the first action. `start_state` is the workspace's image from before the world was made."""
+
+    def __init__(self, world: World, start_state: bytes | None = None) -> None:
+        self.world, self.setup, self.start_state = world, world.setup, start_state
+        self.actions: list[Timed] = []
+        self.checks: list[Check] = []
+        self._checkpoints = [_Checkpoint(*self._now(world), 0, b"" if start_state else pickle.dumps(world))]
+        self._sparseness = 1
+        world.hooks.add(self)
+
+    def acted(self, action: AnyAction) -> None:
+        self.actions.append(Timed(*self._now(self.world), action))
+
+    def add_check(self, expect: Expect) -> None:
+        self.checks.append(Check(*self._now(self.world), len(self.actions), expect))
+
+    def keep_up(self) -> None:
+        """Call between clock callbacks, so that a later seek has little to replay."""
+        self._save_if_due(self.world, len(self.actions))
+
+    def world_at(self, at_ms: int, ticks: int | None = None) -> World:
+        """A copy in memory: at the end of that millisecond, or after that many clock callbacks."""
+        return self._rebuild(at_ms, ticks)[0]
+
+    def branch(self, at_ms: int, ticks: int | None = None) -> "Recording":
+        """The run up to an instant, going on in memory. This one is left as it is."""
+        branch = copy(self)
+        branch.world, after = self._rebuild(at_ms, ticks)
+        now = self._now(branch.world)
+        branch.actions = self.actions[:after]
+        branch.checks = [check for check in self.checks if _place(check) <= now]
+        branch._checkpoints = [point for point in self._checkpoints if _place(point) <= now]
+        branch.world.hooks.add(branch)
+        return branch
+
+    def _rebuild(self, at_ms: int, ticks: int | None) -> tuple[World, int]:
+        present = self._now(self.world)
+        target = min(present, (max(at_ms, self.setup.start_ms), present[1] if ticks is None else ticks))
+        start = self._checkpoint_before(target)
+        world, after = self._restore(start), start.after
+        for timed in islice(self.actions, after, bisect_right(self.actions, target, key=_place)):
+            self._run(world, after, *_place(timed))
+            with suppress(CannotApply):  # after a storage failure the copy may differ from the file
+                world.replay(timed)
+            after += 1
+        self._run(world, after, *target)
+        world.clock.now_ms = target[0]
+        return world, after
+
+    def _run(self, world: World, after: int, at_ms: int, ticks: int) -> None:
+        """A long wait that ran flat out left no checkpoints, so they are laid on the way through it."""
+        clock = world.clock
+
+        def should_stop() -> bool:
+            return clock.ticks >= ticks or clock.ticks % _SPACING_TICKS == 0
+
+        while clock.ticks < ticks and clock.run(at_ms, should_stop):
+            self._save_if_due(world, after)
+
+    def _save_if_due(self, world: World, after: int) -> None:
+        now = self._now(world)
+        last = self._checkpoint_before(now)
+        size = len(last.pickled or self.start_state or b"")
+        if now[1] - last.ticks < max(_SPACING_TICKS, size // _BYTES_A_TICK) * self._sparseness:
+            return
+        points = self._checkpoints
+        points.insert(bisect_right(points, now, key=_place), _Checkpoint(*now, after, pickle.dumps(world)))
+        if len(points) > 2 and sum(len(point.pickled) for point in points) > _CHECKPOINT_BYTES:
+            del points[1::2]
+            self._sparseness *= 2
+
+    def _checkpoint_before(self, place: tuple[int, int]) -> _Checkpoint:
+        return self._checkpoints[max(0, bisect_right(self._checkpoints, place, key=_place) - 1)]
+
+    def _restore(self, point: _Checkpoint) -> World:
+        if not point.pickled:
+            return World(self.setup, Workspace.in_memory(self.start_state))
+        world: World = pickle.loads(point.pickled)
+        return world
+
+    @staticmethod
+    def _now(world: World) -> tuple[int, int]:
+        return world.clock.now_ms, world.clock.ticks

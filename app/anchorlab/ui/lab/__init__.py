@@ -1,0 +1,1 @@
+"""The control room, and the lab that holds all the windows together."""
