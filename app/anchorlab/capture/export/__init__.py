@@ -1,0 +1,1 @@
+"""Filming a story as a clip, a GIF or a storyboard."""

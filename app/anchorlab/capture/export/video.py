@@ -1,0 +1,108 @@
+"""Pictures into an H.264 clip or a GIF, through PyAV."""
+
+import zlib
+from collections import deque
+from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from fractions import Fraction
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryFile
+
+import av
+import av.filter
+import numpy as np
+from av.video.reformatter import VideoReformatter
+from PySide6.QtGui import QImage
+
+_FRAMES_AHEAD = 4  # of the encoder
+_BT_709 = 1  # what players assume of HD video
+_PALETTE_EVERY = 5
+
+
+def _frame(pixels: bytes | memoryview, width: int, height: int) -> av.VideoFrame:
+    return av.VideoFrame.from_numpy_buffer(np.frombuffer(pixels, np.uint8).reshape(height, width, 4), format="bgra")
+
+
+def write_mp4(path: Path, pictures: Iterable[QImage], rate: int, size: tuple[int, int]) -> None:
+    """A picture that is the same object as the one before is not converted again."""
+    with av.open(path, "w", "mp4", options={"movflags": "+faststart"}) as file, ThreadPoolExecutor(1) as encoder:
+        stream = file.add_stream("libx264", rate, options={"preset": "superfast", "crf": "20"})
+        stream.width, stream.height = size
+        stream.pix_fmt, stream.thread_type = "yuv420p", "AUTO"
+        stream.colorspace = stream.color_primaries = stream.color_trc = _BT_709
+        converter, last_picture, frame = VideoReformatter(), QImage(), av.VideoFrame()
+
+        def encode(number: int, picture: QImage) -> None:
+            nonlocal last_picture, frame
+            if picture is not last_picture:
+                source = _frame(picture.constBits(), *size)
+                last_picture, frame = picture, converter.reformat(source, format="yuv420p", dst_colorspace="ITU709")
+            frame.pts, frame.time_base = number, Fraction(1, rate)
+            file.mux(stream.encode(frame))
+
+        pending: deque[Future[None]] = deque()
+        for number, picture in enumerate(pictures):
+            pending.append(encoder.submit(encode, number, picture))
+            if len(pending) > _FRAMES_AHEAD:
+                pending.popleft().result()
+        for future in pending:
+            future.result()
+        file.mux(stream.encode())
+
+
+def write_gif(path: Path, pictures: Iterable[QImage], rate: int, size: tuple[int, int]) -> None:
+    """One palette suits the whole story, so the pictures wait on disk until it is known."""
+    tick = Fraction(1, rate)
+    sampler = av.filter.Graph()
+    sampled = sampler.add_buffer(width=size[0], height=size[1], format="bgra", time_base=tick)
+    sampler.link_nodes(sampled, sampler.add("palettegen"), sampler.add("buffersink")).configure()
+    with TemporaryFile(dir=path.parent) as spool:
+        kept: list[tuple[int, int]] = []  # each different picture's frame number, and its length in the spool
+        last, number = None, 0
+        for number, picture in enumerate(pictures):
+            if picture is not last:
+                if len(kept) % _PALETTE_EVERY == 0:
+                    sampler.vpush(_frame(bytes(picture.constBits()), *size))
+                kept.append((number, spool.write(zlib.compress(picture.constBits(), 1))))
+            last = picture
+        if last is not None and kept[-1][0] != number:  # the last picture lasts until the end
+            kept.append((number, spool.write(zlib.compress(last.constBits(), 1))))
+        sampler.vpush(None)
+        spool.seek(0)
+        frames = ((at, _frame(zlib.decompress(spool.read(length)), *size)) for at, length in kept)
+        _write_with_palette(path, frames, sampler.vpull(), tick, size)
+
+
+def _write_with_palette(
+    path: Path,
+    frames: Iterable[tuple[int, av.VideoFrame]],
+    palette: av.VideoFrame,
+    tick: Fraction,
+    size: tuple[int, int],
+) -> None:
+    graph = av.filter.Graph()
+    pictures = graph.add_buffer(width=size[0], height=size[1], format="bgra", time_base=tick)
+    colours = graph.add_buffer(width=palette.width, height=palette.height, format=palette.format, time_base=tick)
+    mapper, sink = graph.add("paletteuse", "dither=none:diff_mode=rectangle"), graph.add("buffersink")
+    pictures.link_to(mapper, 0, 0)
+    colours.link_to(mapper, 0, 1)
+    mapper.link_to(sink)
+    graph.configure()
+    palette.pts = 0
+    colours.push(palette)
+    colours.push(None)
+    with av.open(path, "w", "gif") as file:
+        stream = file.add_stream("gif", 1 / tick)
+        stream.width, stream.height = size
+        stream.pix_fmt = "pal8"
+        for number, frame in chain(frames, [(0, None)]):
+            if frame is not None:
+                frame.pts, frame.time_base = number, tick
+            pictures.push(frame)
+            try:
+                while True:
+                    file.mux(stream.encode(graph.vpull()))
+            except (av.BlockingIOError, av.EOFError):
+                continue
+        file.mux(stream.encode())

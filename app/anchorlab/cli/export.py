@@ -1,0 +1,86 @@
+"""`anchorlab export`."""
+
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from anchorlab.cli.exits import FAILED, refuse
+from anchorlab.cli.test import Locale, Theme
+
+_CANCELLED = 130
+
+
+def command(
+    scenario: Annotated[Path, Argument(help="A scenario file or a bug bundle.")],
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="A .mp4, .gif or .html file.")],
+    theme: Annotated[Theme | None, Option(case_sensitive=False, help="Instead of the story's theme.")] = None,
+    locale: Annotated[Locale | None, Option(case_sensitive=False, help="Instead of the story's language.")] = None,
+    percent: Annotated[bool, Option("--percent", help="Print progress as one number a line, for a program.")] = False,
+) -> None:
+    """Film a story as a 1080p clip, a GIF or a storyboard page. Clips are captioned and silent."""
+    from anchorlab.capture.export.film import ExportError, StoryFailed, export
+    from anchorlab.scenario.bundle import open_runner
+    from anchorlab.scenario.driver import DriverError
+    from anchorlab.scenario.format import ScenarioError
+    from anchorlab.scenario.player import look_of
+    from anchorlab.viewmodel.look import Look
+
+    try:
+        look = look_of(open_runner(scenario).scenario, Look())
+        look = replace(look, theme=str(theme or look.theme), locale=str(locale or look.locale))
+        with _printed() if percent else _bar() as show:
+            seconds = export(scenario, output, look, _until_signalled(show))
+    except (ScenarioError, ExportError) as error:
+        refuse(error)
+    except (StoryFailed, DriverError) as error:
+        if isinstance(error, StoryFailed) and error.outcome.failure == "input":
+            refuse(error)
+        typer.echo(error, err=True)
+        raise typer.Exit(FAILED) from error
+    if not percent:
+        typer.echo(f"{output}: {seconds:.0f} s of story, {output.stat().st_size / 1e6:.1f} MB")
+
+
+def _until_signalled(show: Callable[[float], None]) -> Callable[[float], None]:
+    """Qt swallows an exception that is raised inside its callbacks, so a signal takes effect between frames."""
+    signalled: list[int] = []
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda number, frame: signalled.append(number))
+
+    def progress(share: float) -> None:
+        if signalled:
+            typer.echo("Cancelled. Nothing was written.", err=True)
+            raise typer.Exit(_CANCELLED)
+        show(share)
+
+    return progress
+
+
+@contextmanager
+def _bar() -> Iterator[Callable[[float], None]]:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Filming", total=1)
+        yield lambda share: bar.update(task, completed=share)
+
+
+@contextmanager
+def _printed() -> Iterator[Callable[[float], None]]:
+    last = -1
+
+    def show(share: float) -> None:
+        nonlocal last
+        if (percent := int(share * 100)) != last:
+            last = percent
+            typer.echo(percent)
+
+    yield show

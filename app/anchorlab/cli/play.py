@@ -1,0 +1,37 @@
+"""`anchorlab play`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from anchorlab.cli.exits import refuse
+
+if TYPE_CHECKING:
+    from anchorlab.ui.lab.lab import Lab
+
+
+def command(
+    path: Annotated[Path, Argument(help="A scenario, a bug bundle, or a folder of scenarios.")],
+    present: Annotated[bool, Option("--present", help="Show the story in one 16:9 window.")] = False,
+) -> None:
+    """Play a scenario or a bug bundle live, with captions. A folder opens as a checklist."""
+    from anchorlab.cli.lab import run_lab
+    from anchorlab.scenario.bundle import open_runner
+    from anchorlab.scenario.format import ScenarioError
+
+    if path.is_dir():
+        if present:
+            refuse(f"{path}: --present takes one story, and this is a folder")
+        run_lab(lambda lab: lab.desk.open_checklist(path))
+    try:
+        open_runner(path)  # a mistake is reported before any window opens
+    except ScenarioError as error:
+        refuse(error)
+
+    def play(lab: "Lab") -> None:
+        lab.theatre.play(path)
+        if present:
+            lab.theatre.present()
+
+    run_lab(play)

@@ -1,0 +1,1 @@
+"""Stories on screen: the browser, the step list, presenter mode and the export dialog."""

@@ -1,0 +1,1 @@
+"""What an audience sees around the windows, and where the windows stand."""
