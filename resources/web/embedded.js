@@ -41,7 +41,7 @@ function visibleTexts() {
   const holders = new Set();
   while (walker.nextNode()) holders.add(walker.currentNode.parentElement.closest('.bubble > *') ?? walker.currentNode.parentElement);
   for (const holder of holders) if (holder.checkVisibility()) texts.add(holder.innerText.trim());
-  return [...texts, byTestId('composer').value || byTestId('composer').placeholder];
+  return [...texts, byTestId('send').ariaLabel, byTestId('composer').value || byTestId('composer').placeholder];
 }
 
 // Markdown cannot be had back from its HTML. So a bubble reads as its source if it holds just what that was rendered to.

@@ -31,7 +31,7 @@ function conversation(item) {
 export function drawPicker(view) {
   fill(byId('groups'), !view.conversation && notice(view.notice), view.groups.map(group => element('section', {},
     element('h3', {}, text(group.name), text(group.label, 'kind')),
-    group.conversations.map(conversation), button(group.start, 'quiet start'))));
+    button(group.start, 'quiet start'), group.conversations.map(conversation))));
   fill(byTestId('agent-id'), view.groups.map(group => element('option', { value: group.agent }, group.name)));
 }
 

@@ -12,6 +12,7 @@ export function wear(next) {
   document.documentElement.lang = look.locale;
   document.querySelector('[name="theme-color"]').content = look.chrome;
   for (const node of document.querySelectorAll('[data-text]')) node.textContent = look.labels[node.dataset.text];
+  for (const node of document.querySelectorAll('[data-icon]')) node.replaceChildren(icon(node.dataset.icon));
   for (const node of document.querySelectorAll('[data-label]')) {
     node.ariaLabel = look.labels[node.dataset.label];
     if (node.localName === 'input') node.placeholder = node.ariaLabel;

@@ -123,6 +123,7 @@ def test_copy_that_yaml_would_cut_or_reject_is_shown_with_quotes(line, quoted):
         ('steps:\n- caption: "\\ud800"', "2: "),
         ("steps: []\n---\nsteps: []", "3: .*one YAML document"),
         ("steps: &a [*a]", "1: .*refers to nothing"),
+        ("brand: {font: gone.ttf}\nsteps: []", "1: there is no file `gone.ttf`"),
         ("brand: {logo: gone.png}\nsteps: []", "1: there is no file `gone.png`"),
         ("brand:\n  accent: #FF0000\nsteps: []", '(?s)2: .*accent: "#FF0000"'),
         ("history: [{conversation: a, turns: 1}, {conversation: a}]\nsteps: []", "1: .*twice"),

@@ -31,10 +31,10 @@ def test_at_rest_it_breathes_blinks_and_looks_about():
 
 
 def test_words_and_mouth_follow_the_timeline():
-    speech = Speech(None, [Sentence("Go to 京都 now", 1000, 1000, "09" + "3" * 17 + "0")])
+    speech = Speech(None, [Sentence("Go to 京都，now", 1000, 1000, "09" + "3" * 17 + "0")])
     moments = [utterance_at(speech, ms) for ms in range(1000, 2001, 25)]
     words = [word for word, _ in groupby(each.text[slice(*each.word)] for each in moments)]
     assert utterance_at(speech, 999) is None
-    assert words == ["Go", "to", "京", "都", "now", ""]
+    assert words == ["Go", "to", "京", "都，", "now", ""]
     assert [each.mouth for each in moments[:3]] == [0, 0.5, 1]
     assert moments[-1].mouth == 0

@@ -12,11 +12,13 @@ from anchorlab.surface.thread import Thread
 from anchorlab.viewmodel.avatar_pose import Pose, pose_at
 from anchorlab.viewmodel.avatar_speech import Utterance, utterance_at
 from anchorlab.viewmodel.look import Look
+from anchorlab.viewmodel.markdown import render_plain
 from anchorlab.viewmodel.view import Badge, MessageView, SurfaceView
 from anchorlab.viewmodel.wording import dotted
 
 _BREAKS = re.compile(r"</(?:p|li|t[dh]|h\d)>|<br\s*/?>")
 _TAGS = re.compile(r"<[^>]*>")
+_SENTENCE_START = re.compile(r"(?<=[.!?…]) (?=\w)|(?<=[。！？])(?=\w)")
 _BLOCKS = 6  # more than the caption or the card has room for
 _ROWS_BACK = 40  # more than a full queue of turns
 
@@ -106,6 +108,13 @@ def _words(blocks: tuple[str, ...]) -> str:
     return "\N{LINE SEPARATOR}".join(filter(None, lines))
 
 
+def _being_written(blocks: tuple[str, ...]) -> tuple[str, ...]:
+    """The last sentence alone, which the card can show whole. Code and tables keep their shape."""
+    if not blocks or "<pre" in blocks[-1] or "<table" in blocks[-1]:
+        return blocks[-1:]
+    return render_plain(_SENTENCE_START.split(_words(blocks[-1:]))[-1])
+
+
 def exchange_of(view: SurfaceView) -> Exchange:
     """The card holds a reply as it streams. Otherwise it holds the last message, with what its reply remembered."""
     rows = [row for row in (*view.messages[-_ROWS_BACK:], *view.tail) if row.kind != "refused"]
@@ -123,4 +132,5 @@ def exchange_of(view: SurfaceView) -> Exchange:
                 card = replace(card, status=last.status or card.status, facts=last.facts)
     if card is None:
         return Exchange(caption, None)
-    return Exchange(caption, replace(card, blocks=card.blocks[-_BLOCKS:], reasoning=""))
+    blocks = _being_written(card.blocks) if card.kind == "streaming" else card.blocks[-_BLOCKS:]
+    return Exchange(caption, replace(card, blocks=blocks, reasoning=""))

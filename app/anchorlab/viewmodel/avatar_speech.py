@@ -11,7 +11,7 @@ from anchorlab.protocol.limits import MOUTH_FRAME_MS
 from anchorlab.protocol.values import HAN, Sentence, Speech
 
 _IS_HAN = re.compile(f"[{HAN}]")
-_WORD = re.compile(f"[{HAN}]|[^\\s{HAN}]{{1,40}}")
+_WORD = re.compile(f"[{HAN}][，。、！？；：…”’」』）]{{0,4}}|[^\\s{HAN}]{{1,40}}")
 _HAN_WEIGHT = 14 / 5  # a Chinese character takes as long to say as this many letters
 
 
@@ -37,7 +37,7 @@ class Utterance(NamedTuple):
 def _words(text: str) -> tuple[list[tuple[int, int]], list[float]]:
     """Each word's span, and the weight of the sentence up to its end."""
     words = list(_WORD.finditer(text))
-    weights = (_HAN_WEIGHT if _IS_HAN.match(word[0]) else len(word[0]) + 1 for word in words)
+    weights = (len(word[0]) + (_HAN_WEIGHT - 1 if _IS_HAN.match(word[0]) else 1) for word in words)
     return [word.span() for word in words], list(accumulate(weights))
 
 

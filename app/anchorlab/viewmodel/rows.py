@@ -1,5 +1,6 @@
 """The rows of a thread: messages, the provisional reply, and what waits or was refused."""
 
+from anchorlab.agents.scripted import BROKEN
 from anchorlab.protocol.values import Message, Stream, Turn
 from anchorlab.sim.actions import Dismiss, Retry
 from anchorlab.surface.client import SurfaceClient
@@ -86,15 +87,16 @@ class ThreadRows:
 
     def _ending(self, turn: Turn, retryable: bool) -> MessageView:
         _ = self._look.gettext
+        why = _("The model broke off.") if turn.cause == BROKEN else turn.cause
         if turn.state == "failed":
-            status = Badge(_("The reply failed"), "fault", "warning", turn.cause)
+            status = Badge(_("The reply failed"), "fault", "warning", why)
         elif turn.cause == "restart":
             status = Badge(_("Interrupted by a restart"), "pending", "bolt")
         elif turn.cause == "policy":
             status = Badge(_("Interrupted by a newer message"), "muted", "stop")
         else:
             status = Badge(_("Stopped before any reply"), "muted", "stop")
-        cause = one_line(turn.cause) if turn.state == "failed" and not self._look.audience else ""
+        cause = one_line(why) if turn.state == "failed" and not self._look.audience else ""
         controls = (Control("retry", _("Retry"), (Retry(self._surface),), "retry"),) if retryable else ()
         return MessageView(f"e{turn.position}", "ending", False, "", (), cause, status, controls=controls)
 

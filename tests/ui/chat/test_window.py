@@ -97,6 +97,7 @@ def test_the_audience_switch_hides_the_technical_labels(rig):
 def test_chinese_leaves_no_english_of_ours(make_rig):
     rig = make_rig(look=Look(locale="zh")).run(Launch("desktop"), Start("desktop", "旅行"), 100)
     click(rig.exchange("你好", "好。", think="想", remember={"座位": "过道"}).find("toggle-details"))
+    rig.exchange("再说", "好的。", fail_after=1)
     words = "".join(rig.run(Cut("desktop"), 500).desktop.read().texts).replace("Mira", "").replace("Kai", "")
     assert not any(letter.isascii() and letter.isalpha() for letter in words), words
 
