@@ -1,0 +1,1 @@
+"""The tester's desk: checks, scenarios, bug reports and checklists."""

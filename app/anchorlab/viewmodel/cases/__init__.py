@@ -1,0 +1,1 @@
+"""What the tester's dialogs show."""
