@@ -110,6 +110,18 @@ async def test_a_failure_names_its_cause_without_the_key_and_retry_works(script,
 
 
 @run_async
+async def test_a_conversation_that_outgrew_the_model_goes_on_without_its_oldest_messages():
+    scripts = ["Long. " * 50, FINISH], ["Two.", FINISH], (400, {"message": "too many tokens"}), ["Three.", FINISH]
+    async with talking(*scripts) as (lab, server):
+        for text in ("One?", "Two?", "Three?"):
+            lab.act(Say("desktop", text))
+        assert (await ending(lab, 4)).state == "failed"
+        lab.act(Retry("desktop"))
+        await ending(lab, 4, attempt=2)
+        assert [message["content"] for message in server.requests[3]["messages"][1:]] == ["Two?", "Two.", "Three?"]
+
+
+@run_async
 async def test_no_other_key_is_sent_and_a_missing_one_is_named(monkeypatch):
     monkeypatch.delenv("ANCHORLAB_API_KEY")
     for name in ("OPENAI_API_KEY", "OPENAI_ADMIN_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"):

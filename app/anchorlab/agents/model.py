@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Callable
 from typing import Any, cast
 from urllib.parse import urlsplit
@@ -29,6 +30,7 @@ class _Failure(Exception):
 class Model:
     def __init__(self, settings: ModelSettings) -> None:
         self.settings = settings
+        self.room_characters = sys.maxsize  # no endpoint says how much it takes, until it refuses a prompt
         self._key = os.environ.get(settings.key_variable, "").strip()
         is_local = urlsplit(settings.url).hostname in _LOCAL_HOSTS
         self._client = openai.AsyncOpenAI(
@@ -60,7 +62,7 @@ class Model:
         except _Failure as failure:
             give(Chunk(error=str(failure)))
         except openai.APIError as error:
-            give(Chunk(error=self._cause(error)))
+            give(Chunk(error=self._cause(error, messages)))
         else:
             give(Chunk(text=notes.rest() + ending, remember=notes.facts | facts, done=True))
 
@@ -97,7 +99,7 @@ class Model:
             raise _Failure("The model's reply was empty.")
         return _CUT_OFF if reason == "length" else ""
 
-    def _cause(self, error: openai.APIError) -> str:
+    def _cause(self, error: openai.APIError, messages: list[ChatMessage]) -> str:
         settings = self.settings
         if isinstance(error, openai.AuthenticationError | openai.PermissionDeniedError):
             # The server's words are left out, because they often quote part of the key.
@@ -115,6 +117,8 @@ class Model:
         if isinstance(error, openai.RateLimitError):
             return f"The model's rate limit was reached: {detail}"
         if _TOO_LONG.search(f"{error.code} {error.type} {detail}"):
+            sent = sum(len(message["content"]) for message in messages[1:])
+            self.room_characters = min(self.room_characters, sent // 2)  # or every later turn would fail too
             return f"The prompt is too long for the model: {detail}"
         status = f" with status {error.status_code}" if isinstance(error, openai.APIStatusError) else ""
         return f"The model failed{status}: {detail}"

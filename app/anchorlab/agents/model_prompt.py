@@ -18,7 +18,8 @@ class ChatMessage(TypedDict):
     content: str
 
 
-def chat_messages(prompt: Prompt, profile: AgentProfile | None) -> list[ChatMessage]:
+def chat_messages(prompt: Prompt, profile: AgentProfile | None, room_characters: int) -> list[ChatMessage]:
+    """The oldest messages are left out until the rest fit the room. The newest is always sent."""
     lines = [f"You are {profile.name if profile else prompt.anchor.agent_id}, a helpful assistant."]
     if profile and profile.about:
         lines.append(profile.about)
@@ -26,7 +27,10 @@ def chat_messages(prompt: Prompt, profile: AgentProfile | None) -> list[ChatMess
     if prompt.facts:
         lines.append(f"You remember this about the user: {json.dumps(prompt.facts, ensure_ascii=False)}")
     messages = [ChatMessage(role="system", content="\n".join(lines))]
-    for message in (*prompt.earlier, prompt.message):
+    thread = [*prompt.earlier, prompt.message]
+    while len(thread) > 1 and sum(len(message.text) for message in thread) > room_characters:
+        del thread[0]
+    for message in thread:
         role: Literal["user", "assistant"] = "user" if message.from_user else "assistant"
         if messages[-1]["role"] == role:  # a turn left no reply, and many chat templates insist that roles alternate
             messages[-1]["content"] += f"\n\n{message.text}"

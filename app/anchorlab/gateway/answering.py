@@ -119,7 +119,7 @@ class Answering:
         except (ValueError, ImportError, OSError) as error:  # its words may quote a proxy's password
             give(Chunk(error=f"{_NO_CLIENT} ({type(error).__name__})"))
         else:
-            await model.answer(chat_messages(prompt, profile), facts, give)
+            await model.answer(chat_messages(prompt, profile, model.room_characters), facts, give)
 
 
 async def _close_after(requests: list[asyncio.Task[None]], model: "asyncio.Task[Model]") -> None:
