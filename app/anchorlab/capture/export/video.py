@@ -28,9 +28,10 @@ def write_mp4(path: Path, pictures: Iterable[QImage], rate: int, size: tuple[int
     """A picture that is the same object as the one before is not converted again."""
     with av.open(path, "w", "mp4", options={"movflags": "+faststart"}) as file, ThreadPoolExecutor(1) as encoder:
         stream = file.add_stream("libx264", rate, options={"preset": "superfast", "crf": "20"})
-        stream.width, stream.height = size
-        stream.pix_fmt, stream.thread_type = "yuv420p", "AUTO"
-        stream.colorspace = stream.color_primaries = stream.color_trc = _BT_709
+        codec = stream.codec_context
+        codec.width, codec.height = size
+        codec.pix_fmt, codec.thread_type = "yuv420p", "AUTO"
+        codec.colorspace = codec.color_primaries = codec.color_trc = _BT_709
         converter, last_picture, frame = VideoReformatter(), QImage(), av.VideoFrame()
 
         def encode(number: int, picture: QImage) -> None:
@@ -94,8 +95,9 @@ def _write_with_palette(
     colours.push(None)
     with av.open(path, "w", "gif") as file:
         stream = file.add_stream("gif", 1 / tick)
-        stream.width, stream.height = size
-        stream.pix_fmt = "pal8"
+        codec = stream.codec_context
+        codec.width, codec.height = size
+        codec.pix_fmt = "pal8"
         for number, frame in chain(frames, [(0, None)]):
             if frame is not None:
                 frame.pts, frame.time_base = number, tick

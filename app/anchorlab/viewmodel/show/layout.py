@@ -16,11 +16,11 @@ MOVE_MS = 320
 LAB = "lab"
 
 _WIDTHS = {"desktop": 520, "avatar": 320, "web": 300}  # the least at which each looks its best
-_HEIGHT = 500
-_WIDEST = 1.5
-_LARGEST_SCALE, _FOCUSED_SCALE, _ASIDE_SCALE = 1.15, 1.32, 0.7
+_FOCUSED = {"desktop": (600, 1.35), "avatar": (440, 1.15), "web": (350, 1.25)}  # a width and a scale
+_LARGEST_SCALE, _DESKTOP_GROWTH, _TALLEST = 1.15, 260, 600
+_ASIDE_SCALE, _ASIDE_HEIGHT, _ASIDE_VEIL = 0.72, 500, 0.25
 _LAB_SIZE = (1232, 372)
-_ASIDE_VEIL = 0.25
+_MIDDLE = (TOP + BOTTOM) / 2
 
 
 class Slot(Struct, frozen=True):
@@ -47,12 +47,14 @@ def arrange(surfaces: Sequence[str], focus: str) -> Slots:
     names = sorted(surfaces, key=lambda name: (SURFACE_KINDS.index(surface_kind(name)), name))
     if focus == LAB:
         width, height = _LAB_SIZE
-        lab = Slot(WIDTH / 2, BOTTOM - height / 2 if names else (TOP + BOTTOM) / 2, width, height, 1.0)
+        lab = Slot(WIDTH / 2, BOTTOM - height / 2 if names else _MIDDLE, width, height, 1.0)
         return _thumbnails(names, TOP, BOTTOM - height - GAP) | {LAB: lab}
-    if len(names) > 5 and focus not in names:
-        half, middle = ceil(len(names) / 2), (TOP + BOTTOM) / 2
-        return _thumbnails(names[:half], TOP, middle - GAP / 2) | _thumbnails(names[half:], middle + GAP / 2, BOTTOM)
-    return _row(names, focus) if names else {}
+    if focus in names:
+        return _spotlight(names, focus)
+    if len(names) > 5:
+        half = ceil(len(names) / 2)
+        return _thumbnails(names[:half], TOP, _MIDDLE - GAP / 2) | _thumbnails(names[half:], _MIDDLE + GAP / 2, BOTTOM)
+    return _row(names) if names else {}
 
 
 def _room(names: Sequence[str]) -> float:
@@ -63,24 +65,23 @@ def _least(names: Sequence[str]) -> int:
     return sum(_WIDTHS[surface_kind(name)] for name in names)
 
 
-def _row(names: Sequence[str], focus: str) -> Slots:
-    room, height = _room(names), BOTTOM - TOP
-    if focus in names:
-        left = room - _least([focus]) * _FOCUSED_SCALE
-        aside = min(_ASIDE_SCALE, max(0.05, left / (_least(names) - _least([focus]) or 1)))
-        scales = {name: _FOCUSED_SCALE if name == focus else aside for name in names}
-    else:
-        scales = dict.fromkeys(names, min(_LARGEST_SCALE, room / _least(names)))
-    spare = room - sum(_least([name]) * scale for name, scale in scales.items())
-    slots = {}
-    for name, scale in scales.items():
-        width, is_aside = _least([name]), focus in names and name != focus
-        if surface_kind(name) == "desktop" and not is_aside:  # the one kind that can use more room
-            extra = max(0, min(spare / scale, width * (_WIDEST - 1)))
-            width, spare = width + int(extra), spare - extra * scale
-        tall = _HEIGHT if is_aside else min(round(height / scale), round(_HEIGHT * 1.2))
-        slots[name] = Slot(0, (TOP + BOTTOM) / 2, width, tall, scale, _ASIDE_VEIL * is_aside)
-    return _centred(slots)
+def _row(names: Sequence[str]) -> Slots:
+    """Spare room goes to desktops, the one kind that can use it."""
+    scale = min(_LARGEST_SCALE, _room(names) / _least(names))
+    desktops = [name for name in names if surface_kind(name) == "desktop"]
+    extra = int(min(_DESKTOP_GROWTH, (_room(names) / scale - _least(names)) / (len(desktops) or 1)))
+    height = min(round((BOTTOM - TOP) / scale), _TALLEST)
+    return _centred(
+        {name: Slot(0, _MIDDLE, _least([name]) + extra * (name in desktops), height, scale) for name in names}
+    )
+
+
+def _spotlight(names: Sequence[str], focus: str) -> Slots:
+    width, scale = _FOCUSED[surface_kind(focus)]
+    others = _least([name for name in names if name != focus]) or 1
+    aside = min(_ASIDE_SCALE, max(0.05, (_room(names) - width * scale) / others))
+    slots = {name: Slot(0, _MIDDLE, _least([name]), _ASIDE_HEIGHT, aside, _ASIDE_VEIL) for name in names}
+    return _centred(slots | {focus: Slot(0, _MIDDLE, width, round((BOTTOM - TOP) / scale), scale)})
 
 
 def _thumbnails(names: Sequence[str], top: float, bottom: float) -> Slots:

@@ -27,7 +27,7 @@ class Slide(Struct, frozen=True):
 def slide_of(world: World, look: Look, slots: Slots, title: str, cue: Cue, scenes: int) -> Slide:
     clock = time_of(world.clock.now_ms, world.setup.start_ms // DAY_MS)
     later = later_text(cue.later_ms, look) if cue.later_ms else ""
-    caption = cue.caption.strip()[:_CAPTION_CHARACTERS]
+    caption = "" if later else cue.caption.strip()[:_CAPTION_CHARACTERS]
     return Slide(slots, one_line(title), caption, later, clock, _troubles(world, look), cue.scene, scenes)
 
 

@@ -1,0 +1,20 @@
+title: "Naive: a thread for each surface"
+about: When the window owns the thread, the conversation stays behind as its user moves on.
+tags: [story, naive]
+flaws: [per-surface-thread]
+violates: identity
+locale: en
+steps:
+  - launch: desktop
+  - start: {surface: desktop, conversation: lisbon, title: Lisbon}
+  - wait: settled
+  - caption: In the obvious design, each surface keeps a thread of its own.
+  - say: {surface: desktop, text: "We land at noon.", reply: "Then lunch comes first.", pace: 10}
+  - wait: settled
+  - caption: At the airport, the phone opens the same conversation.
+  - launch: web
+  - join: {surface: web, conversation: lisbon}
+  - wait: 1.5s
+  - caption: It is empty. Everything has to be said again.
+  - expect: {surface: web, messages: []}
+  - screenshot: empty

@@ -1,0 +1,20 @@
+title: "Naive: one thread for each agent"
+about: When the agent owns the thread, separate conversations run together.
+tags: [story, naive]
+flaws: [global-thread]
+violates: isolation
+locale: en
+steps:
+  - launch: desktop
+  - launch: web
+  - start: {surface: desktop, conversation: work, title: Team meeting}
+  - start: {surface: web, conversation: party, title: Surprise party}
+  - wait: settled
+  - caption: The other obvious design gives each agent a single thread.
+  - caption: The desktop is on the projector. On the phone, a surprise is planned.
+  - say: {surface: web, text: "The party is on Friday. Tell nobody!", reply: My lips are sealed., pace: 10}
+  - wait: 2s
+  - focus: desktop
+  - caption: The secret shows up in the meeting.
+  - expect: {surface: desktop, count: 2}
+  - screenshot: leaked

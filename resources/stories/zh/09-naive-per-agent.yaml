@@ -1,0 +1,20 @@
+title: "简单做法：每个智能体一条对话"
+about: 对话归智能体所有时，不相干的对话会混在一起。
+tags: [story, naive]
+flaws: [global-thread]
+violates: isolation
+locale: zh
+steps:
+  - launch: desktop
+  - launch: web
+  - start: {surface: desktop, conversation: work, title: 团队会议}
+  - start: {surface: web, conversation: party, title: 惊喜派对}
+  - wait: settled
+  - caption: 另一种直接的设计：每个智能体只有一条对话。
+  - caption: 桌面端正在投屏，手机上在悄悄筹备惊喜。
+  - say: {surface: web, text: "派对定在周五，别告诉别人！", reply: 我一定保密。, pace: 10}
+  - wait: 2s
+  - focus: desktop
+  - caption: 秘密出现在了会议的屏幕上。
+  - expect: {surface: desktop, count: 2}
+  - screenshot: leaked
