@@ -4,35 +4,61 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from msgspec.structs import replace
 
 from anchorlab.cli.exits import refuse
-from anchorlab.scenario.format import ScenarioError, expand
+from anchorlab.scenario.bundle import SUFFIX, Bundle, Manifest, is_bundle, read_bundle
+from anchorlab.scenario.files import write_whole
+from anchorlab.scenario.format import Scenario, ScenarioError, expand
 from anchorlab.scenario.reader import read_scenario
-from anchorlab.scenario.runner import run_scenario
-from anchorlab.scenario.shrinker import shrink
+from anchorlab.scenario.runner import Runner, run_scenario
+from anchorlab.scenario.shrinker import shrink, way_of
 from anchorlab.scenario.writer import scenario_text, write_scenario
 
 
 def command(
-    path: Annotated[Path, typer.Argument(metavar="SCENARIO", help="A failing scenario or bug bundle.")],
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="Write here, not to standard output.")] = None,
+    path: Annotated[Path, typer.Argument(metavar="SCENARIO", help="A failing scenario or bug report.")],
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", help=f"Write here, not to standard output. NAME{SUFFIX} keeps a report a report."
+        ),
+    ] = None,
 ) -> None:
     """Find the fewest steps that still fail in the same way."""
     try:
-        scenario = read_scenario(path)
+        source = read_bundle(path) if is_bundle(path) else Bundle(Manifest(), read_scenario(path))
     except ScenarioError as error:
         refuse(error)
-    outcome = run_scenario(scenario, path)
+    scenario, wants_report = source.scenario, output is not None and output.suffix.lower() == ".zip"
+    outcome = Runner(scenario, path, source.world()).run()
     if outcome.failure == "input":
         refuse(outcome.message)
-    shrunk = shrink(scenario)
+    if wants_report and not is_bundle(path):
+        refuse(f"{path} is a scenario, so it shrinks to a scenario; give --output NAME.yaml")
+    needs_start = is_bundle(path) and (wants_report or way_of(run_scenario(scenario)) != way_of(outcome))
+    if needs_start and not wants_report and not outcome.passed:
+        refuse(f"{path} fails only from its saved start, which a scenario cannot hold; give --output NAME{SUFFIX}")
+    shrunk = shrink(scenario, source.world if needs_start else None)
     if shrunk is None:
         refuse(f"{path}:1: it passes, so there is nothing to shrink")
     if output is None:
         print(scenario_text(shrunk, path.parent), end="")
     else:
         try:
-            write_scenario(shrunk, output)
+            write_whole(output, _report(source, shrunk)) if wants_report else write_scenario(shrunk, output)
         except OSError as error:
             refuse(f"{output} cannot be written: {error.strerror}")
     typer.echo(f"Shrunk from {sum(1 for _ in expand(scenario.steps)):,} steps to {len(shrunk.steps):,}.", err=True)
+
+
+def _report(source: Bundle, shrunk: Scenario) -> bytes:
+    """The screenshots are left out, because they show the longer run."""
+    from anchorlab.scenario.bug_report import BugReport
+    from anchorlab.viewmodel.look import Look
+
+    world = source.world(shrunk)
+    Runner(shrunk, world=world).run()
+    complaint = "".join(map(str, world.monitor.violations[:1]))
+    report = BugReport(replace(source, scenario=shrunk), [placed.step for placed in shrunk.steps], complaint)
+    return report.content(Look(locale=shrunk.locale or "en"), shrunk.title, shrunk.about, {})

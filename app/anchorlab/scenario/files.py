@@ -1,0 +1,62 @@
+"""Finding the scenarios in a folder, and writing a file whole."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from anchorlab.agents.profile import Brand
+from anchorlab.scenario import bundle
+from anchorlab.scenario.format import FILE_BYTES, SUFFIXES, ScenarioError
+from anchorlab.scenario.reader import read_agents, read_brand
+
+BASELINES = "__screenshots__"
+
+_STEPS = re.compile(rb"""(?im)(?:^(?:\xef\xbb\xbf)?\s*|[{,]\s*)["']?steps["']?\s*:""")
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """However the process ends, `path` holds either what it held before or all of `content`."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{os.getpid()}.partial")
+    try:
+        partial.write_bytes(content)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def is_agent_or_brand(path: Path) -> bool:
+    """Anything else in a folder is run, so that a scenario with a slip in `steps:` fails rather than vanishes."""
+    if _STEPS.search(_content(path)):
+        return False
+    with suppress(ScenarioError):
+        return bool(read_agents(path))
+    with suppress(ScenarioError):
+        return read_brand(path) != Brand()
+    return False
+
+
+def scenarios_in(folder: Path) -> list[Path]:
+    """Bug reports among them."""
+    found = list(_candidates(folder))
+    files = [path for path in found if path.name.lower().endswith(SUFFIXES)]
+    stepless = [path for path in files if not _STEPS.search(_content(path))]
+    # A broken agent or brand file is reported once, by the scenario that names it.
+    named = b"\n".join(map(_content, files)) if stepless else b""
+    others = {path for path in stepless if os.fsencode(path.name) in named or is_agent_or_brand(path)}
+    return [path for path in found if path not in others]
+
+
+def _content(path: Path) -> bytes:
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(FILE_BYTES)
+    return b""
+
+
+def _candidates(folder: Path) -> Iterator[Path]:
+    endings = (*SUFFIXES, bundle.SUFFIX)
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if name != BASELINES and not name.startswith("."))
+        yield from (Path(parent, name) for name in sorted(names) if name.lower().endswith(endings) and name[0] != ".")
