@@ -39,14 +39,18 @@ class BugReport(Struct, frozen=True):
             perform(world, [placed.step for placed in expand(self.bundle.scenario.steps)])
         return world
 
-    def words(self, look: Look, title: str = "", note: str = "") -> str:
+    def steps_text(self, look: Look) -> str:
+        titles = {(kept.agent, kept.conversation): kept.title for kept in self.bundle.manifest.conversations}
+        return "\n".join(numbered_steps(self.plain_steps, look, titles))
+
+    def words(self, look: Look, title: str, note: str, steps: str) -> str:
         """Plain text that is also Markdown."""
         _, manifest, scenario = look.gettext, self.bundle.manifest, self.bundle.scenario
         saved = [kept.title for kept in manifest.conversations if kept.saved_messages]
         sections = {
             "": title.strip(),
             _("Saved conversations at the start:"): ", ".join(saved),
-            _("Steps to reproduce:"): "\n".join(numbered_steps(self.plain_steps, look, self._titles())),
+            _("Steps to reproduce:"): steps,
             _("What went wrong:"): "\n".join(filter(None, (note.strip(), self.complaint, _last_line(manifest.error)))),
         }
         setting = dotted(
@@ -55,21 +59,20 @@ class BugReport(Struct, frozen=True):
             f"seed {scenario.seed}",
             f"busy {scenario.busy}" * (scenario.busy != "queue"),
             *(f"flaw {flaw}" for flaw in scenario.flaws),
+            "" if manifest.verified else _("a replay of these steps ends differently"),
         )
         return "\n\n".join([*(f"{head}\n{body}".strip() for head, body in sections.items() if body), setting]) + "\n"
 
     def content(self, look: Look, title: str, note: str, screenshots: dict[str, bytes]) -> bytes:
         """The file, which has been read back. Raises `CannotRecord`."""
         scenario = replace(self.bundle.scenario, title=title.strip(), about=note.strip())
+        words = self.words(look, title, note, self.steps_text(look))
         try:
-            content = bundle_bytes(replace(self.bundle, scenario=scenario), self.words(look, title, note), screenshots)
+            content = bundle_bytes(replace(self.bundle, scenario=scenario), words, screenshots)
             read_bundle(Path("report"), content)
         except (ScenarioError, UnicodeError) as error:
             raise CannotRecord(getattr(error, "cause", error)) from error
         return content
-
-    def _titles(self) -> dict[Key, str]:
-        return {(kept.agent, kept.conversation): kept.title for kept in self.bundle.manifest.conversations}
 
 
 def make_report(take: Take, look: Look, error: str = "", progress: Progress = lambda: None) -> BugReport:

@@ -1,0 +1,101 @@
+"""The desk's additions to the style sheet, and its small shared parts."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QComboBox, QFileDialog, QLayout, QPlainTextEdit, QProgressBar, QWidget
+
+from anchorlab.ui.theme import dress, icon_pixmap
+from anchorlab.ui.widgets.basic import Label, column
+from anchorlab.viewmodel.look import Look
+from anchorlab.viewmodel.theme import CODE_FAMILIES
+
+
+def dress_desk(widget: QWidget, look: Look) -> None:
+    dress(widget, look)
+    tokens, code = look.tokens, ", ".join(f'"{family}"' for family in CODE_FAMILIES)
+    widget.setStyleSheet(
+        f"""{widget.styleSheet()}
+        QProgressBar {{ background: {tokens.line}; border: none; max-height: 3px; }}
+        QProgressBar::chunk {{ background: {tokens.colour("accent")}; }}
+        QPlainTextEdit[readOnly="true"] {{ font-size: 13px; }}
+        QPlainTextEdit#scenario-text {{ font-family: {code}; font-size: 12px; }}
+        QPushButton[kind="tick"] {{ background: transparent; color: {tokens.text}; text-align: left; padding: 4px 6px; }}
+        QPushButton[kind="tick"]:hover {{ background: {tokens.raised}; }}
+        QPushButton#fail {{ background: {tokens.tint("fault")}; color: {tokens.colour("fault")}; }}
+        QPushButton#pass {{ background: {tokens.tint("ok")}; color: {tokens.colour("ok")}; }}
+        QPushButton#fail:hover, QPushButton#fail:checked {{ border-color: {tokens.colour("fault")}; }}
+        QPushButton#pass:hover, QPushButton#pass:checked {{ border-color: {tokens.colour("ok")}; }}
+        QComboBox {{ combobox-popup: 0; }}
+        QHeaderView, QHeaderView::section {{ background: {tokens.panel}; color: {tokens.colour("muted")}; border: none; }}
+        QSplitter::handle {{ background: {tokens.panel}; }}
+        """
+    )
+
+
+def field(title: str, name: str, control: QWidget) -> QLayout:
+    control.setObjectName(name)
+    control.setAccessibleName(title)
+    return column(Label(title, "small"), control, spacing=4)
+
+
+def reading_box() -> QPlainTextEdit:
+    box = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+    flags = Qt.TextInteractionFlag
+    box.setTextInteractionFlags(flags.TextSelectableByMouse | flags.TextSelectableByKeyboard)
+    return box
+
+
+def busy_bar(title: str) -> QProgressBar:
+    bar = QProgressBar(minimum=0, maximum=0, textVisible=False)
+    bar.setObjectName("busy")
+    bar.setAccessibleName(title)
+    policy = bar.sizePolicy()
+    policy.setRetainSizeWhenHidden(True)
+    bar.setSizePolicy(policy)
+    return bar
+
+
+class Chooser(QComboBox):
+    """The style sheet hides Qt's own arrow."""
+
+    def __init__(self, look: Look, name: str, title: str) -> None:
+        super().__init__(maxVisibleItems=16, minimumContentsLength=12)
+        self.setObjectName(name)
+        self.setAccessibleName(title)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setIconSize(QSize(17, 14))
+        self.setStyleSheet("QComboBox { padding-right: 28px; }")
+        arrow = Label()
+        arrow.setPixmap(icon_pixmap("chevron-down", look.tokens.colour("muted"), 14))
+        arrow.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        arrow.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setLayout(column(arrow, margins=(0, 0, 10, 0)))
+
+
+def unused_path(folder: Path, title: str, usual: str, suffix: str) -> Path:
+    stem = "-".join(re.findall(r"\w+", title.lower()))[:60].strip("-") or usual
+    path, number = folder / f"{stem}{suffix}", 1
+    while path.exists():
+        number += 1
+        path = folder / f"{stem}-{number}{suffix}"
+    return path
+
+
+def ask_path(parent: QWidget, look: Look, title: str, start: Path, suffix: str, then: Callable[[Path], object]) -> None:
+    """For a file to write, or with no `suffix` for a folder to open."""
+    dialog = QFileDialog(parent, title, str(start.parent if suffix else start))
+    dialog.setObjectName("path-dialog")
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dress_desk(dialog, look)
+    if suffix:
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setNameFilter(f"*{suffix}")
+        dialog.setDefaultSuffix(suffix)
+        dialog.selectFile(start.name)
+    else:
+        dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
+    dialog.open()
