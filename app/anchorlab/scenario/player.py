@@ -18,7 +18,7 @@ LATER_MS = 1_600
 GLANCE_MS = 450  # to see what an action did
 ENDING_MS = 1_200
 # One `advance` does a bounded amount of work, so that windows stay responsive.
-_SLICE_MS = 600_000
+_SLICE_MS = 1_800_000
 _STEPS_AT_ONCE = 200
 
 Show = Iterator[None]  # yields when it has used the time that it was given
@@ -144,7 +144,8 @@ class Player:
             self._budget_ms -= (clock.now_ms - began_ms) // rate
             if is_over:
                 break
-            yield
+            if self.skipping or self._attended or self._budget_ms <= 0:
+                yield
         self.clock_runs = False
         self._set(later_ms=0)
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from anchorlab.capture.export.camera import Camera
 
 LONGEST_CLIP_S = 3_600
+_REHEARSAL_RATE = 10  # for a storyboard, which has no frames of its own
 Progress = Callable[[float], None]  # is given the share that is done, and may raise to cancel
 
 
@@ -36,7 +37,7 @@ class StoryFailed(Exception):
 def export(story: Path, output: Path, look: Look, progress: Progress) -> float:
     """Returns the seconds that the story takes to show. It starts Qt, so call it in a process that has not."""
     kind = _format_of(output)
-    rate = kind.rate or 1
+    rate = kind.rate or _REHEARSAL_RATE
     partial = partial_of(output, os.getpid())
     try:
         partial.touch()

@@ -1,0 +1,182 @@
+"""Presenter mode: the whole lab in one window, for a shared screen."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from anchorlab.ui.show.controls import Command, command_button
+from anchorlab.ui.show.screen import Screen
+from anchorlab.ui.theme import dress, set_ground
+from anchorlab.ui.widgets.badge import Pill
+from anchorlab.ui.widgets.basic import Button, clear, column, row, show_added
+from anchorlab.viewmodel.show.layout import HEIGHT, LAB, WIDTH, arrange
+from anchorlab.viewmodel.show.slide import slide_of
+
+if TYPE_CHECKING:
+    from anchorlab.ui.show.theatre import Theatre
+
+_CONTROLS_STAY_MS = 2_500
+_Key = Qt.Key
+
+
+class Presenter(QWidget):
+    def __init__(self, theatre: Theatre) -> None:
+        super().__init__()
+        self._theatre, self._lab = theatre, theatre.lab
+        self.setObjectName("presenter")
+        self.setMinimumSize(WIDTH * 5 // 8, HEIGHT * 5 // 8)
+        self.view = Screen(self._lab.look)
+        self.view.wants_frame.connect(self.draw)
+        self.view.pointer_moved.connect(self._reveal_controls)
+        self.setLayout(column(self.view))
+        self.controls = QWidget(self)
+        set_ground(self.controls, "card")
+        self.controls.setLayout(row(spacing=4, margins=(6, 4, 6, 4)))
+        self.hint = Pill(self._lab.look)
+        self._hider = QTimer(self, singleShot=True, interval=_CONTROLS_STAY_MS)
+        self._hider.timeout.connect(self._hide_controls)
+        self._buttons: dict[str, Button] = {}
+        self._commands: list[Command] = []
+        self._story_focus = self._focus = "all"
+        self._is_open = False
+        self._dress()
+        self._lab.look_changed.connect(self._dress)
+        self._lab.stage.drawn.connect(self.draw)
+        theatre.moved.connect(self.draw)
+
+    @property
+    def is_open(self) -> bool:
+        return self._is_open
+
+    def open(self) -> None:
+        if not self._is_open:
+            self._is_open = True
+            room = self._lab.room.screen().availableGeometry()
+            self.resize(QSize(WIDTH, HEIGHT).scaled(room.size() - QSize(8, 40), Qt.AspectRatioMode.KeepAspectRatio))
+            self.move(room.topLeft())
+            self._lab.stage.set_place(lambda window: self.view.hold(window.name, window))
+            self.draw()
+        self.show()
+        self.raise_()
+        self.activateWindow()
+        self.take_keys()
+        self._reveal_controls()
+
+    def leave(self) -> None:
+        """The caller puts the windows somewhere else."""
+        self._is_open = False
+        self.view.release()
+        self.hide()
+
+    def take_keys(self) -> None:
+        self.view.take_keys()
+        self.view.setFocus()
+
+    def draw(self) -> None:
+        if not self._is_open:
+            return
+        theatre, lab = self._theatre, self._lab
+        cue = theatre.cue
+        if cue.focus != self._story_focus:
+            self._story_focus = self._focus = cue.focus
+        if not self.view.holds(lab.room):
+            self.view.hold(LAB, lab.room)
+        slots = self.view.move_towards(arrange(list(lab.stage.windows), self._focus))
+        title = theatre.title or (lab.look.brand and lab.look.brand.name) or "Anchor Lab"
+        self.view.draw(slide_of(lab.stage.session.world, lab.look, slots, title, cue, theatre.scenes))
+        self._draw_controls()
+
+    def _draw_controls(self) -> None:
+        theatre, _ = self._theatre, self._lab.look.gettext
+        if (hint := theatre.hint()) != self.hint.badge:
+            self.hint.draw(hint)
+            self._place_overlays()
+        pause, is_paused = self._buttons["pause-story"], self._lab.transport.paused
+        if pause.accessibleName() != (label := _("Play") if is_paused else _("Pause")):
+            pause.relabel(label, "play" if is_paused else "pause")
+        self._buttons["wait-at-captions"].setChecked(theatre.waits_at_captions)
+        self._buttons["show-lab"].setChecked(self._focus == LAB)
+
+    def _dress(self) -> None:
+        theatre, look = self._theatre, self._lab.look
+        _ = look.gettext
+        self.setWindowTitle(f"{_('Presenter')} · Anchor Lab")
+        dress(self, look)
+        self.view.set_look(look)
+        self.view.setAccessibleName(_("Presenter"))
+        self.hint.deleteLater()
+        self.hint = Pill(look, name="hint")
+        self.hint.setParent(self)
+        back, on = (_Key.Key_Left, _Key.Key_PageUp), (_Key.Key_Space, _Key.Key_Right, _Key.Key_PageDown)
+        self._commands = [
+            Command("go-back", _("Go back"), "chevron-left", theatre.go_back, back, "←"),
+            Command("pause-story", _("Pause"), "pause", self._pause, (_Key.Key_P,), "P"),
+            Command("go-on", _("Go on"), "chevron-right", theatre.go_on, on, _("Space")),
+            Command("wait-at-captions", _("Wait at captions"), "flag", theatre.toggle_waiting, (_Key.Key_W,), "W"),
+            Command("show-lab", _("Control room"), "eye", self._toggle_lab, (_Key.Key_L,), "L"),
+            Command("browse", _("Stories"), "list", theatre.browse, (_Key.Key_S,), "S"),
+            Command("show-steps", _("Steps"), "edit", theatre.show_steps, (_Key.Key_T,), "T"),
+            Command("export", _("Export"), "save", theatre.export, (_Key.Key_E,), "E"),
+            Command("full-screen", _("Full screen"), "float", self._toggle_full_screen, (_Key.Key_F,), "F"),
+            Command("leave", _("Leave presenter mode"), "close", self.close, (_Key.Key_Escape,), "Esc"),
+        ]
+        wordless = ("go-back", "pause-story", "go-on", "full-screen", "leave")
+        self._buttons = {
+            command.name: command_button(look, command, "quiet", icon_only=command.name in wordless)
+            for command in self._commands
+        }
+        layout = self.controls.layout()
+        assert layout is not None
+        clear(layout)
+        for name, button in self._buttons.items():
+            button.setCheckable(name in ("wait-at-captions", "show-lab"))
+            layout.addWidget(button)
+        show_added(layout)
+        self._place_overlays()
+        self.draw()
+
+    def _pause(self) -> None:
+        self._lab.transport.paused = not self._lab.transport.paused
+        self.draw()
+
+    def _toggle_lab(self) -> None:
+        self._focus = LAB if self._focus != LAB else "all" if self._story_focus == LAB else self._story_focus
+        self.draw()
+
+    def _toggle_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def _reveal_controls(self) -> None:
+        self.controls.show()
+        self._hider.start()
+
+    def _hide_controls(self) -> None:
+        """The audience sees them only while the presenter reaches for them."""
+        if self.controls.underMouse() or any(button.hasFocus() for button in self._buttons.values()):
+            self._hider.start()
+        else:
+            self.controls.hide()
+
+    def _place_overlays(self) -> None:
+        self.controls.adjustSize()
+        self.controls.move((self.width() - self.controls.width()) // 2, 8)
+        self.hint.resize(self.hint.sizeHint().boundedTo(QSize(self.width() - 24, 40)))
+        self.hint.move(self.width() - self.hint.width() - 12, self.height() - self.hint.height() - 6)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_overlays()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        is_plain = not event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier)
+        if event.key() == _Key.Key_Escape and self.isFullScreen():
+            self._toggle_full_screen()
+        elif command := next((command for command in self._commands if is_plain and event.key() in command.keys), None):
+            command.run()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.ignore()
+        self._theatre.leave_presenter()
