@@ -65,7 +65,9 @@ class Checklist:
         self.folder = folder = folder.resolve()
         if not folder.is_dir():
             raise ChecklistError(f"{folder} is not a folder.")
-        self.results_path = _results_path(folder)
+        is_own = os.access(folder, os.W_OK) and not folder.is_relative_to(RESOURCES.resolve())
+        self.own_folder = folder if is_own else None  # None where the lab must leave no file
+        self.results_path = folder / RESULTS_NAME if is_own else _results_elsewhere(folder)
         self.results = self._read()
         reported = {name for result in self.results.values() for name in result.bug_reports}
         paths = [path for path in scenarios_in(folder) if path.name not in reported]
@@ -158,9 +160,7 @@ class Checklist:
         return stored.results
 
 
-def _results_path(folder: Path) -> Path:
-    if os.access(folder, os.W_OK) and not folder.is_relative_to(RESOURCES.resolve()):
-        return folder / RESULTS_NAME
+def _results_elsewhere(folder: Path) -> Path:
     name = hashlib.sha256(os.fsencode(folder)).hexdigest()[:16]
     return user_data_path("anchorlab", appauthor=False) / "checklists" / f"{name}.json"
 

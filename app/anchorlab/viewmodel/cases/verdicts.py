@@ -1,7 +1,17 @@
-"""How a case's status is shown."""
+"""What a checklist says of its cases."""
+
+from typing import Literal, NamedTuple
 
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.view import Badge
+
+Phase = Literal["playing", "paused", "checked", "broken", "unreadable", "stopped", "noting", "done", "unsaved"]
+
+
+class Prompt(NamedTuple):
+    state: Badge
+    text: str
+    offer: Literal["", "go-on", "export"] = ""
 
 
 def status_badges(look: Look) -> dict[str, Badge]:
@@ -12,3 +22,27 @@ def status_badges(look: Look) -> dict[str, Badge]:
         "bad": Badge(_("Bad file"), "pending", "warning"),
         "open": Badge(_("To do"), "muted", "ring"),
     }
+
+
+def prompt_of(phase: Phase, text: str, look: Look) -> Prompt:
+    """`text` is the case's own: what it is about, asks for, or found."""
+    _, badges = look.gettext, status_badges(look)
+    noting = _("Write a note, or save a bug report. Enter in the note goes to the next case.")
+    prompts: dict[Phase, Prompt] = {
+        "playing": Prompt(Badge(_("Playing"), "accent", "play"), text),
+        "paused": Prompt(Badge(_("Your turn"), "pending", "pause"), text or _("Look around, then go on."), "go-on"),
+        "checked": Prompt(Badge(_("Its checks hold"), "ok", "checks"), text or _("Does it look right?")),
+        "broken": Prompt(Badge(_("It stopped on a failure"), "fault", "warning"), text),
+        "unreadable": Prompt(badges["bad"], text),
+        "stopped": Prompt(
+            Badge(_("Not playing"), "muted", "stop"), _("Another run is on screen. Play this case again to judge it.")
+        ),
+        "noting": Prompt(badges["fail"], "\n".join(filter(None, (noting, text)))),
+        "done": Prompt(
+            Badge(_("All judged"), "ok", "checks"),
+            _("The results are saved. Choose any case to see it again."),
+            "export",
+        ),
+        "unsaved": Prompt(Badge(_("Not saved"), "fault", "warning"), text),
+    }
+    return prompts[phase]

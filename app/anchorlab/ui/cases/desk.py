@@ -1,0 +1,164 @@
+"""The tester's desk: what the room's menus call to add a check, save a run, or work through a checklist."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QDialog
+
+from anchorlab.scenario.checklist import EXAMPLE, Checklist
+from anchorlab.scenario.checks import subjects_in
+from anchorlab.scenario.format import Expect
+from anchorlab.scenario.take import take_of
+from anchorlab.ui.cases.check_dialog import CheckDialog
+from anchorlab.ui.cases.job import Job
+from anchorlab.ui.cases.report_dialog import ReportDialog
+from anchorlab.ui.cases.round import Round
+from anchorlab.ui.cases.scenario_dialog import ScenarioDialog
+from anchorlab.ui.cases.sheet import SavingSheet
+from anchorlab.ui.cases.style import ask_path
+
+if TYPE_CHECKING:
+    from anchorlab.ui.lab.lab import Lab
+
+
+class Desk(QObject):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__()
+        self._lab = lab
+        self._folder = Path.cwd()  # where the last file went
+        self._opening: Job | None = None
+        self.dialog: QDialog | None = None
+        self.round: Round | None = None
+        lab.ask_before_leaving(self._guard)
+
+    def add_check(self) -> None:
+        lab, _ = self._lab, self._lab.look.gettext
+        if self._is_busy():
+            return
+        if lab.stage.session is not lab.session:
+            lab.tell(_("A check goes at the end of the run. Return to the present, or continue from here."), "pending")
+        elif subjects := subjects_in(lab.session.world):
+            resume = self._hold()
+            used = (getattr(timed.action, "surface", None) for timed in reversed(lab.recording.actions))
+            dialog = CheckDialog(lab.look, lab.session.world, subjects, next(filter(None, used), ""), lab.room)
+            dialog.chosen.connect(self._add)
+            self._open(dialog, resume)
+        else:
+            lab.tell(_("There is nothing to check yet. Launch a surface first."), "pending")
+
+    def save_scenario(self) -> None:
+        lab = self._lab
+        if not self._is_busy():
+            resume = self._hold()
+            dialog = ScenarioDialog(lab.look, take_of(lab.recording), self._folder, lab.room)
+            dialog.saved.connect(self._saved)
+            dialog.report_wanted.connect(lambda: self._report_instead(dialog))
+            self._open(dialog, resume)
+
+    def save_bug_report(self, error: str = "") -> None:
+        lab = self._lab
+        if self._is_busy():
+            return
+        resume = self._hold()
+        dialog = ReportDialog(lab.look, take_of(lab.recording), error, lab.pictures, self._folder, lab.room)
+        dialog.saved.connect(self._saved)
+        if self.round is not None and self.round.is_on_screen:
+            dialog.title.setText(self.round.checklist.cases[self.round.index].title)
+            dialog.note.setPlainText("\n".join(filter(None, (self.round.panel.note.text(), self.round.finding))))
+            dialog.saved.connect(self.round.add_bug_report)
+        self._open(dialog, resume)
+
+    def open_checklist(self, folder: Path | None = None) -> None:
+        lab, _ = self._lab, self._lab.look.gettext
+        if folder is None:
+            ask_path(lab.room, lab.look, _("Open a folder as a checklist"), self._folder, "", self.open_checklist)
+            return
+        if self._opening is not None:
+            self._opening.cancel()
+        lab.tell(_("Reading the cases in {path}…").format(path=folder))
+        self._opening = Job(
+            lambda progress: Checklist(folder, progress), self._begin_round, lambda error: lab.tell(str(error), "fault")
+        )
+
+    def open_example_checklist(self) -> None:
+        self.open_checklist(EXAMPLE)
+
+    def close(self) -> None:
+        if self._opening is not None:
+            self._opening.cancel()
+        if self.dialog is not None:
+            self.dialog.done(QDialog.DialogCode.Rejected)
+        self._end_round()
+
+    def _is_busy(self) -> bool:
+        if self.dialog is not None:
+            self.dialog.raise_()
+        return self.dialog is not None
+
+    def _hold(self) -> Callable[[], None]:
+        """The run stands still behind a dialog, and goes on afterwards if it was running."""
+        lab, transport, session = self._lab, self._lab.transport, self._lab.session
+        was_paused, transport.paused = transport.paused, True
+
+        def resume() -> None:
+            if not was_paused and lab.session is session:
+                lab.transport.paused = False
+
+        return resume
+
+    def _open(self, dialog: QDialog, resume: Callable[[], None]) -> None:
+        def closed() -> None:
+            self.dialog = None
+            dialog.deleteLater()
+            resume()
+
+        self.dialog = dialog
+        dialog.finished.connect(closed)
+        dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
+        dialog.show()
+
+    def _add(self, expect: Expect) -> None:
+        lab = self._lab
+        lab.recording.add_check(expect)
+        count = len(lab.recording.checks)
+        added = lab.look.ngettext("This run has {count} check.", "This run has {count} checks.", count)
+        lab.tell(added.format(count=count), "ok")
+
+    def _saved(self, path: Path) -> None:
+        self._folder = path.parent
+        self._lab.tell(self._lab.look.gettext("Saved {path}").format(path=path), "ok")
+
+    def _report_instead(self, dialog: ScenarioDialog) -> None:
+        title = dialog.title.text()
+        dialog.done(QDialog.DialogCode.Rejected)
+        self.save_bug_report()
+        if title and isinstance(self.dialog, ReportDialog):
+            self.dialog.title.setText(title)
+
+    def _begin_round(self, checklist: Checklist) -> None:
+        self._end_round()
+        self._folder = checklist.own_folder or self._folder
+        self.round = Round(self._lab, checklist)
+        self.round.ended.connect(self._end_round)
+        self.round.another_wanted.connect(self.open_checklist)
+        self.round.report_wanted.connect(self.save_bug_report)
+        self._lab.tell(self._lab.look.gettext("Results are saved in {path}").format(path=checklist.results_path))
+
+    def _end_round(self) -> None:
+        if self.round is not None:
+            self.round.close()
+            self.round = None
+
+    def _guard(self, proceed: Callable[[], None]) -> None:
+        if self.round is not None:
+            self.round.store_note()
+        if isinstance(self.dialog, SavingSheet) and self.dialog.has_edits():
+            self.dialog.reject()  # the first time, it only asks
+            if self.dialog is not None:
+                self.dialog.finished.connect(lambda: proceed())
+                return
+        proceed()

@@ -1,0 +1,197 @@
+"""A person's way through a checklist: it plays each case, and stores what they say of it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from anchorlab.scenario.checklist import Checklist, ChecklistError, Verdict
+from anchorlab.scenario.checklist_page import checklist_page
+from anchorlab.scenario.files import write_whole
+from anchorlab.scenario.runner import Outcome
+from anchorlab.ui.cases.checklist_panel import ChecklistPanel
+from anchorlab.ui.cases.style import ask_path, unused_path
+from anchorlab.ui.widgets.basic import discard
+from anchorlab.viewmodel.cases.verdicts import Phase, prompt_of
+
+if TYPE_CHECKING:
+    from anchorlab.ui.lab.lab import Lab
+
+_NOTE_DELAY_MS = 400
+
+
+class Round(QObject):
+    ended = Signal()
+    another_wanted = Signal()
+    report_wanted = Signal()
+
+    def __init__(self, lab: Lab, checklist: Checklist) -> None:
+        super().__init__()
+        self._lab, self.checklist = lab, checklist
+        self.index = checklist.next_open() or 0
+        self.phase: Phase = "done"
+        self._text = self.finding = ""
+        self._note_timer = QTimer(self, singleShot=True, interval=_NOTE_DELAY_MS)
+        self._note_timer.timeout.connect(self.store_note)
+        self.panel = self._new_panel(checklist.result(self.index).note)
+        lab.look_changed.connect(self._dress_again)
+        lab.run_changed.connect(self._notice_other_run)
+        lab.theatre.paused_at.connect(self._on_pause)
+        lab.theatre.finished.connect(self._on_finish)
+        if checklist.next_open() is not None:
+            self.play(self.index)
+
+    @property
+    def is_on_screen(self) -> bool:
+        return self._lab.theatre.path == self.checklist.cases[self.index].path
+
+    def play(self, index: int) -> None:
+        """In a new world, and from the file as it is now."""
+        if not self.store_note():
+            return
+        self.index, self.finding = index, ""
+        case = self.checklist.reload(index)
+        self.panel.note.setText(self.checklist.result(index).note)
+        self.panel.draw_list(index)
+        if case.scenario is None:
+            self._lab.theatre.stop()
+            self._say("unreadable", case.problem)
+            return
+        self._lab.theatre.play(case.path)
+        changed = self._lab.look.gettext("The file has changed since this verdict.")
+        self._say(
+            "playing", "\n".join(filter(None, (changed * self.checklist.has_changed(index), case.scenario.about)))
+        )
+
+    def store_note(self) -> bool:
+        self._note_timer.stop()
+        note = self.panel.note.text()
+        is_stored = note == self.checklist.result(self.index).note
+        return is_stored or self._storing(lambda: self.checklist.set_note(self.index, note))
+
+    def add_bug_report(self, path: Path) -> None:
+        self._storing(lambda: self.checklist.add_bug_report(self.index, path))
+
+    def close(self) -> None:
+        lab = self._lab
+        self.store_note()
+        lab.look_changed.disconnect(self._dress_again)
+        lab.run_changed.disconnect(self._notice_other_run)
+        lab.theatre.paused_at.disconnect(self._on_pause)
+        lab.theatre.finished.disconnect(self._on_finish)
+        lab.dock(None)
+        discard(self.panel)
+
+    def _new_panel(self, note: str) -> ChecklistPanel:
+        panel = ChecklistPanel(self._lab.look, self.checklist)
+        panel.note.setText(note)
+        panel.strip.picked.connect(self.play)
+        panel.cases.activated.connect(self.play)
+        panel.previous.clicked.connect(lambda: self.play(self.index - 1))
+        panel.next.clicked.connect(lambda: self.play(self.index + 1))
+        panel.again.clicked.connect(lambda: self.play(self.index))
+        panel.go_on.clicked.connect(self._go_on)
+        panel.passed.clicked.connect(lambda: self._judge("pass"))
+        panel.failed.clicked.connect(lambda: self._judge("fail"))
+        panel.note.textEdited.connect(lambda: self._note_timer.start())
+        panel.note.returnPressed.connect(self._end_note)
+        panel.report.clicked.connect(self.report_wanted)
+        panel.export_results.triggered.connect(self._ask_where)
+        panel.start_over.triggered.connect(self._start_over)
+        panel.open_another.triggered.connect(self.another_wanted)
+        panel.leave.clicked.connect(self.ended)
+        panel.draw_list(self.index)
+        panel.draw_prompt(prompt_of(self.phase, self._text, self._lab.look))
+        self._lab.dock(panel)
+        return panel
+
+    def _dress_again(self) -> None:
+        old, self.panel = self.panel, self._new_panel(self.panel.note.text())
+        discard(old)
+
+    def _say(self, phase: Phase, text: str = "") -> None:
+        self.phase, self._text = phase, text
+        self.panel.draw_prompt(prompt_of(phase, text, self._lab.look))
+
+    def _about(self) -> str:
+        scenario = self.checklist.cases[self.index].scenario
+        return scenario.about if scenario else ""
+
+    def _on_pause(self, text: str) -> None:
+        if self.is_on_screen:
+            self._say("paused", text)
+
+    def _go_on(self) -> None:
+        self._say("playing", self._about())
+        self._lab.theatre.go_on()
+
+    def _on_finish(self, outcome: Outcome) -> None:
+        if self.is_on_screen:
+            self.finding = self.checklist.shortened(outcome.message)
+            if self.phase in ("playing", "paused"):
+                self._say("checked" if outcome.passed else "broken", self.finding or self._about())
+
+    def _notice_other_run(self) -> None:
+        if self.phase in ("playing", "paused", "checked") and not self.is_on_screen:
+            self._say("stopped")
+
+    def _judge(self, verdict: Verdict) -> None:
+        """A failed case stays on screen, because its run is the evidence."""
+        is_stored = self._storing(lambda: self.checklist.judge(self.index, verdict, self.finding))
+        self.panel.draw_list(self.index)
+        if is_stored and verdict == "pass":
+            self._advance()
+        elif is_stored:
+            self._lab.transport.paused = True
+            self._say("noting", self.finding)
+            self.panel.take_note()
+
+    def _end_note(self) -> None:
+        if self.store_note() and self.checklist.status(self.index) != "open":
+            self._advance()
+
+    def _advance(self) -> None:
+        following = self.checklist.next_open(self.index)
+        if following is not None:
+            self.play(following)
+        elif self.store_note():
+            self._lab.theatre.stop()
+            self._say("done")
+
+    def _storing(self, change: Callable[[], object]) -> bool:
+        try:
+            change()
+        except ChecklistError as error:
+            self._say("unsaved", str(error))
+            return False
+        return True
+
+    def _start_over(self) -> None:
+        _ = self._lab.look.gettext
+
+        def set_aside() -> None:
+            self._lab.tell(_("The earlier results are in {path}").format(path=self.checklist.start_over()))
+
+        if self.store_note() and self._storing(set_aside):
+            self.panel.note.clear()
+            self.play(self.checklist.next_open() or 0)
+
+    def _ask_where(self) -> None:
+        look, checklist = self._lab.look, self.checklist
+        path = unused_path(checklist.own_folder or Path.home(), f"{checklist.folder.name} results", "results", ".html")
+        ask_path(self._lab.room, look, look.gettext("Export results as HTML…").rstrip("…"), path, ".html", self._export)
+
+    def _export(self, path: Path) -> None:
+        _ = self._lab.look.gettext
+        self.store_note()
+        try:
+            write_whole(path, checklist_page(self.checklist, self._lab.look))
+        except OSError as error:
+            self._lab.tell(
+                _("It cannot be saved there: {cause}. Choose another place.").format(cause=error.strerror), "fault"
+            )
+        else:
+            self._lab.tell(_("Saved {path}").format(path=path), "ok")
