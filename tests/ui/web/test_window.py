@@ -251,6 +251,20 @@ def test_a_picture_is_never_stale_and_owes_nothing_to_the_page_before(panel):
     assert film(second) == frames
 
 
+def test_a_picture_keeps_no_pixel_of_an_earlier_frame(make_rig):
+    rig = make_rig(look=Look("light"), place=keep_off_screen).run(Launch("web"), 100)
+
+    def after(script):
+        evaluate(rig.stage.windows["web"].browser, script)
+        return rig.stage.pictures()["web"]
+
+    rig.stage.pictures()
+    amber = "document.querySelector('[data-testid=connection]').dataset.tone = 'pending'"  # it spills past its box
+    recoloured = after(amber)
+    assert after("document.getElementById('app').hidden = true") != recoloured
+    assert after(f"document.getElementById('app').hidden = false, {amber}") == recoloured
+
+
 def test_a_brand_an_agents_picture_and_the_audience_switch(panel, tmp_path):
     for name, colour in (("logo", "#ff00ff"), ("face", "#00ff00")):
         image = QImage(32, 32, QImage.Format.Format_RGB32)
