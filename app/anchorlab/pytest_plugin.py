@@ -41,7 +41,7 @@ def pytest_configure(config: pytest.Config) -> None:
 def _is_scenario(path: Path, config: pytest.Config) -> bool:
     """Other tools' YAML has `steps:` too, so outside `anchorlab_scenarios` it must also launch a surface."""
     if any(path.is_relative_to(folder) for folder in config.getini("anchorlab_scenarios")):
-        from anchorlab.capture.suite import is_agent_or_brand
+        from anchorlab.scenario.files import is_agent_or_brand
 
         return not is_agent_or_brand(path)
     try:
@@ -53,7 +53,7 @@ def _is_scenario(path: Path, config: pytest.Config) -> bool:
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    if file_path.suffix.lower() not in (".yaml", ".yml") or not _is_scenario(file_path, parent.config):
+    if not file_path.name.lower().endswith((".yaml", ".yml", ".bug.zip")) or not _is_scenario(file_path, parent.config):
         return None
     from anchorlab.capture.collect import ScenarioFile
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from PySide6.QtGui import QImage
 
 from anchorlab.capture import png
-from anchorlab.capture.files import ImageStore, write_whole
+from anchorlab.capture.files import ImageStore
 from anchorlab.capture.results import Settings, Shot, Verdict
+from anchorlab.scenario.files import write_whole
 from anchorlab.sim.actions import CannotApply
 
 

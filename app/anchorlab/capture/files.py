@@ -1,13 +1,13 @@
 """Where baselines and a report's images live, and how they are written."""
 
 import hashlib
-import os
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from anchorlab.capture.results import Case
+from anchorlab.scenario.files import write_whole
 
 
 def baseline_folder(case: Case, theme: str, locale: str) -> Path:
@@ -16,17 +16,6 @@ def baseline_folder(case: Case, theme: str, locale: str) -> Path:
 
 def unused_baselines(folder: Path, used: Iterable[str]) -> list[str]:
     return sorted({path.as_posix() for path in folder.glob("*.png")} - set(used))
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """However the process ends, `path` holds either what it held before or all of `content`."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{os.getpid()}.partial")
-    try:
-        partial.write_bytes(content)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def discard_partials(case: Case, process_id: int | None) -> None:

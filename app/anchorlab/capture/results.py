@@ -8,7 +8,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-BASELINES = "__screenshots__"
+from anchorlab.scenario.files import BASELINES
+
 Verdict = Literal["same", "tolerated", "written", "changed", "resized", "missing", "corrupt"]
 
 

@@ -3,53 +3,17 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import product
 from pathlib import Path
 
-from anchorlab.agents.profile import Brand
 from anchorlab.capture.case import read
-from anchorlab.capture.results import BASELINES, Case
-from anchorlab.scenario.format import FILE_BYTES, SUFFIXES, ScenarioError
-from anchorlab.scenario.reader import read_agents, read_brand
-
-_STEPS = re.compile(rb"""(?im)(?:^(?:\xef\xbb\xbf)?\s*|[{,]\s*)["']?steps["']?\s*:""")
+from anchorlab.capture.results import Case
+from anchorlab.scenario.files import BASELINES, scenarios_in
+from anchorlab.scenario.format import ScenarioError
 
 
 class SuiteError(Exception):
     """The run cannot start. The message says why."""
-
-
-def _content(path: Path) -> bytes:
-    with suppress(OSError), path.open("rb") as file:
-        return file.read(FILE_BYTES)
-    return b""
-
-
-def _yaml_files(folder: Path) -> Iterator[Path]:
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if name != BASELINES and not name.startswith("."))
-        yield from (Path(parent, name) for name in sorted(names) if name.lower().endswith(SUFFIXES) and name[0] != ".")
-
-
-def is_agent_or_brand(path: Path) -> bool:
-    """Anything else in a folder is run, so that a scenario with a slip in `steps:` fails rather than vanishes."""
-    if _STEPS.search(_content(path)):
-        return False
-    with suppress(ScenarioError):
-        return bool(read_agents(path))
-    with suppress(ScenarioError):
-        return read_brand(path) != Brand()
-    return False
-
-
-def scenarios_in(folder: Path) -> list[Path]:
-    files = list(_yaml_files(folder))
-    stepless = [path for path in files if not _STEPS.search(_content(path))]
-    # A broken agent or brand file is reported once, by the scenario that names it.
-    named = b"\n".join(map(_content, files)) if stepless else b""
-    others = {path for path in stepless if os.fsencode(path.name) in named or is_agent_or_brand(path)}
-    return [path for path in files if path not in others]
 
 
 def _has_tag(path: Path, tags: Sequence[str]) -> bool:

@@ -26,7 +26,7 @@ def command(remove: Annotated[bool, typer.Option("--remove", help="Take the entr
     """Put Anchor Lab in your desktop's applications menu (Linux)."""
     from platformdirs import user_data_path
 
-    from anchorlab.capture.files import write_whole
+    from anchorlab.scenario.files import write_whole
     from anchorlab.viewmodel.theme import APPLICATION_ICON, DESKTOP_ENTRY
 
     if sys.platform in ("darwin", "win32"):
