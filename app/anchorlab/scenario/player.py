@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from anchorlab.scenario.format import AnyStep, Caption, Focus, Pause, Scenario, Wait, expand
+from anchorlab.scenario.format import AnyStep, Caption, Focus, Pause, Placed, Scenario, Wait, expand
 from anchorlab.scenario.runner import Outcome, Runner
 from anchorlab.sim import actions
 from anchorlab.viewmodel.look import Look
@@ -30,17 +30,22 @@ def look_of(scenario: Scenario, usual: Look) -> Look:
     return Look(theme, locale, scenario.brand or usual.brand, scenario.audience or usual.audience, usual.audible)
 
 
+def scene_starts(scenario: Scenario) -> list[int]:
+    """The numbers of the captions and pauses among the steps."""
+    return [index for index, placed in enumerate(expand(scenario.steps)) if isinstance(placed.step, Caption | Pause)]
+
+
 class Player:
     """Nothing moves but in `advance`. To go back, make a new player and `skip_to` the place."""
 
     def __init__(self, runner: Runner, *, attended: bool = False) -> None:
         self.runner, self.cue = runner, Cue()
         self.outcome: Outcome | None = None
+        self.showing: Placed | None = None  # the step that is under way, or was the last
         self.prompt: str | None = None  # not None while it waits for `go_on`
         self.waits_at_captions = False
         self.clock_runs = False  # at its natural pace, so that a voice can follow it
-        steps = enumerate(expand(runner.scenario.steps))
-        self.scene_starts = [index for index, placed in steps if isinstance(placed.step, Caption | Pause)]
+        self.scene_starts = scene_starts(runner.scenario)
         self._attended = attended
         self._budget_ms = self._skip_to = 0
         self._is_reading = False
@@ -49,6 +54,10 @@ class Player:
     @property
     def skipping(self) -> bool:
         return self.runner.index < self._skip_to and self.runner.current is not None
+
+    @property
+    def is_at_scene_start(self) -> bool:
+        return self.showing is not None and isinstance(self.showing.step, Caption | Pause)
 
     def advance(self, duration_ms: int) -> None:
         """Show this much more. While `skipping`, each call does a part of the way."""
@@ -73,6 +82,7 @@ class Player:
                 yield
             while self._budget_ms <= 0 and not self.skipping:
                 yield
+            self.showing = placed
             yield from self._perform(placed.step)
         if runner.outcome().passed:
             yield from self._hold(ENDING_MS)

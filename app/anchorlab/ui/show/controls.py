@@ -1,9 +1,11 @@
-"""What a person can do with the story that is playing: one table for buttons and keys."""
+"""Small parts that the theatre's windows share."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtWidgets import QListView
 
 from anchorlab.ui.widgets.basic import Button, set_tooltip
 from anchorlab.viewmodel.look import Look
@@ -24,3 +26,22 @@ def command_button(look: Look, command: Command, kind: str = "", *, icon_only: b
     if command.key_name:
         set_tooltip(button, f"{command.label} ({command.key_name})")
     return button
+
+
+def style_list(view: QListView, look: Look, name: str, title: str) -> None:
+    tokens = look.tokens
+    view.setObjectName(name)
+    view.setAccessibleName(title)
+    view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    view.setStyleSheet(
+        f"""QListView {{ padding: 4px 8px; }}
+        QListView::item {{ padding: 5px 6px; border: 1px solid transparent; border-radius: 7px; }}
+        QListView::item:hover {{ background: {tokens.raised}; }}
+        QListView::item:selected {{ background: {tokens.control}; color: {tokens.text}; }}
+        QListView::item:focus {{ border-color: {tokens.colour("accent")}; }}"""
+    )
+
+
+def documents_folder() -> Path:
+    folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
+    return folder if folder.is_dir() else Path.home()
