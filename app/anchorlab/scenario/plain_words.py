@@ -103,7 +103,7 @@ def _addition(step: AnyStep, look: Look) -> str:
         case actions.Say(fail_after=int()):
             return _("The model breaks after {fail_after} of its words.")
         case actions.Say(reply=str()):
-            return _("The agent answers “{reply}”.")
+            return _("The agent answers: {reply}")
         case actions.Blackhole(direction="to-runtime") | actions.Hold(direction="to-runtime"):
             return _("Only towards the runtime.")
         case actions.Blackhole(direction="from-runtime") | actions.Hold(direction="from-runtime"):

@@ -22,14 +22,16 @@ def dress_desk(widget: QWidget, look: Look) -> None:
         QProgressBar::chunk {{ background: {tokens.colour("accent")}; }}
         QPlainTextEdit[readOnly="true"] {{ font-size: 13px; }}
         QPlainTextEdit#scenario-text {{ font-family: {code}; font-size: 12px; }}
-        QPushButton[kind="tick"] {{ background: transparent; color: {tokens.text}; text-align: left; padding: 4px 6px; }}
+        QPushButton[kind="tick"] {{ background: transparent; color: {tokens.text}; text-align: left;
+          padding: 4px 6px; }}
         QPushButton[kind="tick"]:hover {{ background: {tokens.raised}; }}
         QPushButton#fail {{ background: {tokens.tint("fault")}; color: {tokens.colour("fault")}; }}
         QPushButton#pass {{ background: {tokens.tint("ok")}; color: {tokens.colour("ok")}; }}
         QPushButton#fail:hover, QPushButton#fail:checked {{ border-color: {tokens.colour("fault")}; }}
         QPushButton#pass:hover, QPushButton#pass:checked {{ border-color: {tokens.colour("ok")}; }}
         QComboBox {{ combobox-popup: 0; }}
-        QHeaderView, QHeaderView::section {{ background: {tokens.panel}; color: {tokens.colour("muted")}; border: none; }}
+        QHeaderView, QHeaderView::section {{ background: {tokens.panel}; color: {tokens.colour("muted")};
+          border: none; }}
         QSplitter::handle {{ background: {tokens.panel}; }}
         """
     )
