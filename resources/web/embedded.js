@@ -66,7 +66,7 @@ async function stamp(colour, still) {
   document.body.classList.toggle('still', still);
   document.body.offsetHeight; // a layout starts loading the fonts that new text needs
   await Promise.all([document.fonts.ready, ...all('img').map(image => image.decode().catch(() => {}))]);
-  byId('stamp').style.borderColor = colour;
+  byId('stamp').style.background = colour;
 }
 
 const lab = {

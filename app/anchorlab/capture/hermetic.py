@@ -7,11 +7,7 @@ import time
 _HOST_PREFIXES = ("QT_", "QTWEBENGINE", "QSG_", "QML", "FONTCONFIG_", "FC_", "FREETYPE_", "GTK_", "GDK_", "KDE_", "LC_")
 _HOST_NAMES = ("DISPLAY", "WAYLAND_DISPLAY", "XDG_CURRENT_DESKTOP", "XDG_SESSION_TYPE", "DESKTOP_SESSION", "LANGUAGE")
 _KEPT = ("QTWEBENGINE_DISABLE_SANDBOX",)  # says where Chromium may run, and changes no pixel
-_CHROMIUM_FLAGS = (
-    "--disable-gpu",
-    "--disable-partial-raster",  # a tile that is repainted in part can differ from one painted whole
-    "--force-color-profile=srgb",
-)
+_CHROMIUM_FLAGS = "--disable-gpu --force-color-profile=srgb"
 
 
 def pin_environment() -> None:
@@ -19,6 +15,6 @@ def pin_environment() -> None:
     for name in list(os.environ):
         if (name.startswith(_HOST_PREFIXES) or name in _HOST_NAMES) and name not in _KEPT:
             del os.environ[name]
-    os.environ.update(LANG="C.UTF-8", TZ="UTC", QTWEBENGINE_CHROMIUM_FLAGS=" ".join(_CHROMIUM_FLAGS))
+    os.environ.update(LANG="C.UTF-8", TZ="UTC", QTWEBENGINE_CHROMIUM_FLAGS=_CHROMIUM_FLAGS)
     if hasattr(time, "tzset"):  # not on Windows
         time.tzset()

@@ -23,6 +23,7 @@ HOME = QUrl(f"{SCHEME}://web/")
 _FLAGS = (
     "--disable-features=DeferRendererTasksAfterInput"  # or every script waits a frame after a click
     " --disable-partial-raster"  # or a curve's edge depends on which parts were painted before
+    " --ui-disable-partial-swap"  # or a curve that spills past its box leaves a pixel of an earlier frame
     " --log-level=3"  # or it logs each desktop service that it misses
 )
 _CHATTER = re.compile(r"QRhiGles2|create RHI|GPUInfo|GPU vendor|[Vv]ulkan|GLX: |Sandboxing disabled")
