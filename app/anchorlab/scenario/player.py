@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from math import ceil
-from os.path import commonprefix
 from typing import Any
 
 from msgspec.structs import replace
@@ -132,7 +131,7 @@ class Player:
         surface = self.runner.world.surfaces.get(step.surface)
         if surface is None or surface.client is None:
             return
-        kept = len(commonprefix([surface.client.draft, step.text]))
+        kept = len(draft) if step.text.startswith(draft := surface.client.draft) else 0
 
         def show(share: float) -> None:
             self._set(typing=Typing(step.surface, step.text[: kept + ceil(share * (len(step.text) - kept))]))

@@ -66,6 +66,11 @@ class Theatre(QObject):
         return self.playback.player.cue if self.playback else Cue()
 
     @property
+    def path(self) -> Path | None:
+        """The file whose run is on screen."""
+        return self.story.path if self.story and self.playback else None
+
+    @property
     def title(self) -> str:
         return self.story.title if self.story and self.playback else ""
 

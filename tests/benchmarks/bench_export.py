@@ -1,0 +1,51 @@
+"""How long `anchorlab export` takes, from the command to the file, beside how long the story lasts."""
+
+import json
+import re
+import subprocess
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from anchorlab.scenario.shelf import stories_in
+
+# Nothing stands still: three windows stream, and the avatar speaks, in every frame.
+WORST_CASE = f"""\
+steps:
+  - launch: desktop
+  - launch: avatar
+  - launch: web
+  - start: {{surface: desktop, conversation: talk}}
+  - wait: settled
+  - join: {{surface: avatar, conversation: talk}}
+  - join: {{surface: web, conversation: talk}}
+  - say: {{surface: desktop, text: Go, reply: {"The river runs past the old mill and the bridge. " * 70}}}
+  - wait: 100ms
+  - wait: settled
+"""
+
+
+def measure(story, output):
+    began_s = time.perf_counter()
+    command = [sys.executable, "-m", "anchorlab", "export", story, "-o", output]
+    said = subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    return {
+        "story_s": int(re.search(r": (\d+) s of story", said)[1]),
+        "export_s": round(time.perf_counter() - began_s, 1),
+        "megabytes": round(output.stat().st_size / 1e6, 2),
+    }
+
+
+def main():
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        (worst := folder / "always-moving.yaml").write_text(WORST_CASE)
+        one_day, _side_by_side, crash, *_others = stories_in("en")
+        runs = [(one_day, ".mp4"), (one_day, ".gif"), (one_day, ".html"), (crash, ".mp4"), (worst, ".mp4")]
+        figures = {story.stem + suffix: measure(story, folder / f"out{suffix}") for story, suffix in runs}
+    print(json.dumps(figures, indent=2))
+
+
+if __name__ == "__main__":
+    main()
