@@ -116,8 +116,8 @@ class LiveRun:
         self.triggers.armed.append(trigger)
         self.watcher.run_moved()
 
-    def disarm(self) -> None:
-        self.triggers.armed.clear()
+    def disarm(self, trigger: Trigger) -> None:
+        self.triggers.armed = [other for other in self.triggers.armed if other is not trigger]
         self.watcher.run_moved()
 
     def seek(self, at_ms: int, ticks: int | None = None) -> None:

@@ -82,7 +82,7 @@ class Recording(Observer):
                 world.replay(timed)
             after += 1
         self._run(world, after, *target)
-        world.clock.now_ms = target[0]
+        world.clock.run_to(target[0], world.clock.ticks)
         return world, after
 
     def _run(self, world: World, after: int, at_ms: int, ticks: int) -> None:

@@ -34,6 +34,10 @@ class Session:
         self._paused, self._wall_s = paused, time.monotonic()
         self.changed()
 
+    def halt(self) -> None:
+        """Pause where the clock is, without running what is due."""
+        self._paused = True
+
     @property
     def speed(self) -> float:
         return self._speed

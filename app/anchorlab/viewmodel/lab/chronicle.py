@@ -115,10 +115,9 @@ class Chronicle(Observer):
         if isinstance(action, _ROUTINE) and not isinstance(action, actions.Quit):
             self.revision += not isinstance(action, actions.Type)
             return
-        lane: str = next((getattr(action, name) for name in ("node", "link", "surface") if hasattr(action, name)), "")
         mends = isinstance(action, actions.Launch | actions.Heal | actions.Thaw)
-        self._add("fault", Mark(*self._now(), lane or "realm", "ok" if mends else "fault", action))
-        self._note_fault(lane or "realm")
+        self._add("fault", Mark(*self._now(), node_of(action), "ok" if mends else "fault", action))
+        self._note_fault(node_of(action))
 
     def emitted(self, event: Event) -> None:
         tone = self._tones[event.conversation_anchor_id]
@@ -198,6 +197,10 @@ class Chronicle(Observer):
         for turns in self.turns.values():
             del turns[: bisect_right(turns, self.first_ms, key=at)]
         self._count = sum(map(len, self.marks.values()))
+
+
+def node_of(action: Action) -> str:
+    return next((getattr(action, name) for name in ("node", "link", "surface") if hasattr(action, name)), "realm")
 
 
 def lasting_fault(world: World, node: str) -> Action | None:

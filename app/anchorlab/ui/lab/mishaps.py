@@ -1,0 +1,54 @@
+"""An exception that nothing expected is logged and shown, with the offer of a bug report."""
+
+from __future__ import annotations
+
+import logging
+import traceback
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from platformdirs import user_log_path
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QPlainTextEdit
+
+from anchorlab.sim.actions import CannotApply
+from anchorlab.ui.lab.parts import Sheet, named
+from anchorlab.viewmodel.text import breakable
+
+if TYPE_CHECKING:
+    from anchorlab.ui.lab.lab import Lab
+
+_log = logging.getLogger(__name__)
+
+
+def log_path() -> Path:
+    return user_log_path("anchorlab", appauthor=False) / "anchorlab.log"
+
+
+class Mishaps:
+    def __init__(self, lab: Lab) -> None:
+        self._lab = lab
+        self._seen: set[str] = set()  # one that comes at every frame is told once
+
+    def report(self, error: BaseException) -> None:
+        if isinstance(error, CannotApply):
+            self._lab.tell(str(error), "fault")
+            return
+        details = "".join(traceback.format_exception(error))
+        if details not in self._seen:
+            self._seen.add(details)
+            _log.error("Unexpected error\n%s", details)
+            QTimer.singleShot(0, self._lab, lambda: self._show(details))
+
+    def _show(self, details: str) -> None:
+        lab, _ = self._lab, self._lab.look.gettext
+        if lab.room.findChild(Sheet, "mishap"):
+            return
+        about = _("Your saved conversations are safe. This is also in {path}").format(path=log_path())
+        sheet = Sheet(lab.look, lab.room, "mishap", _("Anchor Lab hit an unexpected error"), breakable(about))
+        text = named(QPlainTextEdit(details, readOnly=True), "details", _("Details"))
+        text.setStyleSheet("font-size: 12px;")
+        sheet.accepted.connect(lambda: lab.desk.save_bug_report(details))
+        report = sheet.button("save-bug-report", _("Save bug report…"), sheet.accept, "primary")
+        sheet.fill([text], sheet.button("go-on", _("Go on"), sheet.reject), report, width_px=680)
+        sheet.open()
