@@ -6,8 +6,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QListView, QPlainTextEdit, QWidget
 
 from anchorlab.scenario.format import ScenarioError
@@ -47,7 +47,6 @@ class StepList(QWidget):
         self.from_here = command_button(look, Command("play-from", _("Play from here"), "play", self._play_from_here))
         self.discard = command_button(look, Command("discard", _("Discard edits"), "", self._ask_to_discard), "quiet")
         self.save_button = command_button(look, Command("save-copy", _("Save"), "save", self.save), "primary")
-        QShortcut(QKeySequence.StandardKey.Save, self, self.save_button.click)
         head = row(column(Label(_("Steps"), "headline"), self.file, spacing=2), self.state, margins=(16, 14, 16, 10))
         foot = row(self.from_here, STRETCH, self.discard, self.save_button, margins=(16, 10, 16, 14))
         layout = column(head, self.trouble, self.list, rule(), self.editors, foot, spacing=0)
@@ -78,6 +77,15 @@ class StepList(QWidget):
         suggested = unused_path(folder, story.title, "story", ".yaml")
         self.show()
         ask_for_file(self, self.look.gettext("Save a copy…"), "*.yaml *.yml", write, str(suggested))
+
+    def event(self, event: QEvent) -> bool:
+        """In this window the key that saves is the story's, and not the lab's "Save scenario"."""
+        if isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Save):
+            if event.type() == QEvent.Type.KeyPress:
+                self.save_button.click()
+            event.accept()
+            return True
+        return super().event(event)
 
     def _fill(self) -> None:
         chosen = self.list.currentIndex().row()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -26,7 +25,6 @@ from anchorlab.ui.show.story import Story
 from anchorlab.ui.show.strip import CaptionStrip
 from anchorlab.ui.show.typist import Typist
 from anchorlab.ui.widgets.basic import discard
-from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.show.cue import Cue
 from anchorlab.viewmodel.view import Badge
 
@@ -50,7 +48,6 @@ class Theatre(QObject):
         self.steps: StepList | None = None
         self.waits_at_captions = False
         self._typist = Typist(lab.stage)
-        self._looks: tuple[Look, Look] | None = None  # the person's own, and the story's in its place
         self._dialogs: list[QDialog] = []
         lab.run_changed.connect(self._follow_lab)
         lab.look_changed.connect(self._redress)
@@ -126,7 +123,7 @@ class Theatre(QObject):
     def go_back(self) -> None:
         """To the start of this caption's scene or, if the story stands there, of the one before. There it waits."""
         if self.playback is not None:
-            self._stand_at(self.cue.scene - self.playback.player.is_at_scene_start)
+            self._stand_at(self.cue.scene - self.playback.player.is_at_scene_start, keep_look=True)
 
     def toggle_waiting(self) -> None:
         self.waits_at_captions = not self.waits_at_captions
@@ -140,9 +137,8 @@ class Theatre(QObject):
             return
         playback, self.playback = self.playback, None
         playback.stop()
-        looks, self._looks = self._looks, None
-        if looks is not None and self.lab.look != (own := _without(looks, self.lab.look)):
-            self.lab.set_look(own)
+        if self.lab.transport is playback:
+            self.lab.run.release_transport()
         self._put_strip()
         self._move()
 
@@ -154,7 +150,7 @@ class Theatre(QObject):
         story.troubled.connect(self._tell_trouble)
         self._renew_steps()
 
-    def _start(self, index: int = 0, *, paused: bool = False) -> None:
+    def _start(self, index: int = 0, *, paused: bool = False, keep_look: bool = False) -> None:
         story, lab, before = self.story, self.lab, self.playback
         assert story is not None
         self.playback = playback = Playback(story.new_runner())
@@ -167,23 +163,21 @@ class Theatre(QObject):
         playback.paused_at.connect(self.paused_at)
         playback.finished.connect(self._finish)
         lab.begin(playback.session, title=story.title, transport=playback, expects=story.scenario.violates)
-        own = _without(self._looks, lab.look) if self._looks else lab.look
-        self._looks = own, look_of(story.scenario, own)
-        if lab.look != self._looks[1]:
-            lab.set_look(self._looks[1])
+        if lab.look != (look := look_of(story.scenario, lab.own_look)) and not keep_look:
+            lab.set_look(look)
         elif before is None:
             self._put_strip()
         playback.start(index, paused=paused)
 
-    def _stand_at(self, scene: int) -> None:
+    def _stand_at(self, scene: int, *, keep_look: bool) -> None:
         assert self.story is not None
         starts = scene_starts(self.story.scenario)[: max(1, scene)]
-        self._start(starts[-1] + 1 if starts else 0, paused=True)
+        self._start(starts[-1] + 1 if starts else 0, paused=True, keep_look=keep_look)
 
     def _replay(self) -> None:
         """After a save, show the edited scene; it takes Space to go on."""
         if self.playback is not None:
-            self._stand_at(self.cue.scene)
+            self._stand_at(self.cue.scene, keep_look=False)
             self.lab.tell(self.lab.look.gettext("The story was reloaded."))
 
     def _finish(self, outcome: Outcome) -> None:
@@ -219,10 +213,15 @@ class Theatre(QObject):
         self.presenter.open()
         self._put_strip()
 
-    def leave_presenter(self) -> None:
+    def release_windows(self) -> None:
+        """End presenter mode. The lab calls this as it puts its windows back on the screen."""
         if self.presenter is not None and self.presenter.is_open:
             self.presenter.leave()
             self._put_strip()
+
+    def leave_presenter(self) -> None:
+        if self.is_presenting:
+            self.release_windows()
             self.lab.show()
 
     def show_steps(self) -> None:
@@ -325,10 +324,3 @@ class Theatre(QObject):
     def _redress(self) -> None:
         self._put_strip()
         self._renew_steps()
-
-
-def _without(looks: tuple[Look, Look], now: Look) -> Look:
-    """The person's own look again, with whatever they have changed since the story put on its own."""
-    own, story = looks
-    names = (field.name for field in fields(Look))
-    return replace(own, **{name: getattr(now, name) for name in names if getattr(now, name) != getattr(story, name)})
