@@ -6,7 +6,7 @@ from time import perf_counter
 
 from PySide6.QtCore import QPoint, QSize, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QLayout, QMenu, QSplitter, QStackedWidget, QWidget
 
 from anchorlab.protocol.values import Keep, Key
 from anchorlab.scenario.live_run import LiveRun
@@ -51,7 +51,8 @@ class Room(QWidget):
     def __init__(self, run: LiveRun, look: Look, *, live: bool = True) -> None:
         super().__init__()
         self.run, self.look, self._live = run, look, live
-        self.node = "desktop"
+        self._node = "desktop"
+        self._strip: QWidget | None = None
         self._chosen: Key | None = None
         self._docked: QWidget | None = None
         self._drawn_s, self._drawn_revision = 0.0, -1
@@ -94,7 +95,8 @@ class Room(QWidget):
         footer = row(self.faults, STRETCH, self._message, spacing=12, margins=(14, 5, 14, 5))
         self._body = row(column(panes, rule(), footer, spacing=0), self._dock_rule, spacing=0)
         self._body.setStretch(0, 1)
-        self._column.addLayout(column(self._toolbar, rule(), self._failure, spacing=0))
+        self._top = column(self._toolbar, rule(), self._failure, spacing=0)
+        self._column.addLayout(self._top)
         self._column.addLayout(self._body, 1)
         show_added(self._column)
         for unused in (self._dock_rule, self._failure, self._message):
@@ -132,6 +134,12 @@ class Room(QWidget):
         return self.run.shown.world
 
     @property
+    def node(self) -> str:
+        """The one whose faults are offered."""
+        is_there = self._node == "runtime" or self._node in self.world.links
+        return self._node if is_there else next(iter(self.world.surfaces), "realm")
+
+    @property
     def conversation(self) -> Key | None:
         """The one that was clicked; else the chosen surface's; else the latest."""
         surface, anchors = self.world.surfaces.get(self.node), anchors_of(self.world)
@@ -147,21 +155,22 @@ class Room(QWidget):
         self.draw()
 
     def set_look(self, look: Look) -> None:
-        docked, self.look = self._docked, look
+        docked, strip, self.look = self._docked, self._strip, look
         self.dock(None)
+        self.set_strip(None)
         clear(self._column)
         self._build()
         self.dock(docked)
+        self.set_strip(strip)
+
+    def set_strip(self, widget: QWidget | None) -> None:
+        """Show a row under the toolbar. Its owner deletes it."""
+        self._strip = _swap(self._top, self._strip, widget)
 
     def dock(self, widget: QWidget | None) -> None:
         """Show a panel at the right edge. Its owner deletes it."""
-        if self._docked is not None:
-            self._docked.setParent(None)
-        self._docked = widget
+        self._docked = _swap(self._body, self._docked, widget)
         self._dock_rule.setVisible(widget is not None)
-        if widget is not None:
-            self._body.addWidget(widget)
-            widget.show()
 
     def tell(self, text: str, tone: str = "muted") -> None:
         self._message.draw(Badge(text, tone, _ICONS.get(tone, "info"), text) if text else None)
@@ -178,8 +187,6 @@ class Room(QWidget):
     def draw(self) -> None:
         run, world, look, conversation = self.run, self.world, self.look, self.conversation
         self._drawn_s, self._drawn_revision = perf_counter(), run.chronicle.revision
-        if self.node not in (*world.links, "runtime"):
-            self.node = next(iter(world.surfaces), "runtime")
         self._toolbar.draw(run)
         failure = storage_failure(run.session.world, look)
         self._failure.draw(Badge(failure, "fault", "warning") if failure else None)
@@ -224,7 +231,7 @@ class Room(QWidget):
         self.run.transport.speed = self._toolbar.speed.value
 
     def _choose_node(self, node: str) -> None:
-        self.node = node
+        self._node = node
         self._chosen = None if node in self.world.surfaces else self.conversation
         self.draw()
 
@@ -275,6 +282,15 @@ class Room(QWidget):
             RemoteDialog(self.look, self, self.world, conversation, key, bars, self.pressed.emit).open()
         else:
             self.tell(self.look.gettext("Start a conversation first."), "pending")
+
+
+def _swap(layout: QLayout, old: QWidget | None, new: QWidget | None) -> QWidget | None:
+    if old is not None:
+        old.setParent(None)
+    if new is not None:
+        layout.addWidget(new)
+        new.show()
+    return new
 
 
 def lab_picture(session: Session, look: Look) -> Room:

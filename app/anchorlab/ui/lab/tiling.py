@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QMargins, QRect, Qt
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from anchorlab.sim.actions import SURFACE_KINDS
@@ -40,6 +41,7 @@ def tile(screen: QRect, surfaces: Sequence[str], frame: QMargins) -> dict[str, Q
 class Tiler:
     def __init__(self, room: QWidget) -> None:
         self._room = room
+        room.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self._slots = list(SURFACE_KINDS)
 
     def place(self, window: SurfaceWindow) -> None:
@@ -62,6 +64,6 @@ class Tiler:
                 self._room.setGeometry(tiles["lab"])
 
     def _tiles(self, names: list[str]) -> dict[str, QRect]:
-        handle = self._room.windowHandle()
-        frame = handle.frameMargins() if handle and handle.isExposed() else _USUAL_FRAME
+        shown = (window for window in QGuiApplication.topLevelWindows() if window.isExposed())
+        frame = max((window.frameMargins() for window in shown), key=QMargins.top, default=_USUAL_FRAME)
         return tile(self._room.screen().availableGeometry(), in_surface_order(set(names)), frame)
