@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from msgspec import inspect
 from msgspec.structs import replace
@@ -20,6 +20,8 @@ from anchorlab.scenario.nodes import TOO_DEEP, Node, Source
 from anchorlab.scenario.scalars import Scalars, normal_name
 
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_EXPANDED_CHARACTERS = 2 * format.FILE_BYTES
+_PAIR_CHARACTERS = 4  # the least that a pair takes in a file, beside its key
 
 
 def read_scenario(path: Path) -> Scenario:
@@ -75,6 +77,7 @@ class _Reader:
         self._steps: dict[int, Placed] = {}
         self._extents: dict[int, tuple[int, int]] = {}  # of a repeat: its steps once expanded, and its depth
         self._has_screenshots = False
+        self._characters = 0
 
     @_collector_paused()
     def scenario(self) -> Scenario:
@@ -93,6 +96,8 @@ class _Reader:
             self.source.fail(line, cause)
         for cause in mistakes_in_history(scenario.history, profiles_with(scenario.agents)):
             self.source.fail(pairs["history"][0].line, cause)
+        if sum(len(text) for thread in scenario.history for text in thread.messages) > _EXPANDED_CHARACTERS:
+            self._fail_expanded(pairs["history"][0])
         return scenario
 
     def agents(self, node: Node, inline_only: bool = False) -> tuple[AgentProfile, ...]:
@@ -135,6 +140,16 @@ class _Reader:
                 self.source.fail(node.line, f"{what} needs `{name}`")
         return kind(**values)
 
+    def _count(self, node: Node, extra: int = 0) -> None:
+        """An alias of a text, and `<<`, are read again at each use."""
+        self._characters += len(node.text) + extra
+        if self._characters > _EXPANDED_CHARACTERS:
+            self._fail_expanded(node)
+
+    def _fail_expanded(self, node: Node) -> NoReturn:
+        limit = f"{_EXPANDED_CHARACTERS // 10**6} MB"
+        self.source.fail(node.line, f"with its aliases written out, the text is past the limit of {limit}")
+
     def _is_agent(self, node: Node) -> bool:
         return node.is_mapping or node.text.lower().endswith(format.SUFFIXES)
 
@@ -148,6 +163,7 @@ class _Reader:
         own: dict[str, tuple[Node, Node]] = {}
         merged: dict[str, tuple[Node, Node]] = {}
         for key, value in zip(node.items[::2], node.items[1::2], strict=True):
+            self._count(key, _PAIR_CHARACTERS)
             if key.items is not None:
                 self.source.needs_quotes(key.line, "a name was expected before “:”")
             if key.plain and key.text == "<<":
@@ -163,6 +179,7 @@ class _Reader:
 
     def _value(self, node: Node, info: inspect.Type) -> Any:
         if node.items is None:
+            self._count(node)
             return self._convert(node, info)
         if (id(node), id(info)) not in self._values:
             self._values[id(node), id(info)] = self._convert(node, info)
