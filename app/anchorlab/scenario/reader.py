@@ -22,6 +22,7 @@ from anchorlab.scenario.scalars import Scalars, normal_name
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _EXPANDED_CHARACTERS = 2 * format.FILE_BYTES
 _PAIR_CHARACTERS = 4  # the least that a pair takes in a file, beside its key
+_MERGED_CHARACTERS = 12  # for each merged key and value, which cost more to read
 
 
 def read_scenario(path: Path) -> Scenario:
@@ -170,6 +171,7 @@ class _Reader:
                 for other in reversed([value] if value.is_mapping else value.items or [value]):
                     if not other.is_mapping or any(item.text == "<<" for item in (other.items or [])[::2]):
                         self.source.fail(key.line, "“<<” takes a mapping that has no “<<” of its own")
+                    self._count(key, _MERGED_CHARACTERS * len(other.items or ()))
                     merged |= self._pairs_of(other, normal)
             elif own.setdefault(normal(key.text), (key, value))[0] is not key:
                 self.source.fail(
