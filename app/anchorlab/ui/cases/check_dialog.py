@@ -1,33 +1,35 @@
 """The dialog that makes a check of what is on screen."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from anchorlab.scenario.checks import Subject, usual_choice
 from anchorlab.sim.world import World
-from anchorlab.ui.cases.style import Chooser, dress_desk, field
+from anchorlab.ui.cases.style import IconList, dress_desk
 from anchorlab.ui.cases.tick import Tick
+from anchorlab.ui.lab.parts import Sheet, field
 from anchorlab.ui.theme import icon
-from anchorlab.ui.widgets.basic import STRETCH, Button, Label, clear, column, row, rule, set_tooltip, show_added
+from anchorlab.ui.widgets.basic import Label, clear, column, row, set_tooltip, show_added
 from anchorlab.viewmodel.cases.fields import field_label, value_text
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.text import one_line
 from anchorlab.viewmodel.wording import dotted, surface_kind, surface_title
 
+_HEIGHT_PX = 540  # for the most fields, so that the buttons stay where they are
 
-class CheckDialog(QDialog):
+
+class CheckDialog(Sheet):
     chosen = Signal(object)  # an Expect
 
     def __init__(self, look: Look, world: World, subjects: list[Subject], first: str, parent: QWidget) -> None:
         """`first` is the surface to begin with."""
-        super().__init__(parent)
         _ = look.gettext
-        self._look, self._world, self._subjects = look, world, subjects
+        about = _("A replay of this run must find what you tick, at this point.")
+        super().__init__(look, parent, "check-dialog", _("Add check"), about)
+        self._world, self._subjects = world, subjects
         self._ticks: dict[str, Tick] = {}
-        self.setObjectName("check-dialog")
-        self.setWindowTitle(_("Add check"))
         dress_desk(self, look)
-        self.subject = Chooser(look, "check-subject", _("What to check"))
+        self.subject = IconList(look, "check-subject", _("What to check"))
         for subject in subjects:
             name = (
                 surface_title(subject.surface, look)
@@ -38,32 +40,16 @@ class CheckDialog(QDialog):
             self.subject.addItem(icon(mark, look.tokens.colour("accent"), 14, 3), one_line(name, 60))
         self.subject.setCurrentIndex(next((at for at, other in enumerate(subjects) if other.surface == first), 0))
         self._rows = column(spacing=2)
-        self._cancel, self.add = (
-            Button(look, "cancel", _("Cancel")),
-            Button(look, "add-check", _("Add check"), "check", "primary"),
-        )
-        about = _("A replay of this run must find what you tick, at this point.")
-        self.setLayout(
-            column(
-                column(Label(_("Add check"), "headline"), Label(about, "muted", wrap=True), spacing=4),
-                field(_("What to check"), "check-subject", self.subject),
-                self._rows,
-                STRETCH,
-                rule(),
-                row(STRETCH, self._cancel, self.add),
-                spacing=12,
-                margins=(22, 20, 22, 16),
-            )
-        )
-        self.setFixedWidth(640)
-        self.add.setDefault(True)
-        self._cancel.clicked.connect(self.reject)
-        self.add.clicked.connect(self._submit)
-        self.subject.currentIndexChanged.connect(self._show_fields)
+        self.add = self.button("add-check", _("Add check"), self._submit, "primary")
+        body = field(_("What to check"), "check-subject", self.subject), self._rows
+        self.fill(body, self.cancel_button(), self.add, width_px=640)
         self._show_fields()
+        self.resize(self.width(), _HEIGHT_PX)
+        self.subject.setFocus()
+        self.subject.currentIndexChanged.connect(self._show_fields)
 
     def _show_fields(self) -> None:
-        look, values = self._look, self._subjects[self.subject.currentIndex()].values(self._world)
+        look, values = self.look, self._subjects[self.subject.currentIndex()].values(self._world)
         usual = usual_choice(values)
         clear(self._rows)
         self._ticks = {name: Tick(look, f"tick-{name}", field_label(name, look), name in usual) for name in values}
@@ -77,7 +63,9 @@ class CheckDialog(QDialog):
             self._rows.addLayout(row(tick, value))
             self.setTabOrder(before, tick)
             before = tick
-        show_added(self._rows)
+        self._rows.addStretch(1)
+        if self.isVisible():
+            show_added(self._rows)
         self._allow()
 
     def _ticked(self) -> list[str]:

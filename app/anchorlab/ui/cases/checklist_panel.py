@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from anchorlab.scenario.checklist import Checklist
 from anchorlab.ui.cases.case_strip import CaseStrip
-from anchorlab.ui.cases.style import Chooser, dress_desk, reading_box
+from anchorlab.ui.cases.style import IconList, dress_desk, reading_box
 from anchorlab.ui.theme import icon, set_ground
 from anchorlab.ui.widgets.badge import Pill
 from anchorlab.ui.widgets.basic import STRETCH, Button, Label, column, row, set_tooltip
@@ -41,7 +41,7 @@ class ChecklistPanel(QWidget):
         self.start_over = self._entry(menu, "start-over", _("Start over"), "retry")
         self.open_another = self._entry(menu, "open-another", _("Open another folder…"), "folder")
         self.leave = Button(look, "close-checklist", _("Close the checklist"), "close", "quiet", icon_only=True)
-        self.strip, self.cases = CaseStrip(look), Chooser(look, "case", _("Case"))
+        self.strip, self.cases = CaseStrip(look), IconList(look, "case", _("Case"))
         self.cases.addItems([""] * len(checklist.cases))
         self.previous = self._keyed("previous-case", _("Previous case"), "Alt+Up", "chevron-up", "quiet", bare=True)
         self.next = self._keyed("next-case", _("Next case"), "Alt+Down", "chevron-down", "quiet", bare=True)
@@ -51,7 +51,7 @@ class ChecklistPanel(QWidget):
         self.text.setAccessibleName(_("What to do"))
         self.text.setProperty("bare", True)
         self.text.setMinimumHeight(36)
-        self.go_on = self._keyed("go-on", _("Go on"), "Alt+G", "play", "primary")
+        self.go_on = self._keyed("case-go-on", _("Go on"), "Alt+G", "play", "primary")
         self.export = Button(look, "export-checklist", _("Export results as HTML…"), "save", "primary")
         self.export.clicked.connect(self.export_results.trigger)
         self.note = QLineEdit(placeholderText=dotted(_("Note"), _native("Alt+N")))

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QDialog
+from PySide6.QtWidgets import QDialog, QFileDialog
 
 from anchorlab.scenario.checklist import EXAMPLE, Checklist
 from anchorlab.scenario.checks import subjects_in
@@ -19,7 +19,7 @@ from anchorlab.ui.cases.report_dialog import ReportDialog
 from anchorlab.ui.cases.round import Round
 from anchorlab.ui.cases.scenario_dialog import ScenarioDialog
 from anchorlab.ui.cases.sheet import SavingSheet
-from anchorlab.ui.cases.style import ask_path
+from anchorlab.ui.show.controls import documents_folder
 
 if TYPE_CHECKING:
     from anchorlab.ui.lab.lab import Lab
@@ -29,7 +29,7 @@ class Desk(QObject):
     def __init__(self, lab: Lab) -> None:
         super().__init__()
         self._lab = lab
-        self._folder = Path.cwd()  # where the last file went
+        self._folder = documents_folder()  # where the last file went
         self._opening: Job | None = None
         self.dialog: QDialog | None = None
         self.round: Round | None = None
@@ -66,7 +66,7 @@ class Desk(QObject):
         resume = self._hold()
         dialog = ReportDialog(lab.look, take_of(lab.recording), error, lab.pictures, self._folder, lab.room)
         dialog.saved.connect(self._saved)
-        if self.round is not None and self.round.is_on_screen:
+        if self.round is not None and self.round.phase != "done":
             dialog.title.setText(self.round.checklist.cases[self.round.index].title)
             dialog.note.setPlainText("\n".join(filter(None, (self.round.panel.note.text(), self.round.finding))))
             dialog.saved.connect(self.round.add_bug_report)
@@ -75,7 +75,12 @@ class Desk(QObject):
     def open_checklist(self, folder: Path | None = None) -> None:
         lab, _ = self._lab, self._lab.look.gettext
         if folder is None:
-            ask_path(lab.room, lab.look, _("Open a folder as a checklist"), self._folder, "", self.open_checklist)
+            dialog = QFileDialog(lab.room, _("Open a folder as a checklist"), str(self._folder))
+            dialog.setObjectName("file-dialog")
+            dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            dialog.setFileMode(QFileDialog.FileMode.Directory)
+            dialog.fileSelected.connect(lambda name: self.open_checklist(Path(name)))
+            dialog.open()
             return
         if self._opening is not None:
             self._opening.cancel()

@@ -15,8 +15,9 @@ from anchorlab.scenario.take import Progress, Take
 from anchorlab.sim.session import Session
 from anchorlab.sim.world import World
 from anchorlab.ui.cases.sheet import SavingSheet
-from anchorlab.ui.cases.style import ask_path, field, reading_box, unused_path
+from anchorlab.ui.cases.style import ask_where, reading_box
 from anchorlab.ui.cases.tick import Tick
+from anchorlab.ui.lab.parts import field
 from anchorlab.ui.stage import Stage, keep_off_screen
 from anchorlab.ui.widgets.basic import Button, Label, column, row
 from anchorlab.viewmodel.cases.contents import held_lines, left_out_text
@@ -112,8 +113,7 @@ class ReportDialog(SavingSheet):
         self.copy.relabel(self.look.gettext("Copied"), "check", "ok")
 
     def _ask_where(self) -> None:
-        path = unused_path(self.folder, self.title.text(), "report", SUFFIX)
-        ask_path(self, self.look, self.windowTitle(), path, SUFFIX, self._write)
+        ask_where(self, self.windowTitle(), self.folder, self.title.text(), SUFFIX, self._write)
 
     def _write(self, path: Path) -> None:
         assert self._report is not None

@@ -13,7 +13,8 @@ from anchorlab.scenario.checklist_page import checklist_page
 from anchorlab.scenario.files import write_whole
 from anchorlab.scenario.runner import Outcome
 from anchorlab.ui.cases.checklist_panel import ChecklistPanel
-from anchorlab.ui.cases.style import ask_path, unused_path
+from anchorlab.ui.cases.style import ask_where
+from anchorlab.ui.show.controls import documents_folder
 from anchorlab.ui.widgets.basic import discard
 from anchorlab.viewmodel.cases.verdicts import Phase, prompt_of
 
@@ -38,7 +39,7 @@ class Round(QObject):
         self._note_timer.timeout.connect(self.store_note)
         self.panel = self._new_panel(checklist.result(self.index).note)
         lab.look_changed.connect(self._dress_again)
-        lab.run_changed.connect(self._notice_other_run)
+        lab.theatre.moved.connect(self._follow_theatre)
         lab.theatre.paused_at.connect(self._on_pause)
         lab.theatre.finished.connect(self._on_finish)
         if checklist.next_open() is not None:
@@ -60,11 +61,8 @@ class Round(QObject):
             self._lab.theatre.stop()
             self._say("unreadable", case.problem)
             return
-        self._lab.theatre.play(case.path)
-        changed = self._lab.look.gettext("The file has changed since this verdict.")
-        self._say(
-            "playing", "\n".join(filter(None, (changed * self.checklist.has_changed(index), case.scenario.about)))
-        )
+        self._say("stopped")
+        self._lab.theatre.play(case.path, lambda: self._say("playing", self._about()))
 
     def store_note(self) -> bool:
         self._note_timer.stop()
@@ -79,7 +77,7 @@ class Round(QObject):
         lab = self._lab
         self.store_note()
         lab.look_changed.disconnect(self._dress_again)
-        lab.run_changed.disconnect(self._notice_other_run)
+        lab.theatre.moved.disconnect(self._follow_theatre)
         lab.theatre.paused_at.disconnect(self._on_pause)
         lab.theatre.finished.disconnect(self._on_finish)
         lab.dock(None)
@@ -93,7 +91,7 @@ class Round(QObject):
         panel.previous.clicked.connect(lambda: self.play(self.index - 1))
         panel.next.clicked.connect(lambda: self.play(self.index + 1))
         panel.again.clicked.connect(lambda: self.play(self.index))
-        panel.go_on.clicked.connect(self._go_on)
+        panel.go_on.clicked.connect(lambda: self._lab.theatre.go_on())
         panel.passed.clicked.connect(lambda: self._judge("pass"))
         panel.failed.clicked.connect(lambda: self._judge("fail"))
         panel.note.textEdited.connect(lambda: self._note_timer.start())
@@ -118,15 +116,12 @@ class Round(QObject):
 
     def _about(self) -> str:
         scenario = self.checklist.cases[self.index].scenario
-        return scenario.about if scenario else ""
+        changed = self._lab.look.gettext("The file has changed since this verdict.")
+        return "\n".join(filter(None, (changed * self.checklist.has_changed(self.index), scenario and scenario.about)))
 
     def _on_pause(self, text: str) -> None:
         if self.is_on_screen:
             self._say("paused", text)
-
-    def _go_on(self) -> None:
-        self._say("playing", self._about())
-        self._lab.theatre.go_on()
 
     def _on_finish(self, outcome: Outcome) -> None:
         if self.is_on_screen:
@@ -134,9 +129,15 @@ class Round(QObject):
             if self.phase in ("playing", "paused"):
                 self._say("checked" if outcome.passed else "broken", self.finding or self._about())
 
-    def _notice_other_run(self) -> None:
-        if self.phase in ("playing", "paused", "checked") and not self.is_on_screen:
+    def _follow_theatre(self) -> None:
+        """The caption bar has buttons of its own, and any other run may take the screen."""
+        playback = self._lab.theatre.playback
+        if self.phase not in ("playing", "paused", "checked", "broken"):
+            return
+        if playback is None or not self.is_on_screen:
             self._say("stopped")
+        elif self.phase != "playing" and playback.player.prompt is None and playback.player.outcome is None:
+            self._say("playing", self._about())
 
     def _judge(self, verdict: Verdict) -> None:
         """A failed case stays on screen, because its run is the evidence."""
@@ -180,9 +181,9 @@ class Round(QObject):
             self.play(self.checklist.next_open() or 0)
 
     def _ask_where(self) -> None:
-        look, checklist = self._lab.look, self.checklist
-        path = unused_path(checklist.own_folder or Path.home(), f"{checklist.folder.name} results", "results", ".html")
-        ask_path(self._lab.room, look, look.gettext("Export results as HTML…").rstrip("…"), path, ".html", self._export)
+        heading, checklist = self._lab.look.gettext("Export results as HTML…").rstrip("…"), self.checklist
+        folder = checklist.own_folder or documents_folder()
+        ask_where(self._lab.room, heading, folder, f"{checklist.folder.name} results", ".html", self._export)
 
     def _export(self, path: Path) -> None:
         _ = self._lab.look.gettext

@@ -11,7 +11,8 @@ from anchorlab.scenario.recorder import record_scenario
 from anchorlab.scenario.take import Progress, Take
 from anchorlab.scenario.writer import scenario_text, write_scenario
 from anchorlab.ui.cases.sheet import SavingSheet
-from anchorlab.ui.cases.style import ask_path, field, reading_box, unused_path
+from anchorlab.ui.cases.style import ask_where, reading_box
+from anchorlab.ui.lab.parts import field
 from anchorlab.ui.widgets.basic import Button, Label, column
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.view import Badge
@@ -63,8 +64,7 @@ class ScenarioDialog(SavingSheet):
         self.instead.setVisible(self._scenario is None)
 
     def _ask_where(self) -> None:
-        path = unused_path(self.folder, self.title.text(), "scenario", ".yaml")
-        ask_path(self, self.look, self.windowTitle(), path, ".yaml", self._write)
+        ask_where(self, self.windowTitle(), self.folder, self.title.text(), ".yaml", self._write)
 
     def _write(self, path: Path) -> None:
         assert self._scenario is not None

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable
+from itertools import count
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QComboBox, QFileDialog, QLayout, QPlainTextEdit, QProgressBar, QWidget
+from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QProgressBar, QWidget
 
+from anchorlab.ui.lab.parts import ask_for_file
 from anchorlab.ui.theme import dress, icon_pixmap
 from anchorlab.ui.widgets.basic import Label, column
 from anchorlab.viewmodel.look import Look
@@ -30,17 +32,8 @@ def dress_desk(widget: QWidget, look: Look) -> None:
         QPushButton#fail:hover, QPushButton#fail:checked {{ border-color: {tokens.colour("fault")}; }}
         QPushButton#pass:hover, QPushButton#pass:checked {{ border-color: {tokens.colour("ok")}; }}
         QComboBox {{ combobox-popup: 0; }}
-        QHeaderView, QHeaderView::section {{ background: {tokens.panel}; color: {tokens.colour("muted")};
-          border: none; }}
-        QSplitter::handle {{ background: {tokens.panel}; }}
         """
     )
-
-
-def field(title: str, name: str, control: QWidget) -> QLayout:
-    control.setObjectName(name)
-    control.setAccessibleName(title)
-    return column(Label(title, "small"), control, spacing=4)
 
 
 def reading_box() -> QPlainTextEdit:
@@ -60,8 +53,8 @@ def busy_bar(title: str) -> QProgressBar:
     return bar
 
 
-class Chooser(QComboBox):
-    """The style sheet hides Qt's own arrow."""
+class IconList(QComboBox):
+    """A drop-down list whose items have icons. The style sheet hides Qt's own arrow."""
 
     def __init__(self, look: Look, name: str, title: str) -> None:
         super().__init__(maxVisibleItems=16, minimumContentsLength=12)
@@ -77,27 +70,11 @@ class Chooser(QComboBox):
         self.setLayout(column(arrow, margins=(0, 0, 10, 0)))
 
 
-def unused_path(folder: Path, title: str, usual: str, suffix: str) -> Path:
-    stem = "-".join(re.findall(r"\w+", title.lower()))[:60].strip("-") or usual
-    path, number = folder / f"{stem}{suffix}", 1
-    while path.exists():
-        number += 1
-        path = folder / f"{stem}-{number}{suffix}"
-    return path
-
-
-def ask_path(parent: QWidget, look: Look, title: str, start: Path, suffix: str, then: Callable[[Path], object]) -> None:
-    """For a file to write, or with no `suffix` for a folder to open."""
-    dialog = QFileDialog(parent, title, str(start.parent if suffix else start))
-    dialog.setObjectName("path-dialog")
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dress_desk(dialog, look)
-    if suffix:
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setNameFilter(f"*{suffix}")
-        dialog.setDefaultSuffix(suffix)
-        dialog.selectFile(start.name)
-    else:
-        dialog.setFileMode(QFileDialog.FileMode.Directory)
-    dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
-    dialog.open()
+def ask_where(
+    parent: QWidget, heading: str, folder: Path, title: str, suffix: str, then: Callable[[Path], object]
+) -> None:
+    """It offers a name made of `title` that no file has yet."""
+    stem = "-".join(re.findall(r"\w+", title.lower()))[:60].strip("-") or "untitled"
+    names = (f"{stem}{f'-{number}' * (number > 1)}{suffix}" for number in count(1))
+    name = next(name for name in names if not (folder / name).exists())
+    ask_for_file(parent, heading, f"*{suffix}", then, str(folder / name)).setDefaultSuffix(suffix)
