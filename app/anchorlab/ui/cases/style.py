@@ -70,11 +70,14 @@ class IconList(QComboBox):
         self.setLayout(column(arrow, margins=(0, 0, 10, 0)))
 
 
+def unused_path(folder: Path, title: str, usual: str, suffix: str) -> Path:
+    stem = "-".join(re.findall(r"\w+", title.lower()))[:60].strip("-") or usual
+    paths = (folder / f"{stem}{f'-{number}' * (number > 1)}{suffix}" for number in count(1))
+    return next(path for path in paths if not path.exists())
+
+
 def ask_where(
     parent: QWidget, heading: str, folder: Path, title: str, suffix: str, then: Callable[[Path], object]
 ) -> None:
-    """It offers a name made of `title` that no file has yet."""
-    stem = "-".join(re.findall(r"\w+", title.lower()))[:60].strip("-") or "untitled"
-    names = (f"{stem}{f'-{number}' * (number > 1)}{suffix}" for number in count(1))
-    name = next(name for name in names if not (folder / name).exists())
-    ask_for_file(parent, heading, f"*{suffix}", then, str(folder / name)).setDefaultSuffix(suffix)
+    path = unused_path(folder, title, "untitled", suffix)
+    ask_for_file(parent, heading, f"*{suffix}", then, str(path)).setDefaultSuffix(suffix)
