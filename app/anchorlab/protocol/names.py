@@ -13,6 +13,7 @@ _FRAME_TYPES = (
     realm_frames.MemoryNotice,
 )
 EVENT_NAMES = tuple(EVENT_TYPES)
+REALM_FRAME_NAMES = ("replicate", "append", "ack", "memory", "history", "page", "ping", "pong")
 FRAME_NAMES = ("event", *dict.fromkeys(name_of(kind) for kind in _FRAME_TYPES))
 
 

@@ -23,7 +23,7 @@ class CleanRunDialog(Sheet):
         policies = {"queue": _("Queue it"), "reject": _("Reject it"), "interrupt": _("Interrupt the reply")}
         self._busy = Chooser(look, "busy", _("A message sent during a reply"), policies)
         self._busy.show_value(setup.busy)
-        self._seed = number_box(0, 2**31 - 1, self._busy)
+        self._seed = number_box(0, 2**31 - 1)
         self._seed.setValue(setup.seed)
         self._flaws = {name: Button(look, name, name, kind="small") for name in FLAWS}
         grid = spaced_grid(10, 4)

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
-from anchorlab.protocol.names import FRAME_NAMES
+from anchorlab.protocol.names import FRAME_NAMES, REALM_FRAME_NAMES
 from anchorlab.sim.world import World
 from anchorlab.ui.lab.parts import Chooser, add_item
 from anchorlab.ui.widgets.basic import Button, Label, row, rule, set_tooltip
@@ -15,6 +15,7 @@ from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.view import Control
 
 _DELAYS_MS = ((2_000, 0), (200, 0), (500, 0), (1_000, 0), (5_000, 0), (12_000, 0), (200, 400), (1_000, 2_000))
+_SURFACE_FRAMES = [name for name in FRAME_NAMES if name not in ("append", "replicate", "memory")]
 
 
 class FaultBar(QWidget):
@@ -34,7 +35,7 @@ class FaultBar(QWidget):
         }
         self._direction = Chooser(look, "direction", _("Direction"), direction_names(look), "quiet")
         self._delay = Chooser(look, "delay-by", _("Delay"), delays, "quiet")
-        self._frame = Chooser(look, "frame", _("Frame"), {name: name for name in FRAME_NAMES}, "quiet")
+        self._frame = Chooser(look, "frame", _("Frame"), {"event": "event"}, "quiet")
         self._count = Chooser(look, "count", _("How many"), {n: f"×{n}" for n in (1, 2, 3, 5, 10, 100)}, "quiet")
         icons = {"launch": "play", "crash": "bolt", "freeze": "moon", "thaw": "sun"}
         labels = {"launch": _("Launch"), "crash": _("Crash"), "freeze": _("Freeze"), "thaw": _("Thaw")}
@@ -74,6 +75,7 @@ class FaultBar(QWidget):
         if (node, own) == (self._node, self._own):
             return
         self._node, self._own = node, own
+        self._frame.set_options({name: name for name in (REALM_FRAME_NAMES if node == "realm" else _SURFACE_FRAMES)})
         self._title.setText(node_title(node, self._look))
         offered = {control.id for control in self._controls()}
         for verb, button in self._buttons.items():

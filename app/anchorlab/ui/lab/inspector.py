@@ -3,6 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
+from anchorlab.sim.invariants.base import Violation
 from anchorlab.ui.lab.parts import named, panel_header
 from anchorlab.ui.widgets.basic import STRETCH, Button, Label, column
 from anchorlab.viewmodel.lab.chronicle import Mark, Span
@@ -24,7 +25,7 @@ class Inspector(QWidget):
         rewind.clicked.connect(self.rewind_asked)
         close = Button(look, "close-frame", _("Back to memory"), "close", "quiet", icon_only=True)
         close.clicked.connect(self.dismissed)
-        self._summary = Label(role="small", wrap=True, name="frame-summary")
+        self._summary = Label(wrap=True, name="frame-summary")
         self._frame = named(QPlainTextEdit(readOnly=True), "frame-text", _("Frame"))
         self._frame.setTabChangesFocus(True)
         families = ", ".join(f'"{family}"' for family in CODE_FAMILIES)
@@ -32,6 +33,8 @@ class Inspector(QWidget):
         body = column(self._summary, self._frame, spacing=6, margins=(14, 0, 14, 10))
         self.setLayout(column(panel_header(_("Frame"), STRETCH, rewind, close), body, spacing=0))
 
-    def draw(self, picked: Mark | Span) -> None:
+    def draw(self, picked: Mark | Span, cause: Mark | Span) -> None:
+        tone = "fault" if isinstance(picked.item, Violation) else "text"
+        self._summary.setStyleSheet(f"font-size: 13px; color: {self._look.tokens.colour(tone)};")
         self._summary.setText(breakable(summary(picked, self._look)))
-        self._frame.setPlainText(frame_text(picked))
+        self._frame.setPlainText(frame_text(cause))

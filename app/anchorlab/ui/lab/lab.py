@@ -187,6 +187,8 @@ class Lab(QObject, Watcher):
     # Windows
 
     def show(self) -> None:
+        if "theatre" in vars(self):
+            self.theatre.release_windows()
         if any(not window.isWindow() or not window.isVisible() for window in self.stage.windows.values()):
             self.stage.set_place(self._tiler.place)
         self._tiler.follow(self.stage, always=True)

@@ -84,7 +84,7 @@ class MapCanvas(QWidget):
 
     def __init__(self, look: Look) -> None:
         super().__init__()
-        self._look, self._font = look, font(look, 11, bold=True)
+        self._look, self._font = look, font(look, 11)
         self._view: MapView | None = None
         self._nodes: dict[str, Card] = {}
         self._anchors: dict[Key, Card] = {}
@@ -159,19 +159,23 @@ class MapCanvas(QWidget):
             painter.setBrush(QColor(tokens.text if is_event else tokens.colour("pending")))
             radius_px = 2.6 if is_event else 3.6
             painter.drawEllipse(path.pointAtPercent(share), radius_px, radius_px)
-        if link.icon:
-            middle = path.pointAtPercent(0.5)
-            painter.setPen(QPen(QColor(colour), 1.2))
-            painter.setBrush(QColor(tokens.tint(link.tone)))
-            painter.drawEllipse(middle, 10, 10)
-            paint_icon(painter, link.icon, colour, middle.x() - 6, middle.y() - 6, 12)
+        if not link.icon:
+            return
+        middle = path.pointAtPercent(0.5)
+        painter.setPen(QPen(QColor(colour), 1.2))
+        painter.setBrush(QColor(tokens.tint(link.tone)))
+        painter.drawEllipse(middle, 10, 10)
+        paint_icon(painter, link.icon, colour, middle.x() - 6, middle.y() - 6, 12)
+        if link.tone != "fault":  # a node's own line tells of a link that is blocked
             painter.setFont(self._font)
-            room_px = int(path.controlPointRect().width()) - 4
-            label = elide(painter.fontMetrics(), link.label, room_px)
-            area = painter.fontMetrics().boundingRect(label).adjusted(-2, 0, 3, 0)
-            area.moveCenter(middle.toPoint() + QPoint(0, -20))
-            painter.fillRect(area, QColor(tokens.panel))
-            painter.drawText(area, Qt.AlignmentFlag.AlignCenter, label)
+            metrics, room_px = painter.fontMetrics(), int(path.controlPointRect().width()) - 2
+            fits = metrics.horizontalAdvance(link.label) <= room_px
+            for words, shift_px in zip([link.label] if fits else link.label.split(" ", 1), (-19, 19), strict=False):
+                line = elide(metrics, words, room_px)
+                area = metrics.boundingRect(line).adjusted(-1, 0, 2, 0)
+                area.moveCenter(middle.toPoint() + QPoint(0, shift_px))
+                painter.fillRect(area, QColor(tokens.panel))
+                painter.drawText(area, Qt.AlignmentFlag.AlignCenter, line)
 
     def _link_at(self, point: QPointF) -> str:
         def distance(name: str) -> float:
@@ -190,8 +194,8 @@ class MapCanvas(QWidget):
         width = self.width() - 2 * _MARGIN_PX
         # With many surfaces the map scrolls, and the runtime stays near the top.
         middle = (min(self.height(), max(hub_px + _GAP_PX, 320) if count > 6 else self.height()) - _GAP_PX) // 2
-        hub = QRect(_MARGIN_PX + int(width * 0.39), middle - hub_px // 2, int(width * 0.32), hub_px)
-        realm = QRect(_MARGIN_PX + int(width * 0.82), middle - CARD_PX // 2, int(width * 0.18), CARD_PX)
+        hub = QRect(_MARGIN_PX + int(width * 0.37), middle - hub_px // 2, int(width * 0.35), hub_px)
+        realm = QRect(_MARGIN_PX + int(width * 0.83), middle - CARD_PX // 2, int(width * 0.17), CARD_PX)
         self._nodes["runtime"].setGeometry(hub)
         self._nodes["runtime"].footnote = view.more
         self._nodes["realm"].setGeometry(realm)
@@ -203,7 +207,7 @@ class MapCanvas(QWidget):
         pitch = min(CARD_PX + 34, (self.height() - _GAP_PX - CARD_PX) // max(1, count - 1))
         first = middle - (count - 1) * pitch // 2 if count <= 6 else CARD_PX // 2
         for index, surface in enumerate(view.surfaces):
-            card = QRect(_MARGIN_PX, first + index * pitch - CARD_PX // 2, int(width * 0.245), CARD_PX)
+            card = QRect(_MARGIN_PX, first + index * pitch - CARD_PX // 2, int(width * 0.235), CARD_PX)
             self._nodes[surface.name].setGeometry(card)
             port = middle + (index - (count - 1) / 2) * min(14, (hub_px - 24) / count)
             ends = QPointF(hub.left() + 1, port), QPointF(card.right(), card.top() + CARD_PX / 2)

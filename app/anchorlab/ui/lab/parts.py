@@ -33,10 +33,10 @@ def spaced_grid(across_px: int, down_px: int) -> QGridLayout:
     return grid
 
 
-def number_box(least: int, most: int, beside: QWidget) -> QSpinBox:
+def number_box(least: int, most: int) -> QSpinBox:
     box = QSpinBox(minimum=least, maximum=most)
     box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
-    box.setFixedSize(96, beside.sizeHint().height())
+    box.setFixedSize(104, 31)
     return box
 
 
@@ -105,7 +105,7 @@ class Chooser(MenuButton):
 def panel_header(title: str, *controls: QWidget | None) -> QWidget:
     header = QWidget()
     header.setFixedHeight(HEADER_PX)
-    header.setLayout(row(Label(title.upper(), "heading"), *controls, spacing=4, margins=(14, 4, 10, 0)))
+    header.setLayout(row(Label(title.upper(), "heading"), *controls, spacing=6, margins=(14, 4, 10, 0)))
     return header
 
 

@@ -4,7 +4,7 @@ from functools import partial
 from math import ceil
 from time import perf_counter
 
-from PySide6.QtCore import QPoint, QSize, QTimer, Signal
+from PySide6.QtCore import QPoint, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QLayout, QMenu, QSplitter, QStackedWidget, QWidget
 
@@ -23,12 +23,12 @@ from anchorlab.ui.lab.timeline_panel import TimelinePanel
 from anchorlab.ui.lab.toolbar import Toolbar
 from anchorlab.ui.theme import dress, set_ground
 from anchorlab.ui.widgets.badge import Banner, Pill
-from anchorlab.ui.widgets.basic import STRETCH, Button, clear, column, row, rule, show_added
+from anchorlab.ui.widgets.basic import STRETCH, Button, clear, column, discard, row, rule, show_added
 from anchorlab.ui.window import settle
 from anchorlab.viewmodel.lab.faults import add_surface, heal_all
 from anchorlab.viewmodel.lab.map import anchors_of, foremost_anchors, frames_in_flight, map_view
 from anchorlab.viewmodel.lab.memory import memory_view, resolving
-from anchorlab.viewmodel.lab.status import storage_failure
+from anchorlab.viewmodel.lab.status import design_badge, storage_failure
 from anchorlab.viewmodel.lab.words import node_title
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.view import Badge
@@ -59,6 +59,8 @@ class Room(QWidget):
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._frame)
         self.setObjectName("lab")
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setFocus()  # or the first button would wear the focus ring before any key is pressed
         set_ground(self, "panel")
         self._column = column(spacing=0)
         self.setLayout(self._column)
@@ -90,12 +92,14 @@ class Room(QWidget):
             pane.setMinimumWidth(least_px)
             panes.addWidget(pane)
             panes.setStretchFactor(index, 1)
-        panes.setSizes([490, 560, 390])
+        panes.setSizes([520, 530, 390])
         self._dock_rule = rule(upright=True)
-        footer = row(self.faults, STRETCH, self._message, spacing=12, margins=(14, 5, 14, 5))
-        self._body = row(column(panes, rule(), footer, spacing=0), self._dock_rule, spacing=0)
+        footer = row(self.faults, STRETCH, self._message, spacing=12, margins=(14, 6, 14, 6))
+        work = column(panes, *((rule(), footer) if self._live else ()), spacing=0)
+        work.setStretch(0, 1)
+        self._body = row(work, self._dock_rule, spacing=0)
         self._body.setStretch(0, 1)
-        self._top = column(self._toolbar, rule(), self._failure, spacing=0)
+        self._top = column(*((self._toolbar, rule()) if self._live else ()), self._failure, spacing=0)
         self._column.addLayout(self._top)
         self._column.addLayout(self._body, 1)
         show_added(self._column)
@@ -112,8 +116,11 @@ class Room(QWidget):
         self._heal_all = Button(look, "heal-all", _("Heal all"), "spark", "quiet")
         self._heal_all.clicked.connect(partial(self.asked.emit, "heal-all"))
         add = MenuButton(look, "add-surface", _("Add a surface"), self._offer_surfaces, "quiet")
+        self._design = Pill(look, name="design")
         pane = QWidget()
-        pane.setLayout(column(panel_header(_("Map"), STRETCH, self._heal_all, add), scrolling(self._map), spacing=0))
+        pane.setLayout(
+            column(panel_header(_("Map"), self._design, STRETCH, self._heal_all, add), scrolling(self._map), spacing=0)
+        )
         return pane
 
     def _side(self) -> QWidget:
@@ -155,17 +162,19 @@ class Room(QWidget):
         self.draw()
 
     def set_look(self, look: Look) -> None:
-        docked, strip, self.look = self._docked, self._strip, look
+        """The strip goes too. Its owner makes another in the new look."""
+        docked, self.look = self._docked, look
         self.dock(None)
         self.set_strip(None)
         clear(self._column)
         self._build()
         self.dock(docked)
-        self.set_strip(strip)
 
     def set_strip(self, widget: QWidget | None) -> None:
-        """Show a row under the toolbar. Its owner deletes it."""
-        self._strip = _swap(self._top, self._strip, widget)
+        """Show a row under the toolbar, in place of the one before, which is deleted."""
+        if self._strip is not None and self._strip is not widget:
+            discard(self._strip)
+        self._strip = _swap(self._top, None, widget)
 
     def dock(self, widget: QWidget | None) -> None:
         """Show a panel at the right edge. Its owner deletes it."""
@@ -190,6 +199,7 @@ class Room(QWidget):
         self._toolbar.draw(run)
         failure = storage_failure(run.session.world, look)
         self._failure.draw(Badge(failure, "fault", "warning") if failure else None)
+        self._design.draw(design_badge(world, look))
         self._map.draw(map_view(world, look), self.node, conversation)
         flights = {name: frames_in_flight(run.chronicle, world, name) for name in self._map.links_in_sight}
         self._map.draw_flights(flights)
@@ -262,7 +272,7 @@ class Room(QWidget):
     def _inspect(self) -> None:
         picked = self.timeline.canvas.picked
         if picked is not None:
-            self._inspector.draw(picked)
+            self._inspector.draw(picked, self.run.chronicle.cause_of(picked))
         self._pages.setCurrentWidget(self._inspector if picked else self._memory)
 
     def _rewind_to_picked(self) -> None:
@@ -294,7 +304,7 @@ def _swap(layout: QLayout, old: QWidget | None, new: QWidget | None) -> QWidget 
 
 
 def lab_picture(session: Session, look: Look) -> Room:
-    """A control room that only draws. Make it before the first action, and call `draw` before a grab."""
+    """The three panes alone, which only draw. Make it before the first action, and call `draw` before a grab."""
     run = LiveRun(session)
     run.expects = ""  # nothing may pause or rewind a run that is only watched
     return Room(run, look, live=False)

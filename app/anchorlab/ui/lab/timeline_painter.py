@@ -119,10 +119,14 @@ class TimelinePainter:
                 painter.setBrush(QColor(self._tokens.tint(span.tone)))
                 painter.drawRoundedRect(box, 4, 4)
                 seen = box.intersected(self._plot)
-                if seen.width() > 24 and isinstance(span.item, Action):
+                if seen.width() < 20 or not isinstance(span.item, Action):
+                    continue
+                word = fault_word(span.item, self._look)
+                if painter.fontMetrics().horizontalAdvance(word) + 8 < seen.width():
                     painter.setPen(QColor(colour))
-                    word = elide(painter.fontMetrics(), fault_word(span.item, self._look), int(seen.width()) - 8)
                     painter.drawText(seen, _CENTRE, word)
+                else:
+                    paint_icon(painter, "bolt", colour, seen.center().x() - 6, seen.center().y() - 6, 12)
 
     def _paint_turns(self, painter: QPainter, chronicle: Chronicle) -> None:
         painter.setPen(Qt.PenStyle.NoPen)

@@ -35,7 +35,7 @@ class TriggerDialog(Sheet):
         self._node = Chooser(look, "on", _("On"), {name: node_title(name, look) for name in nodes})
         self._node.show_value(node)
         self._what = Chooser(look, "do", _("Do"), {"pause": _("Pause")})
-        self._count = number_box(1, 1_000_000, self._what)
+        self._count = number_box(1, 1_000_000)
         self._frame = Chooser(look, "at", _("Event or frame"), {name: name for name in FRAME_NAMES})
         self._frame.show_value("turn.text_delta")
         for chooser in (self._node, self._what):

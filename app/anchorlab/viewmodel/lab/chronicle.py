@@ -103,6 +103,13 @@ class Chronicle(Observer):
                 found.append(track[index])
         return (min if direction > 0 else max)(found, key=place, default=None)
 
+    def cause_of(self, picked: Mark | Span) -> Mark | Span:
+        """For a violation, the frame or action at which it broke. Anything else stands for itself."""
+        if not isinstance(picked.item, Violation):
+            return picked
+        found = self.neighbour((picked.at_ms, picked.ticks + 0.5), -1, ("violation",))
+        return found if found is not None and place(found) == place(picked) else picked
+
     def note_violation(self, violation: Violation) -> None:
         self._add("violation", Mark(violation.at_ms, violation.ticks, violation.node, "fault", violation))
 
@@ -150,7 +157,7 @@ class Chronicle(Observer):
             kind, tone = "snapshot", "text"
             if frame.stream:
                 self._extend_turn(link, anchor_tone(frame.anchor.metadata.ordinal), frame, None)
-        elif isinstance(frame, frames.Directory | frames.Ack):
+        elif isinstance(frame, frames.Directory | frames.Ack | frames.List):
             kind = "event"  # too many and too plain for an arrow
         elif isinstance(frame, realm_frames.Verdict):
             tone = _VERDICT_TONES[frame.outcome]

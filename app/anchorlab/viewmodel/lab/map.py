@@ -18,7 +18,8 @@ from anchorlab.viewmodel.wording import dotted, surface_kind
 
 SHOWN_ANCHORS = 3
 SHORTEST_FLIGHT_MS = 450  # no eye follows 15 ms
-_FLIGHTS_A_LINK = 24
+_FLIGHTS_A_LINK = 96
+_DOTS_A_LINK = 5
 _FAULT_ICONS = {"cut": "close", "blackhole": "barred", "hold": "pause", "delay": "clock"}
 
 
@@ -97,7 +98,9 @@ def frames_in_flight(chronicle: Chronicle, world: World, name: str) -> list[tupl
     delay_ms = sum(fault.by_ms for fault in link.faults if isinstance(fault, actions.Delay))
     lasts_ms, reach = max(SHORTEST_FLIGHT_MS, link.latency_ms + delay_ms), 0.5 if link.blocked else 1
     end = bisect_right(track, (clock.now_ms, clock.ticks), key=place)
-    shares = (((clock.now_ms - f.at_ms) / lasts_ms, f) for f in track[max(0, end - _FLIGHTS_A_LINK) : end])
+    recent = reversed(track[max(0, end - _FLIGHTS_A_LINK) : end])
+    spaced = {(flight.at_ms * _DOTS_A_LINK // lasts_ms, flight.to_runtime): flight for flight in recent}
+    shares = (((clock.now_ms - flight.at_ms) / lasts_ms, flight) for flight in spaced.values())
     return [(1 - share if f.to_runtime else share, f.is_event) for share, f in shares if share < reach]
 
 
@@ -144,6 +147,8 @@ def _realm(world: World, look: Look) -> NodeView:
     line, tone = (_("{count} waiting").format(count=waiting), "pending") if waiting else (_("in sync"), "ok")
     if dialer is None:
         line = _("running")
+    if isinstance(fault := lasting_fault(world, "realm"), actions.Cut | actions.Blackhole | actions.Hold):
+        line, tone = fault_word(fault, look), "fault"
     if world.realm is None:
         line, tone = _("crashed"), "fault"
     is_up = world.realm is not None and dialer is not None and dialer.channel is not None

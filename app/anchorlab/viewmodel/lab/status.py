@@ -2,7 +2,7 @@
 
 from anchorlab.sim.invariants.monitor import INVARIANT_NAMES
 from anchorlab.sim.world import World
-from anchorlab.viewmodel.lab.words import clock_text
+from anchorlab.viewmodel.lab.words import clock_text, flaw_words
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.view import Badge
 from anchorlab.viewmodel.wording import dotted
@@ -38,7 +38,13 @@ def invariants_badge(world: World, look: Look) -> Badge:
 
 
 def clock_line(world: World, is_still: bool, look: Look) -> str:
-    _, setup = look.gettext, world.setup
-    flaws = ", ".join(setup.flaws) if len(setup.flaws) < 2 else _("{count} flaws").format(count=len(setup.flaws))
-    seed = _("seed {number}").format(number=setup.seed)
-    return dotted(clock_text(world.clock.now_ms, exact=is_still), seed, setup.busy * (setup.busy != "queue"), flaws)
+    seed = look.gettext("seed {number}").format(number=world.setup.seed)
+    return dotted(clock_text(world.clock.now_ms, exact=is_still), seed)
+
+
+def design_badge(world: World, look: Look) -> Badge | None:
+    """What sets this world apart from the usual one."""
+    flaws, busy = world.setup.flaws, world.setup.busy
+    text = dotted(", ".join(flaws), f"busy: {busy}" * (busy != "queue"))
+    about = " · ".join(flaw_words(look)[flaw] for flaw in flaws)
+    return Badge(text, "fault" if flaws else "muted", "flag", about) if text else None

@@ -56,12 +56,12 @@ class Viewport:
 
 
 def marks_in(track: Sequence[Mark], left_ms: float, right_ms: float, apart_ms: float) -> Iterator[Mark]:
-    """The first in each slot of `apart_ms`, so the cost follows the width and not the run, and panning is steady."""
+    """One for each slot of `apart_ms`, a coloured one if there is, so the cost follows the width and not the run."""
     index, end = bisect_left(track, left_ms // apart_ms * apart_ms, key=at), bisect_left(track, right_ms + 1, key=at)
     while index < end:
-        mark = track[index]
-        yield mark
-        index = bisect_left(track, (mark.at_ms // apart_ms + 1) * apart_ms, index + 1, end, key=at)
+        following = bisect_left(track, (track[index].at_ms // apart_ms + 1) * apart_ms, index + 1, end, key=at)
+        yield next((mark for mark in track[index : min(following, index + 4)] if mark.tone != "muted"), track[index])
+        index = following
 
 
 def spans_in(track: Sequence[Span], left_ms: float, right_ms: float, apart_ms: float) -> Iterator[Span]:
