@@ -20,7 +20,7 @@ _BT_709 = 1  # what players assume of HD video
 _PALETTE_EVERY = 5
 
 
-def _frame(pixels: bytes | memoryview, width: int, height: int) -> av.VideoFrame:
+def _frame(pixels: bytes | bytearray | memoryview, width: int, height: int) -> av.VideoFrame:
     return av.VideoFrame.from_numpy_buffer(np.frombuffer(pixels, np.uint8).reshape(height, width, 4), format="bgra")
 
 

@@ -36,13 +36,14 @@ class StoryBrowser(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dress(self, look)
         self._scenarios: dict[Path, Scenario] = {}
-        self.list = QListWidget(iconSize=QSize(18, 14))
+        self.list = QListWidget()
         style_list(self.list, look, "stories", _("Stories"))
         self.poster = Poster(look)
         self.title, self.about = Label(role="headline", wrap=True, name="title"), Label(role="muted", wrap=True)
         self.outline = column(spacing=7, margins=(0, 6, 0, 0))
         self.setLayout(row(self._shelf(), rule(upright=True), self._details(), spacing=0))
         self.resize(940, 600)
+        self.move(parent.screen().availableGeometry().center() - self.rect().center())
         told = stories_in(look.locale)
         compared = [path for path in told if {"naive", "anchored"} & set(self._scenario(path).tags)]
         self._add(_("See it work"), [path for path in told if path not in compared])

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtCore import QSize, QStandardPaths, Qt
 from PySide6.QtWidgets import QListView
 
 from anchorlab.ui.widgets.basic import Button, set_tooltip
@@ -32,6 +32,7 @@ def style_list(view: QListView, look: Look, name: str, title: str) -> None:
     tokens = look.tokens
     view.setObjectName(name)
     view.setAccessibleName(title)
+    view.setIconSize(QSize(18, 14))
     view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     view.setStyleSheet(
         f"""QListView {{ padding: 4px 8px; }}

@@ -59,6 +59,7 @@ class Playback(QObject):
     def paused(self, paused: bool) -> None:
         self._paused = paused
         self._pace()
+        self.session.changed()
 
     @property
     def speed(self) -> float:

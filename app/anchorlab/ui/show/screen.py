@@ -3,7 +3,7 @@
 from time import monotonic
 
 import shiboken6
-from PySide6.QtCore import QRect, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QFrame, QGraphicsProxyWidget, QGraphicsScene, QGraphicsView, QWidget
 
@@ -12,6 +12,8 @@ from anchorlab.ui.stage import FRAME_MS
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.show.layout import MOVE_MS, Glide, Slots
 from anchorlab.viewmodel.show.slide import Slide
+
+_ESCAPE = Qt.Key.Key_Escape
 
 
 class Screen(QGraphicsView):
@@ -112,10 +114,17 @@ class Screen(QGraphicsView):
             return super().focusNextPrevChild(forwards)
         return QWidget.focusNextPrevChild(self, forwards)
 
+    def event(self, event: QEvent) -> bool:
+        """Escape is the presenter's key here, and not a window's shortcut for Stop."""
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and event.key() == _ESCAPE:
+            event.accept()
+            return True
+        return super().event(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not self.has_lent_keys or event.key() in (Qt.Key.Key_PageDown, Qt.Key.Key_PageUp):  # a clicker's keys
             event.ignore()
-        elif event.key() == Qt.Key.Key_Escape:
+        elif event.key() == _ESCAPE:
             self.take_keys()
         else:
             super().keyPressEvent(event)

@@ -94,7 +94,7 @@ class StepModel(QAbstractListModel):
             usual = next(
                 (name for kind, name in _ICONS.items() if isinstance(step, kind)), "ring" if step else "anchor"
             )
-            return icon("play" if number == self.current else usual, tokens.colour(tone), 14)
+            return icon("play" if number == self.current else usual, tokens.colour(tone), 14, 4)
         return None
 
     def _words(self, number: int) -> str:

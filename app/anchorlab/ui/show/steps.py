@@ -6,8 +6,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent, QTextCursor
 from PySide6.QtWidgets import QListView, QPlainTextEdit, QWidget
 
 from anchorlab.scenario.format import ScenarioError
@@ -40,7 +40,7 @@ class StepList(QWidget):
         dress(self, look)
         self.file = Label(role="small", name="file")
         self.state, self.trouble = Pill(look, name="state"), Banner(look, name="trouble")
-        self.list = QListView(uniformItemSizes=True, iconSize=QSize(14, 14))
+        self.list = QListView(uniformItemSizes=True)
         style_list(self.list, look, "steps", _("Steps"))
         self.list.activated.connect(self._play_from_here)
         self.editors = column(spacing=8, margins=(16, 10, 16, 4))
@@ -87,13 +87,17 @@ class StepList(QWidget):
             return True
         return super().event(event)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self.list.scrollTo(self.list.currentIndex(), QListView.ScrollHint.PositionAtCenter)
+
     def _fill(self) -> None:
         chosen = self.list.currentIndex().row()
         self.model = StepModel(self.story, self.look)
         self.list.setModel(self.model)
         self.list.selectionModel().currentChanged.connect(self._show_editors)
-        self.list.setCurrentIndex(self.model.index(min(max(chosen, 0), len(self.model.rows) - 1)))
         self._follow()
+        chosen = min(chosen, len(self.model.rows) - 1) if chosen >= 0 else self.model.current or 0
+        self.list.setCurrentIndex(self.model.index(chosen))
         self._draw_state()
 
     def _follow(self) -> None:
@@ -122,7 +126,7 @@ class StepList(QWidget):
     def _editor(self, copy: Copy, number: int) -> QPlainTextEdit:
         editor = QPlainTextEdit(self.story.edits.get(copy, copy.text), tabChangesFocus=True)
         editor.setFixedHeight(68)
-        editor.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+        editor.moveCursor(QTextCursor.MoveOperation.End)
 
         def keep() -> None:
             assert self.story.manuscript is not None

@@ -19,7 +19,7 @@ _WIDTHS = {"desktop": 520, "avatar": 320, "web": 300}  # the least at which each
 _FOCUSED = {"desktop": (600, 1.35), "avatar": (440, 1.15), "web": (350, 1.25)}  # a width and a scale
 _LARGEST_SCALE, _DESKTOP_GROWTH, _TALLEST = 1.15, 260, 600
 _ASIDE_SCALE, _ASIDE_HEIGHT, _ASIDE_VEIL = 0.72, 500, 0.25
-_LAB_SIZE = (1232, 372)
+_LAB_SIZE = (1232, 400)
 _MIDDLE = (TOP + BOTTOM) / 2
 
 
