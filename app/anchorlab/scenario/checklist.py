@@ -84,7 +84,7 @@ class Checklist:
         return self.results.get(self.cases[index].name, Result())
 
     def status(self, index: int) -> Status:
-        return self.result(index).verdict or ("bad" if self.cases[index].problem else "open")
+        return "bad" if self.cases[index].problem else self.result(index).verdict or "open"
 
     def tally(self) -> Counter[Status]:
         return Counter(map(self.status, range(len(self.cases))))

@@ -19,6 +19,7 @@ from anchorlab.viewmodel.view import Badge
 from anchorlab.viewmodel.wording import dotted
 
 WIDTH_PX = 380
+_REPORT_KEYS = "Alt+B"  # its row has no room to spell it out
 
 
 class ChecklistPanel(QWidget):
@@ -26,6 +27,7 @@ class ChecklistPanel(QWidget):
         super().__init__()
         _ = look.gettext
         self._look, self._checklist, self._badges = look, checklist, status_badges(look)
+        self._keys: dict[str, list[Button]] = {}
         self.setObjectName("checklist")
         self.setAccessibleName(_("Checklist"))
         self.setFixedWidth(WIDTH_PX)
@@ -51,21 +53,21 @@ class ChecklistPanel(QWidget):
         self.text.setAccessibleName(_("What to do"))
         self.text.setProperty("bare", True)
         self.text.setMinimumHeight(36)
+        self.text.document().setDocumentMargin(2)
         self.go_on = self._keyed("case-go-on", _("Go on"), "Alt+G", "play", "primary")
+        self.skip = self._keyed("skip-ahead", _("Skip ahead"), "Alt+G", "step", "quiet")
         self.export = Button(look, "export-checklist", _("Export results as HTML…"), "save", "primary")
         self.export.clicked.connect(self.export_results.trigger)
         self.note = QLineEdit(placeholderText=dotted(_("Note"), _native("Alt+N")))
         self.note.setObjectName("case-note")
         self.note.setAccessibleName(_("Note"))
         self._key("Alt+N", self.take_note)
-        self.report = self._keyed("report-bug", _("Bug report"), "Alt+B", "flag", "quiet")
+        self.report = self._keyed("report-bug", _("Bug report"), _REPORT_KEYS, "flag", "quiet")
         self.failed = self._keyed("fail", _("Fail"), "Alt+F", "close", tone="fault")
         self.passed = self._keyed("pass", _("Pass"), "Alt+P", "check", tone="ok")
-        for button in (self.failed, self.passed):
-            button.setCheckable(True)
-            button.setText(f"{button.text()}   {_native('Alt+F' if button is self.failed else 'Alt+P')}")
-        self.go_on.setText(f"{self.go_on.text()}   {_native('Alt+G')}")
-        top = row(self.state, STRETCH, self.go_on, self.export)
+        self.failed.setCheckable(True)
+        self.passed.setCheckable(True)
+        top = row(self.state, STRETCH, self.skip, self.go_on, self.export)
         top.addStrut(self.go_on.sizeHint().height())
         card = QWidget()
         set_ground(card, "card")
@@ -109,6 +111,8 @@ class ChecklistPanel(QWidget):
         self.strip.draw([badge.tone for badge in badges], index, summary)
         self.passed.setChecked(checklist.status(index) == "pass")
         self.failed.setChecked(checklist.status(index) == "fail")
+        for button in (self.passed, self.failed, self.report):
+            button.setEnabled(checklist.status(index) != "bad")
         self.previous.setEnabled(index > 0)
         self.next.setEnabled(index + 1 < len(badges))
         self.start_over.setEnabled(bool(checklist.results))
@@ -117,6 +121,7 @@ class ChecklistPanel(QWidget):
         self.state.draw(prompt.state)
         self.text.setPlainText(prompt.text)
         self.go_on.setVisible(prompt.offer == "go-on")
+        self.skip.setVisible(prompt.offer == "skip")
         self.export.setVisible(prompt.offer == "export")
 
     def _entry(self, menu: QMenu, name: str, label: str, icon_name: str) -> QAction:
@@ -130,8 +135,16 @@ class ChecklistPanel(QWidget):
         button = Button(self._look, name, label, icon_name, kind, icon_only=bare)
         button.relabel(label, icon_name, tone)
         set_tooltip(button, dotted(label, _native(keys)))
-        self._key(keys, lambda: button.click() if button.isVisible() else None)
+        if not bare and keys != _REPORT_KEYS:
+            button.setText(f"{button.text()}   {_native(keys)}")
+        if keys not in self._keys:
+            self._key(keys, lambda: self._press(keys))
+        self._keys.setdefault(keys, []).append(button)
         return button
+
+    def _press(self, keys: str) -> None:
+        if button := next((button for button in self._keys[keys] if button.isVisible()), None):
+            button.click()
 
     def _key(self, keys: str, press: Callable[[], object]) -> None:
         """It works from the surfaces' windows too, which is where a tester's hands are."""

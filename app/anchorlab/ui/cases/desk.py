@@ -159,8 +159,8 @@ class Desk(QObject):
             self.round = None
 
     def _guard(self, proceed: Callable[[], None]) -> None:
-        if self.round is not None:
-            self.round.store_note()
+        if self.round is not None and not self.round.may_end():
+            return
         if isinstance(self.dialog, SavingSheet) and self.dialog.has_edits():
             self.dialog.reject()  # the first time, it only asks
             if self.dialog is not None:

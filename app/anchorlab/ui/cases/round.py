@@ -70,6 +70,11 @@ class Round(QObject):
         is_stored = note == self.checklist.result(self.index).note
         return is_stored or self._storing(lambda: self.checklist.set_note(self.index, note))
 
+    def may_end(self) -> bool:
+        """A note that cannot be stored holds the person back once, with the cause."""
+        was_told = self.phase == "unsaved"
+        return self.store_note() or was_told
+
     def add_bug_report(self, path: Path) -> None:
         self._storing(lambda: self.checklist.add_bug_report(self.index, path))
 
@@ -92,6 +97,7 @@ class Round(QObject):
         panel.next.clicked.connect(lambda: self.play(self.index + 1))
         panel.again.clicked.connect(lambda: self.play(self.index))
         panel.go_on.clicked.connect(lambda: self._lab.theatre.go_on())
+        panel.skip.clicked.connect(lambda: self._lab.theatre.go_on())
         panel.passed.clicked.connect(lambda: self._judge("pass"))
         panel.failed.clicked.connect(lambda: self._judge("fail"))
         panel.note.textEdited.connect(lambda: self._note_timer.start())
@@ -100,7 +106,7 @@ class Round(QObject):
         panel.export_results.triggered.connect(self._ask_where)
         panel.start_over.triggered.connect(self._start_over)
         panel.open_another.triggered.connect(self.another_wanted)
-        panel.leave.clicked.connect(self.ended)
+        panel.leave.clicked.connect(lambda: self.ended.emit() if self.may_end() else None)
         panel.draw_list(self.index)
         panel.draw_prompt(prompt_of(self.phase, self._text, self._lab.look))
         self._lab.dock(panel)

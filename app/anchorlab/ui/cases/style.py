@@ -6,13 +6,25 @@ from itertools import count
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QProgressBar, QWidget
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import (
+    QComboBox,
+    QPlainTextEdit,
+    QProgressBar,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionComboBox,
+    QStylePainter,
+    QWidget,
+)
 
 from anchorlab.ui.lab.parts import ask_for_file
 from anchorlab.ui.theme import dress, icon_pixmap
-from anchorlab.ui.widgets.basic import Label, column
+from anchorlab.ui.widgets.basic import Label, column, elide
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.theme import CODE_FAMILIES
+
+_BESIDE_TEXT_PX = 66  # a list's padding, icon and arrow
 
 
 def dress_desk(widget: QWidget, look: Look) -> None:
@@ -32,6 +44,7 @@ def dress_desk(widget: QWidget, look: Look) -> None:
         QPushButton#fail:hover, QPushButton#fail:checked {{ border-color: {tokens.colour("fault")}; }}
         QPushButton#pass:hover, QPushButton#pass:checked {{ border-color: {tokens.colour("ok")}; }}
         QComboBox {{ combobox-popup: 0; }}
+        QComboBox QListView::item {{ padding: 4px; }}
         """
     )
 
@@ -62,12 +75,21 @@ class IconList(QComboBox):
         self.setAccessibleName(title)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setIconSize(QSize(17, 14))
+        self.setItemDelegate(QStyledItemDelegate(self))  # the usual one ignores the style sheet
         self.setStyleSheet("QComboBox { padding-right: 28px; }")
         arrow = Label()
         arrow.setPixmap(icon_pixmap("chevron-down", look.tokens.colour("muted"), 14))
         arrow.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         arrow.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setLayout(column(arrow, margins=(0, 0, 10, 0)))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        option.currentText = elide(self.fontMetrics(), self.currentText(), self.width() - _BESIDE_TEXT_PX)
+        with QStylePainter(self) as painter:
+            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
 
 def unused_path(folder: Path, title: str, usual: str, suffix: str) -> Path:

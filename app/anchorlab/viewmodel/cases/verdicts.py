@@ -11,7 +11,7 @@ Phase = Literal["playing", "paused", "checked", "broken", "unreadable", "stopped
 class Prompt(NamedTuple):
     state: Badge
     text: str
-    offer: Literal["", "go-on", "export"] = ""
+    offer: Literal["", "skip", "go-on", "export"] = ""
 
 
 def status_badges(look: Look) -> dict[str, Badge]:
@@ -29,7 +29,7 @@ def prompt_of(phase: Phase, text: str, look: Look) -> Prompt:
     _, badges = look.gettext, status_badges(look)
     noting = _("Write a note, or save a bug report. Enter in the note goes to the next case.")
     prompts: dict[Phase, Prompt] = {
-        "playing": Prompt(Badge(_("Playing"), "accent", "play"), text),
+        "playing": Prompt(Badge(_("Playing"), "accent", "play"), text, "skip"),
         "paused": Prompt(Badge(_("Your turn"), "pending", "pause"), text or _("Look around, then go on."), "go-on"),
         "checked": Prompt(Badge(_("Its checks hold"), "ok", "checks"), text or _("Does it look right?")),
         "broken": Prompt(Badge(_("It stopped on a failure"), "fault", "warning"), text),
