@@ -21,6 +21,8 @@ def command(
     output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="A .mp4, .gif or .html file.")],
     theme: Annotated[Theme | None, Option(case_sensitive=False, help="Instead of the story's theme.")] = None,
     locale: Annotated[Locale | None, Option(case_sensitive=False, help="Instead of the story's language.")] = None,
+    brand: Annotated[Path | None, Option(metavar="FILE", help="For a story with no brand of its own.")] = None,
+    audience: Annotated[bool, Option("--audience", help="Hide the technical labels.")] = False,
     percent: Annotated[bool, Option("--percent", help="Print progress as one number a line, for a program.")] = False,
 ) -> None:
     """Film a story as a 1080p clip, a GIF or a storyboard page. Clips are captioned and silent."""
@@ -29,10 +31,13 @@ def command(
     from anchorlab.scenario.driver import DriverError
     from anchorlab.scenario.format import ScenarioError
     from anchorlab.scenario.player import look_of
+    from anchorlab.scenario.reader import read_brand
     from anchorlab.viewmodel.look import Look
 
     try:
-        look = look_of(open_runner(scenario).scenario, Look())
+        look = look_of(
+            open_runner(scenario).scenario, Look(brand=read_brand(brand) if brand else None, audience=audience)
+        )
         look = replace(look, theme=str(theme or look.theme), locale=str(locale or look.locale))
         with _printed() if percent else _bar() as show:
             seconds = export(scenario, output, look, _until_signalled(show))

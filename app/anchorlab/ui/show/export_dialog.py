@@ -25,12 +25,14 @@ from anchorlab.viewmodel.view import Badge
 class ExportDialog(Sheet):
     """It is not modal, so the demo can go on meanwhile."""
 
-    def __init__(self, look: Look, parent: QWidget, source: Path | Take, title: str, folder: Path) -> None:
+    def __init__(
+        self, look: Look, parent: QWidget, source: Path | Take, title: str, folder: Path, brand_file: str
+    ) -> None:
         _ = look.gettext
         about = _("Clips are captioned and silent. They show what presenter mode shows, with no frame dropped.")
         super().__init__(look, parent, "export-dialog", _("Export “{title}”").format(title=title), about)
         dress_desk(self, look)
-        self._source = source
+        self._source, self._brand_file = source, brand_file
         self._work: Exporting | Job | None = None
         self._scratch: TemporaryDirectory[str] | None = None
         self._may_replace: Path | None = None
@@ -139,7 +141,7 @@ class ExportDialog(Sheet):
         self._end(_("This run cannot be written down as a story. Save a bug report, open it, and export that."))
 
     def _film(self, story: Path) -> None:
-        self._work = exporting = Exporting(story, self.output, self.look)
+        self._work = exporting = Exporting(story, self.output, self.look, self._brand_file)
         exporting.progressed.connect(self._show_progress)
         exporting.ended.connect(self._end)
         self._draw()

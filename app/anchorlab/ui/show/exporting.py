@@ -15,7 +15,7 @@ class Exporting(QObject):
     progressed = Signal(int)  # per cent
     ended = Signal(str)  # why it failed; empty if the file is written
 
-    def __init__(self, story: Path, output: Path, look: Look) -> None:
+    def __init__(self, story: Path, output: Path, look: Look, brand_file: str) -> None:
         super().__init__()
         self._output, self._look, self._process_id = output, look, 0
         self._process = process = QProcess(self)
@@ -24,6 +24,7 @@ class Exporting(QObject):
         process.finished.connect(self._end)
         process.errorOccurred.connect(self._fail_to_start)
         options = ["--percent", "--theme", look.theme, "--locale", look.locale, "-o", str(output.absolute())]
+        options += ["--audience"] * look.audience + ["--brand", brand_file] * bool(brand_file and look.brand)
         process.start(sys.executable, ["-P", "-m", "anchorlab", "export", *options, str(story.absolute())])
 
     def cancel(self) -> None:

@@ -240,7 +240,7 @@ class Theatre(QObject):
         def show_dialog(source: Path | Take, title: str) -> None:
             is_own = isinstance(source, Path) and not is_built_in(source)
             folder = source.parent.absolute() if is_own and isinstance(source, Path) else documents_folder()
-            self._keep(ExportDialog(lab.look, self._front(), source, title, folder)).show()
+            self._keep(ExportDialog(lab.look, self._front(), source, title, folder, lab.preferences.brand)).show()
 
         if story is not None and self.playback is not None:
             self.ask_about_edits(lambda: show_dialog(story.path, story.title))

@@ -1,0 +1,78 @@
+"""A designer at the lab: real clicks and keys, and waits on what the windows show."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QWidget
+
+from anchorlab.ui.widgets import hands
+
+STORY = """\
+title: Tea
+steps:
+  - launch: desktop  # stays through every save
+  - launch: avatar
+  - start: {surface: desktop, conversation: tea}
+  - wait: settled
+  - pause: First
+  - say: {surface: desktop, text: Make some tea, reply: Tea is served}
+  - wait: settled
+  - focus: desktop
+  - pause: Second
+  - wait: 3h
+  - expect: {conversation: tea, stored: [Make some tea, Tea is served]}
+  - caption: Third
+"""
+
+
+class Designer:
+    def __init__(self, lab, qtbot, folder):
+        self.lab, self.theatre, self.qtbot, self.folder = lab, lab.theatre, qtbot, folder
+        self.path = folder / "tea story.yaml"
+
+    def play(self, text=STORY):
+        self.path.write_text(text, "utf-8")
+        self.theatre.play(self.path)
+        self.until(lambda: self.theatre.playback.is_waiting)
+        return self
+
+    def until(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=60_000)
+
+    def window(self, name):
+        return next((w for w in QApplication.topLevelWidgets() if w.objectName() == name and w.isVisible()), None)
+
+    def find(self, window, name):
+        return next(w for w in self.window(window).findChildren(QWidget, name) if w.isVisible())
+
+    def click(self, window, name):
+        hands.click(self.find(window, name))
+
+    def press(self, key):
+        QTest.keyClick(self.theatre.presenter.view, getattr(Qt.Key, f"Key_{key}"))
+
+    def choose_row(self, view, words):
+        model = view.model()
+        index = next(i for i in (model.index(row, 0) for row in range(model.rowCount())) if words in i.data())
+        view.scrollTo(index)
+        hands.click(view.viewport(), view.visualRect(index).center())
+
+    def edit(self, row, field, text):
+        self.theatre.show_steps()
+        self.choose_row(self.theatre.steps.list, row)
+        hands.type_text(self.find("step-list", f"copy-{field}"), text)
+
+    def name_file(self, path):
+        dialog = self.window("file-dialog")
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        QFileDialog.accept(dialog)
+
+    def shown(self, surface="desktop"):
+        self.lab.stage.draw()
+        return self.lab.stage.windows[surface].read()
+
+    def shows(self, text, surface):
+        return any(text in shown for shown in self.shown(surface).texts)
+
+    @property
+    def slide(self):
+        return self.theatre.presenter.view.slide

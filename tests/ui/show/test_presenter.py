@@ -1,0 +1,117 @@
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtTest import QTest
+from tests.ui.show.designer import STORY
+
+from anchorlab.scenario.reader import read_scenario
+from anchorlab.scenario.runner import run_scenario
+from anchorlab.scenario.shelf import stories_in
+from anchorlab.sim.actions import Crash
+from anchorlab.viewmodel.look import Look
+
+
+def test_a_demo_from_the_browser_to_the_next_story(designer):
+    theatre, outcomes = designer.theatre, []
+    theatre.finished.connect(outcomes.append)
+    designer.click("lab", "stories")
+    designer.choose_row(designer.find("story-browser", "stories"), "The avatar crashes")
+    designer.click("story-browser", "present-story")
+    presenter = designer.window("presenter")
+    assert abs(presenter.width() * 9 / 16 - presenter.height()) < 1
+    assert (designer.window("lab"), designer.window("story-browser")) == (None, None)
+    designer.click("presenter", "wait-at-captions")
+    designer.lab.transport.speed = 20
+    seen = []
+    while designer.until(lambda: theatre.playback.is_waiting) or not outcomes:
+        seen.append((designer.slide.caption, designer.shows("Relaunch", "avatar"), "lab" in designer.slide.slots))
+        designer.press("Space")
+    assert [facts for _caption, *facts in seen] == [[False, False], [True, False], [True, False], [False, True]]
+    assert seen[1][0] == "The avatar crashes. The reply does not."
+    assert outcomes == [run_scenario(read_scenario(theatre.path))]
+    designer.press("Space")
+    assert theatre.path == stories_in("en")[3]
+    designer.press("Escape")
+    assert designer.window("presenter") is None
+    designer.until(lambda: designer.window("desktop") and designer.window("lab"))
+
+
+def test_left_goes_back_and_the_run_is_still_the_same(designer):
+    designer.play().theatre.present()
+    designer.press("Space")
+    designer.until(lambda: designer.slide.caption == "Second")
+    assert designer.shown().messages == ("Make some tea", "Tea is served")
+    designer.press("Left")
+    designer.until(lambda: designer.slide.caption == "First")
+    assert (designer.shown().messages, designer.find("presenter", "hint").text()) == ((), "Space goes on")
+    designer.press("Space")
+    designer.until(lambda: designer.slide.caption == "Second")
+    designer.press("Space")
+    designer.until(lambda: designer.slide.later == "3 hours later")
+    with designer.qtbot.waitSignal(designer.theatre.finished, timeout=60_000) as finished:
+        designer.press("Space")
+    assert finished.args == [run_scenario(read_scenario(designer.path))]
+
+
+def test_typing_is_seen_in_the_composer_and_never_enters_the_world(designer):
+    designer.play().click("lab", "go-on")
+    designer.until(lambda: designer.theatre.cue.typing and designer.theatre.cue.typing.draft)
+    designer.click("lab", "pause")
+    assert designer.shown().draft == designer.theatre.cue.typing.draft
+    assert designer.lab.session.world.surfaces["desktop"].client.draft == ""
+    designer.click("lab", "stop-story")
+    assert (designer.shown().draft, designer.theatre.path) == ("", None)
+
+
+def test_captions_show_in_the_separate_windows_and_stay_text(designer):
+    designer.play(STORY.replace("First", "<b>First</b>"))
+    caption = designer.find("lab", "caption")
+    assert (caption.text(), caption.textFormat()) == ("<b>First</b>", Qt.TextFormat.PlainText)
+    designer.click("lab", "go-on")
+    designer.until(lambda: caption.text() == "Second")
+
+
+def test_a_click_lends_the_keys_to_a_window_and_escape_takes_them_back(designer):
+    designer.play().theatre.present()
+    view, field = designer.theatre.presenter.view, designer.lab.stage.windows["desktop"].composer.field
+    designer.until(lambda: designer.theatre.presenter.isActiveWindow())
+    inside = field.mapTo(field.window(), field.rect().center())
+    at = view.mapFromScene(field.window().graphicsProxyWidget().mapToScene(QPointF(inside)))
+    assert designer.lab.session.paused
+    QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=at)
+    QTest.keyClicks(view, "a b")
+    assert (designer.shown().draft, designer.slide.caption, designer.lab.session.paused) == ("a b", "First", False)
+    designer.press("Escape")
+    designer.press("Space")
+    designer.until(lambda: designer.slide.caption == "Second")
+
+
+def test_a_crash_and_tiling_leave_no_window_behind(designer):
+    lab = designer.play().lab
+    lab.theatre.present()
+    lab.apply([Crash("avatar")])
+    designer.until(lambda: designer.shows("Relaunch", "avatar"))
+    assert lab.stage.windows["avatar"].graphicsProxyWidget().isVisible()
+    lab.command("tile")
+    assert designer.window("presenter") is None
+    for window in (lab.room, *lab.stage.windows.values()):
+        assert window.isVisible() and not window.testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+
+
+def test_a_story_wears_its_own_look_until_the_next_run(designer):
+    designer.play("theme: light\nlocale: zh\n" + STORY)
+    assert designer.find("lab", "go-on").text() == "继续"
+    designer.lab.opens_with = ("desktop",)
+    designer.click("lab", "clean-run")
+    assert (designer.lab.look, designer.theatre.playback) == (Look(), None)
+
+
+def test_a_failed_check_stops_the_story_and_says_where(designer):
+    designer.play("steps:\n  - launch: desktop\n  - expect: {surface: desktop, draft: no}\n")
+    assert designer.find("lab", "hint").text() == "Stopped at line 3"
+
+
+def test_a_bad_file_is_refused_and_the_story_goes_on(designer):
+    designer.play()
+    (bad := designer.folder / "bad.yaml").write_text("steps:\n  - captoin: x\n")
+    designer.theatre.play(bad)
+    assert "bad.yaml:2: there is no verb" in designer.find("story-refused", "failure").text()
+    assert designer.theatre.path == designer.path
