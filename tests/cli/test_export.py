@@ -71,13 +71,13 @@ def test_a_clip_is_silent_1080p_h264_with_every_frame_and_its_captions(export, t
 
 
 def test_a_gif_lasts_as_long_and_takes_the_theme(export, tmp_path):
-    assert export("story.gif", STORY, "--theme", "light").returncode == 0
+    assert export("story.gif", STORY.replace("web", "desktop"), "--theme", "light").returncode == 0
     with av.open(tmp_path / "story.gif") as gif:
         frames = [(frame.time, frame.to_ndarray(format="gray")) for frame in gif.decode(video=0)]
     assert frames[-1][0] == pytest.approx(story_ms() / 1000, abs=0.4)
     assert frames[0][1].shape == (540, 960)
     assert frames[0][1].mean() > 200
-    assert not np.array_equal(frames[0][1], frames[-1][1])
+    assert not np.array_equal(frames[0][1][60:440], frames[-1][1][60:440])  # the window, and not the caption
 
 
 def test_a_storyboard_needs_no_other_file_and_keeps_text_as_text(export, tmp_path):

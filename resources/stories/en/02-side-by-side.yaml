@@ -13,7 +13,7 @@ steps:
   - wait: 600ms
   - say: {surface: web, text: "Add oat milk and lemons.", reply: "Oat milk and lemons are on the list. Anything for dinner?", remember: {list: oat milk and lemons}, pace: 5}
   - wait: 1.2s
-  - caption: Both replies stream at the same time.
+  - caption: Both replies are under way. Neither waits for the other.
   - expect: {conversation: report, turns: [streaming]}
   - expect: {conversation: groceries, turns: [streaming]}
   - screenshot: both-streaming

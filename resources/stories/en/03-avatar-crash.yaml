@@ -13,7 +13,7 @@ steps:
   - say: {surface: avatar, text: "Plan Saturday for me.", reply: "Start at the shrine. Have lunch by the river. Walk through the bamboo grove. End with tea in Gion.", remember: {Saturday: planned}, emotion: happy, pace: 3}
   - wait: {event: turn.text_delta, count: 7}
   - crash: avatar
-  - caption: The avatar crashes. The reply does not.
+  - caption: The avatar crashes. Watch the reply on the desktop.
   - expect: {surface: avatar, connection: down}
   - wait: {event: turn.text_delta, count: 5}
   - screenshot: crashed

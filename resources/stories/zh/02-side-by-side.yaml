@@ -13,7 +13,7 @@ steps:
   - wait: 600ms
   - say: {surface: web, text: "加上燕麦奶和柠檬。", reply: "燕麦奶和柠檬已加入清单。晚饭还要买什么？", remember: {清单: 燕麦奶和柠檬}, pace: 5}
   - wait: 1.2s
-  - caption: 两条回复同时生成。
+  - caption: 两条回复都在生成，谁也不用等谁。
   - expect: {conversation: report, turns: [streaming]}
   - expect: {conversation: groceries, turns: [streaming]}
   - screenshot: both-streaming

@@ -13,7 +13,7 @@ steps:
   - say: {surface: avatar, text: "帮我安排周六。", reply: "先去神社。中午在河边吃饭。下午穿过竹林。最后去祇园喝茶。", remember: {周六: 已安排}, emotion: happy, pace: 4}
   - wait: {event: turn.text_delta, count: 8}
   - crash: avatar
-  - caption: 虚拟形象崩溃了，回复却没有中断。
+  - caption: 虚拟形象崩溃了。注意看桌面端的回复。
   - expect: {surface: avatar, connection: down}
   - wait: {event: turn.text_delta, count: 7}
   - screenshot: crashed

@@ -25,7 +25,7 @@ def test_a_demo_from_the_browser_to_the_next_story(designer):
         seen.append((designer.slide.caption, designer.shows("Relaunch", "avatar"), "lab" in designer.slide.slots))
         designer.press("Space")
     assert [facts for _caption, *facts in seen] == [[False, False], [True, False], [True, False], [False, True]]
-    assert seen[1][0] == "The avatar crashes. The reply does not."
+    assert seen[1][0] == "The avatar crashes. Watch the reply on the desktop."
     assert outcomes == [run_scenario(read_scenario(theatre.path))]
     designer.press("Space")
     assert theatre.path == stories_in("en")[3]
@@ -94,6 +94,13 @@ def test_a_crash_and_tiling_leave_no_window_behind(designer):
     assert designer.window("presenter") is None
     for window in (lab.room, *lab.stage.windows.values()):
         assert window.isVisible() and not window.testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+
+
+def test_leaving_with_no_window_open(designer):
+    designer.theatre.present()
+    designer.press("Escape")
+    designer.play()
+    assert designer.window("desktop").graphicsProxyWidget() is None
 
 
 def test_a_story_wears_its_own_look_until_the_next_run(designer):

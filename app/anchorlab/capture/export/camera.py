@@ -1,6 +1,6 @@
 """Pictures of a story as presenter mode shows it. A window is painted again only when it has changed."""
 
-from PySide6.QtCore import QPoint, QRectF, QSize, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QWidget
 
@@ -66,11 +66,15 @@ class Camera:
         if self._room is not None and LAB in stale:
             self._room.draw()
         settle()
+        for name in targets:
+            if surface_kind(name) != "web":  # or Qt paints it a second time, for a screen that is not there
+                QCoreApplication.removePostedEvents(self._window(name), QEvent.Type.UpdateRequest)
         for window in stale.values():
             if isinstance(window, SurfaceWindow):
                 window.request_picture()
         # A page paints in its own process, so it gets the time that the others take.
         for name in sorted(stale, key=lambda name: surface_kind(name) == "web"):
+            QCoreApplication.processEvents()
             self._pictures[name] = self._paint(name, stale[name], targets[name])
         return bool(stale)
 

@@ -213,15 +213,16 @@ class Theatre(QObject):
         self.presenter.open()
         self._put_strip()
 
-    def release_windows(self) -> None:
-        """End presenter mode. The lab calls this as it puts its windows back on the screen."""
-        if self.presenter is not None and self.presenter.is_open:
-            self.presenter.leave()
-            self._put_strip()
+    def release_windows(self) -> bool:
+        """The lab calls this as it puts its windows back on the screen. True if that ends presenter mode."""
+        if self.presenter is None or not self.presenter.is_open:
+            return False
+        self.presenter.leave()
+        self._put_strip()
+        return True
 
     def leave_presenter(self) -> None:
         if self.is_presenting:
-            self.release_windows()
             self.lab.show()
 
     def show_steps(self) -> None:
