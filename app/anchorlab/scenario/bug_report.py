@@ -79,7 +79,7 @@ def make_report(take: Take, look: Look, error: str = "", progress: Progress = la
     """A run that does not replay is still reported, as not verified. Raises `CannotRecord`."""
     exact = exact_steps(take, progress)
     agents = tuple(replace(agent, picture=None) for agent in take.setup.agents)
-    header = replace(header_of(take), agents=agents, theme=look.theme, locale=look.locale)  # type: ignore[arg-type]
+    header = replace(header_of(take), agents=agents, theme=look.theme, locale=look.locale)
     manifest = Manifest(
         version=version("anchorlab"),
         system=f"{platform.system()} {platform.machine()}",
@@ -110,7 +110,7 @@ def _holding(
     if exact.raised:
         verified = Runner(replace(scenario, violates=manifest.violation), world=world).run().failure == "bug"
     else:
-        verified = replay(take, scenario, world, progress) is not None
+        verified = replay(take, exact, scenario, world, progress) is not None
     kept = tuple(_kept(key, workspace, world) for key in keys)
     manifest = replace(manifest, verified=verified, conversations=kept)
     return BugReport(replace(bundle, manifest=manifest), exact.steps, take.complaint, left_out)

@@ -26,7 +26,7 @@ FORMAT_VERSION = 1
 MOST_CASES = 1_000
 
 Verdict = Literal["pass", "fail"]
-Status = Literal["pass", "fail", "open", "bad"]
+Status = Literal["pass", "fail", "bad", "open"]
 
 
 class ChecklistError(Exception):

@@ -8,7 +8,7 @@ from anchorlab.scenario.plain_waits import with_plain_waits
 from anchorlab.scenario.reader import parse_scenario
 from anchorlab.scenario.runner import Outcome, Runner
 from anchorlab.scenario.state import state_of
-from anchorlab.scenario.take import Progress, Take, exact_steps
+from anchorlab.scenario.take import Exact, Progress, Take, exact_steps
 from anchorlab.scenario.writer import scenario_text
 from anchorlab.sim.world import World
 
@@ -32,14 +32,15 @@ def header_of(take: Take) -> Scenario:
 
 def record_scenario(take: Take, progress: Progress = lambda: None) -> Scenario:
     """Raises `CannotRecord`."""
-    carried = carry_over(take, exact_steps(take, progress).steps)
+    exact = exact_steps(take, progress)
+    carried = carry_over(take, exact.steps)
     header = replace(header_of(take), history=(*carried.history, *take.setup.history))
     scenario = as_written(header, carried.steps)
-    outcome = replay(take, scenario, World(header.setup), progress)
+    outcome = replay(take, exact, scenario, World(header.setup), progress)
     if outcome is None:
         raise CannotRecord if take.start_state is None else NeedsItsStart
     plain = as_written(header, with_plain_waits(World(header.setup), carried.steps, take.scope, progress))
-    plain_outcome = replay(take, plain, World(header.setup), progress)
+    plain_outcome = replay(take, exact, plain, World(header.setup), progress)
     if plain_outcome is not None and plain_outcome.violation == outcome.violation:
         scenario = plain
     # What a flaw breaks is meant to break. Any other violation is a bug, and the scenario must fail until it is fixed.
@@ -57,9 +58,10 @@ def as_written(header: Scenario, steps: list[AnyStep]) -> Scenario:
         raise CannotRecord(getattr(error, "cause", error)) from error
 
 
-def replay(take: Take, scenario: Scenario, world: World, progress: Progress) -> Outcome | None:
-    """None unless every step and check passes, and the state is then the take's."""
-    runner = Runner(replace(scenario, violates=next(iter(take.violations), None)), world=world)
+def replay(take: Take, exact: Exact, scenario: Scenario, world: World, progress: Progress) -> Outcome | None:
+    """None unless all passes that passed in the run, and the state is then the take's."""
+    steps = tuple(placed for placed in scenario.steps if placed.step not in exact.failing)
+    runner = Runner(replace(scenario, steps=steps, violates=next(iter(take.violations), None)), world=world)
     while runner.current is not None:
         progress()
         runner.step()

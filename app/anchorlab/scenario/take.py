@@ -8,6 +8,7 @@ from msgspec import Struct
 from anchorlab.protocol.frames import Request
 from anchorlab.protocol.values import Key
 from anchorlab.runtime.store import RuntimeStore
+from anchorlab.scenario.expect import differences
 from anchorlab.scenario.format import AnyStep, Expect, Wait
 from anchorlab.scenario.recording import Recording
 from anchorlab.scenario.state import Scope, State, state_of
@@ -41,7 +42,8 @@ class Take(Struct, frozen=True):
 
 class Exact(NamedTuple):
     steps: list[AnyStep]
-    raised: bool  # the lab's own code failed in the last step
+    failing: list[Expect]  # checks that the run itself did not pass
+    raised: bool = False  # the lab's own code failed in the last step
 
 
 def take_of(recording: Recording) -> Take:
@@ -66,29 +68,31 @@ def take_of(recording: Recording) -> Take:
 
 
 def exact_steps(take: Take, progress: Progress = lambda: None) -> Exact:
-    world, steps = take.start(), list[AnyStep]()
+    world, steps, failing = take.start(), list[AnyStep](), list[Expect]()
     for mark in take.marks:
         progress()
         before_ms = world.clock.now_ms
         try:
             steps += _waits_to(mark, world)
         except Exception:
-            return Exact([*steps, Wait(mark.at_ms - before_ms)], raised=True)
+            return Exact([*steps, Wait(mark.at_ms - before_ms)], failing, raised=True)
         if isinstance(mark.step, actions.Type) and _draft_on(world, mark.step.surface) == mark.step.text:
             continue
         if mark.step is not None:
             steps.append(mark.step)
-        if isinstance(mark.step, actions.Action):
+        if isinstance(mark.step, Expect) and differences(mark.step, world, None, None):
+            failing.append(mark.step)
+        elif isinstance(mark.step, actions.Action):
             try:
                 world.apply(mark.step)
             except Exception:
-                return Exact(steps, raised=True)
-    return Exact(steps, raised=False)
+                return Exact(steps, failing, raised=True)
+    return Exact(steps, failing)
 
 
 def _draft_on(world: World, surface: str) -> str | None:
     client = world.surfaces[surface].client if surface in world.surfaces else None
-    return client and client.draft
+    return client.draft if client else None
 
 
 def _waits_to(mark: Mark, world: World) -> list[Wait]:

@@ -1,12 +1,13 @@
 """The checklist as it sits in the control room. It only draws, and reports what was pressed."""
 
 from collections.abc import Callable
+from typing import get_args
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
-from anchorlab.scenario.checklist import Checklist
+from anchorlab.scenario.checklist import Checklist, Status
 from anchorlab.ui.cases.case_strip import CaseStrip
 from anchorlab.ui.cases.style import IconList, dress_desk, reading_box
 from anchorlab.ui.theme import icon, set_ground
@@ -33,9 +34,7 @@ class ChecklistPanel(QWidget):
         self.setFixedWidth(WIDTH_PX)
         set_ground(self, "panel")
         dress_desk(self, look)
-        self.tally = {
-            status: Pill(look, name=f"tally-{status}", flat=True) for status in ("pass", "fail", "bad", "open")
-        }
+        self.tally = {status: Pill(look, name=f"tally-{status}", flat=True) for status in get_args(Status)}
         more = Button(look, "checklist-more", _("More"), "more", "quiet", icon_only=True)
         menu = QMenu(more)
         more.setMenu(menu)

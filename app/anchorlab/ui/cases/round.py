@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from anchorlab.scenario.checklist import Checklist, ChecklistError, Verdict
 from anchorlab.scenario.checklist_page import checklist_page
 from anchorlab.scenario.files import write_whole
+from anchorlab.scenario.format import Expect, expand
 from anchorlab.scenario.runner import Outcome
 from anchorlab.ui.cases.checklist_panel import ChecklistPanel
 from anchorlab.ui.cases.style import ask_where
@@ -123,7 +125,9 @@ class Round(QObject):
     def _about(self) -> str:
         scenario = self.checklist.cases[self.index].scenario
         changed = self._lab.look.gettext("The file has changed since this verdict.")
-        return "\n".join(filter(None, (changed * self.checklist.has_changed(self.index), scenario and scenario.about)))
+        return "\n".join(
+            filter(None, (changed * self.checklist.has_changed(self.index), scenario.about if scenario else ""))
+        )
 
     def _on_pause(self, text: str) -> None:
         if self.is_on_screen:
@@ -132,8 +136,18 @@ class Round(QObject):
     def _on_finish(self, outcome: Outcome) -> None:
         if self.is_on_screen:
             self.finding = self.checklist.shortened(outcome.message)
+            if outcome.failure == "expect":
+                self._record_failed_check()
             if self.phase in ("playing", "paused"):
                 self._say("checked" if outcome.passed else "broken", self.finding or self._about())
+
+    def _record_failed_check(self) -> None:
+        """So that a bug report of this run fails too, until the bug is fixed."""
+        assert self._lab.theatre.playback is not None
+        runner = self._lab.theatre.playback.player.runner
+        step = next(islice(expand(runner.scenario.steps), runner.index, None)).step
+        if isinstance(step, Expect):
+            self._lab.recording.add_check(step)
 
     def _follow_theatre(self) -> None:
         """The caption bar has buttons of its own, and any other run may take the screen."""

@@ -87,7 +87,8 @@ class IconList(QComboBox):
         option = QStyleOptionComboBox()
         self.initStyleOption(option)
         option.currentText = elide(self.fontMetrics(), self.currentText(), self.width() - _BESIDE_TEXT_PX)
-        with QStylePainter(self) as painter:
+        painter = QStylePainter(self)
+        with painter:
             painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
