@@ -1,14 +1,12 @@
 """`anchorlab surface`."""
 
-import os
-import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from anchorlab.cli.connecting import Locale, Theme, failing_plainly, until_signalled
-from anchorlab.cli.exits import refuse
+from anchorlab.cli.lab import require_display
 
 
 def command(
@@ -35,8 +33,7 @@ def command(
 
     with failing_plainly():
         folder = state or default_folder(kind, connect)
-        if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
-            refuse("There is no display to open a window on.")
+        require_display()
         application = create_application()
         with asyncio.Runner(loop_factory=lambda: create_loop(application)) as runner:
             runner.run(until_signalled(run_surface(kind, connect, folder, Look(theme, locale, audible=True))))

@@ -1,12 +1,17 @@
 """The voice, on Qt's own mock engine."""
 
+import os
+import signal
 from types import SimpleNamespace
 
 import pytest
 import shiboken6
+from PySide6.QtCore import QProcess
+from PySide6.QtTextToSpeech import QTextToSpeech
 
 from anchorlab.sim.actions import Crash, Join, Launch, Say, Start, Stop
-from anchorlab.ui.avatar.engine import Phrase, SpeechEngine
+from anchorlab.ui.avatar.engine import SpeechEngine
+from anchorlab.ui.avatar.synthesiser import Phrase, Synthesiser
 from anchorlab.ui.widgets.hands import click
 from anchorlab.viewmodel.look import Look
 
@@ -92,9 +97,10 @@ def test_with_no_engine_it_stays_captioned_and_says_why(rig, engine):
     assert engine.heard == []
 
 
-def test_a_slow_voice_finishes_its_sentence_but_stays_within_one_of_the_timeline(engine, qtbot):
-    words = []
-    engine._synthesiser._speech.sayingWord.connect(lambda word, *_: words.append(word))
+def test_a_slow_voice_finishes_its_sentence_but_stays_within_one_of_the_timeline(qapp, qtbot):
+    words, speech = [], QTextToSpeech("mock")
+    engine = Synthesiser(speech)
+    speech.sayingWord.connect(lambda word, *_: words.append(word))
     for sentence in ("one two", "three"):
         engine.say(Phrase(sentence, False, "", 1, 0))
     qtbot.waitUntil(lambda: "three" in words)
@@ -102,3 +108,30 @@ def test_a_slow_voice_finishes_its_sentence_but_stays_within_one_of_the_timeline
     for sentence in ("long " * 500, "skipped", "latest"):
         engine.say(Phrase(sentence, False, "", 1, 0))
     qtbot.waitUntil(lambda: "latest" in words)
+
+
+def test_the_process_takes_phrases_and_ends_of_its_own_accord(engine):
+    for phrase in (Phrase("你好\n", True, "", 0, 0), None, Phrase("Hello", False, "ann", 1, -1)):
+        engine.say(phrase)
+    engine.process.closeWriteChannel()
+    assert engine.process.waitForFinished()
+    assert (engine.process.exitStatus(), engine.process.exitCode()) == (QProcess.ExitStatus.NormalExit, 0)
+
+
+def test_an_engine_that_hangs_holds_nothing_up_and_is_given_up(qapp, qtbot, monkeypatch):
+    monkeypatch.setattr("anchorlab.ui.avatar.engine._PATIENCE_MS", 50)
+    stuck = SpeechEngine(qapp, "mock")
+    stuck.process.waitForStarted()
+    os.kill(stuck.process.processId(), signal.SIGSTOP)
+    stuck.say(Phrase("more than a pipe holds " * 10_000, False, "", 0, 0))
+    qtbot.waitUntil(lambda: stuck.process.state() == QProcess.ProcessState.NotRunning)
+    assert (stuck.ready, stuck.problem) == (False, "the engine does not answer")
+    stuck.close()
+    shiboken6.delete(stuck)
+
+
+def test_an_engine_that_dies_leaves_the_captions(rig, engine, qtbot):
+    with qtbot.waitSignal(engine.changed):
+        engine.process.kill()
+    play(rig.run(STORY), 1000)
+    assert {FIRST, "Captions only: no speech engine is working"} <= set(rig.stage.windows["avatar"].read().texts)

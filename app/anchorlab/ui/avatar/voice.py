@@ -9,7 +9,8 @@ from PySide6.QtCore import QLockFile
 
 from anchorlab.agents.profile import Voice
 from anchorlab.sim.session import Session
-from anchorlab.ui.avatar.engine import Phrase, SpeechEngine
+from anchorlab.ui.avatar.engine import SpeechEngine
+from anchorlab.ui.avatar.synthesiser import Phrase
 from anchorlab.ui.chat.header import toggle
 from anchorlab.ui.widgets.badge import Pill
 from anchorlab.viewmodel.avatar_scene import Moment

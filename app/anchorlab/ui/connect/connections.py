@@ -56,6 +56,10 @@ class Connections(QObject):
         if self.gateway:
             self.gateway.set_session(session)
 
+    def set_workspace(self, workspace: Path | None) -> None:
+        """The next gateway keeps its link beside this file. One that is running keeps the link that it has."""
+        self._workspace = workspace
+
     def set_look(self, look: Look) -> None:
         self._look = look
         if self.gateway:
