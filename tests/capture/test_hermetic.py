@@ -30,3 +30,17 @@ def test_the_host_and_the_scenarios_before_change_no_pixel(tmp_path):
     status, printed = run_json(tmp_path, "other.yaml", "story.yaml", **host)
     assert [list(verdicts(each).values()) for each in printed["scenarios"]] == [["same"] * 6] * 2
     assert status == 0
+
+
+def test_the_control_room_is_taken_on_request_and_shows_the_run(tmp_path):
+    story = STORY.replace("screenshot: crashed", "screenshot: {name: crashed, windows: [lab, desktop]}")
+    write(tmp_path, story=story)
+    status, printed = run_json(tmp_path, "--update", "story.yaml")
+    assert (status, [name for name in verdicts(printed["scenarios"][0]) if "lab" in name]) == (0, ["crashed-lab"])
+    assert run_json(tmp_path, "story.yaml", TZ="Asia/Kathmandu", PYTHONHASHSEED="7")[0] == 0
+    without_windows = run_json(tmp_path, "--no-gui", "story.yaml")[1]
+    assert without_windows["scenarios"][0]["trace_sha256"] == printed["scenarios"][0]["trace_sha256"]
+
+    write(tmp_path, story=story.replace("crash: avatar", "quit: avatar"))
+    found = verdicts(run_json(tmp_path, "story.yaml")[1]["scenarios"][0])
+    assert (found["crashed-lab"], found["crashed-desktop"]) == ("changed", "same")

@@ -1,15 +1,16 @@
 """One run's windows, kept off screen, and the pictures that are taken of them."""
 
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 import msgspec
-from PySide6.QtCore import QCoreApplication, QEvent
+from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtGui import QImage
 
 from anchorlab.capture.baselines import Baselines
 from anchorlab.capture.files import baseline_folder, unused_baselines
 from anchorlab.capture.glyphs import missing_glyphs
-from anchorlab.capture.results import Result, Settings
+from anchorlab.capture.results import LAB, Result, Settings
 from anchorlab.scenario.format import Screenshot
 from anchorlab.scenario.runner import Runner
 from anchorlab.sim.actions import CannotApply
@@ -19,14 +20,24 @@ from anchorlab.ui.driver import WindowDriver
 from anchorlab.ui.stage import Stage, keep_off_screen
 from anchorlab.viewmodel.look import Look
 
+if TYPE_CHECKING:
+    from anchorlab.ui.lab.room import Room
+
 _GLYPHS_LISTED = 8
 
 
 class Booth:
     """What it finds goes into `result`."""
 
-    def __init__(self, session: Session, look: Look, result: Result, settings: Settings) -> None:
+    def __init__(self, session: Session, look: Look, result: Result, settings: Settings, *, with_room: bool) -> None:
         create_application(offscreen=True)
+        self._room: Room | None = None
+        if with_room:  # it has to watch the run from its start, and costs time, so only on request
+            from anchorlab.ui.lab.room import lab_picture
+
+            self._room = lab_picture(session, look)
+            self._room.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+            self._room.show()
         self.stage = Stage(session, look, keep_off_screen, live=False)
         self.driver = WindowDriver(self.stage)
         self._result, self._has_report = result, settings.report_dir is not None
@@ -52,10 +63,16 @@ class Booth:
             self._result.windows_at_failure = {}
             self._keep_every_window()
         self.stage.close()
+        if self._room:
+            self._room.deleteLater()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def _pictures(self, names: tuple[str, ...]) -> dict[str, QImage]:
-        return self.stage.pictures(names or None)
+        pictures = self.stage.pictures(names or None)
+        if self._room and LAB in names:
+            self._room.draw()
+            pictures[LAB] = self._room.grab().toImage()
+        return pictures
 
     def _keep_every_window(self) -> None:
         kept = self._result.windows_at_failure
@@ -64,9 +81,9 @@ class Booth:
         # The failure may be a window that cannot be drawn, and the others are still worth seeing.
         with suppress(Exception):
             self.stage.draw()
-        for name in self.stage.windows:
+        for name in (*self.stage.windows, *([LAB] if self._room else [])):
             with suppress(Exception):
-                kept[name] = self._baselines.keep(self.stage.pictures([name])[name])
+                kept[name] = self._baselines.keep(self._pictures((name,))[name])
 
     def _check_glyphs(self, pictures: dict[str, QImage], line: int) -> None:
         new = set(msgspec.json.encode([self.stage.view(name) for name in pictures]).decode()) - self._characters
@@ -77,10 +94,10 @@ class Booth:
             self._result.warnings.append(f"{self._result.case.path}:{line}: missing glyph for {listed}. {advice}")
 
 
-def open_booth(runner: Runner, result: Result, settings: Settings) -> Booth:
+def open_booth(runner: Runner, result: Result, settings: Settings, *, with_room: bool) -> Booth:
     case, scenario = result.case, runner.scenario
     theme, locale = case.theme or scenario.theme or Look.theme, case.locale or scenario.locale or Look.locale
     look = Look(theme, locale, scenario.brand, scenario.audience)
-    booth = Booth(runner.session, look, result, settings)
+    booth = Booth(runner.session, look, result, settings, with_room=with_room)
     runner.driver = booth.driver
     return booth

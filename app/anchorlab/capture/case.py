@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
-from anchorlab.capture.results import Case, Result, Settings, StepRow
+from anchorlab.capture.results import LAB, Case, Result, Settings, StepRow
 from anchorlab.protocol.observer import Observer
 from anchorlab.scenario.bundle import is_bundle, read_bundle
 from anchorlab.scenario.format import Placed, Repeat, Scenario, ScenarioError, Screenshot
@@ -38,7 +38,7 @@ def read(path: Path) -> Source:
 def check_windows(step: Screenshot, world: World) -> None:
     """The same with and without windows, so that a file is bad in both ways of running it or in neither."""
     for name in step.windows:
-        if name != "lab" and (name not in world.surfaces or world.surfaces[name].status == "quit"):
+        if name != LAB and (name not in world.surfaces or world.surfaces[name].status == "quit"):
             raise CannotApply(f"{name} has no window to take a screenshot of; launch it first")
 
 
@@ -71,7 +71,9 @@ def run_case(case: Case, settings: Settings, on_line: Callable[[int], object] = 
     if settings.windows:
         from anchorlab.capture.booth import open_booth
 
-        booth = open_booth(runner, result, settings)
+        steps = (placed.step for placed, _depth in _listed(scenario.steps, 0, set()))
+        with_room = any(isinstance(step, Screenshot) and LAB in step.windows for step in steps)
+        booth = open_booth(runner, result, settings, with_room=with_room)
         runner.world.hooks.add(watch)
 
     def before_step(placed: Placed) -> None:

@@ -43,7 +43,7 @@ class Lab:
         self._runner = Runner(scenario, self._path)
         case = Case(self._path.as_posix(), test=self._item.nodeid.partition("::")[2])
         self._result = Result(case, scenario.title or self._item.name, status="failed", message="the test failed")
-        self._booth: Booth = open_booth(self._runner, self._result, settings_of(self._item.config))
+        self._booth: Booth = open_booth(self._runner, self._result, settings_of(self._item.config), with_room=True)
 
     def configure(self, **header: object) -> None:
         """Start afresh with a scenario's header fields, such as `theme`, `seed`, `agents` or `flaws`."""

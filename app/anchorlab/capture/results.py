@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from anchorlab.scenario.files import BASELINES
 
+LAB = "lab"  # the control room, among a screenshot's windows
 Verdict = Literal["same", "tolerated", "written", "changed", "resized", "missing", "corrupt"]
 
 
