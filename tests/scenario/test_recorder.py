@@ -11,7 +11,7 @@ from anchorlab.scenario.checks import Subject, subjects_in, usual_choice
 from anchorlab.scenario.expect import conversation_holds, surface_shows
 from anchorlab.scenario.format import Expect, Wait
 from anchorlab.scenario.reader import parse_scenario, read_scenario
-from anchorlab.scenario.recorder import CannotRecord, NeedsItsStart, record_scenario
+from anchorlab.scenario.recorder import CannotRecord, NeedsItsStart, TooLarge, record_scenario
 from anchorlab.scenario.recording import Recording
 from anchorlab.scenario.runner import Runner, run_scenario
 from anchorlab.scenario.schedules import Schedule
@@ -19,6 +19,7 @@ from anchorlab.scenario.take import take_of
 from anchorlab.scenario.writer import scenario_text
 from anchorlab.sim import actions
 from anchorlab.sim.actions import Crash, Cut, Heal, Join, Launch, Say, Type
+from anchorlab.sim.setup import History
 
 
 def replayed_text(recording):
@@ -116,6 +117,12 @@ def test_a_start_that_no_scenario_can_hold_is_refused():
     start = saved_state(lambda person: person.do(Cut("desktop"), Say("desktop", "Never sent")))
     with pytest.raises(NeedsItsStart):
         record_scenario(Person(start).do(Launch("desktop")).take())
+
+
+def test_a_thread_too_long_for_a_file_is_refused():
+    start = Person(history=(History("trip", messages=("x" * 60_000,) * 100),)).world.workspace.image()
+    with pytest.raises(TooLarge):
+        record_scenario(Person(start).do(Launch("web"), Join("web", "trip")).take())
 
 
 def test_a_replay_that_ends_elsewhere_is_refused():

@@ -49,6 +49,8 @@ def record_scenario(take: Take, progress: Progress = lambda: None) -> Scenario:
 
 def as_written(header: Scenario, steps: list[AnyStep]) -> Scenario:
     """What a reader of the file would get."""
+    if sum(len(text) for thread in header.history for text in thread.messages) > FILE_BYTES:
+        raise TooLarge  # without the seconds that writing it would take
     try:
         text = scenario_text(replace(header, steps=place(steps)))
         if len(text.encode()) > FILE_BYTES:

@@ -108,7 +108,7 @@ def test_other_conversations_stay_out_of_the_file_and_its_pictures(open_desk, tm
     tester.choose("save", "save-bug-report")
     tester.wait_for_replay()
     assert tester.text_of("report-held") == "Kyoto trip · Mira · 2 saved messages"
-    assert "1 other conversation is left out" in tester.reads("left-out")
+    assert "1 other conversation is left out" in tester.find("left-out").text()
     tester.save_as(path := tmp_path / "a.bug.zip")
     with zipfile.ZipFile(path) as archive:
         assert [name for name in archive.namelist() if name.endswith(".png")] == ["screenshots/desktop.png"]

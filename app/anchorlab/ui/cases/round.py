@@ -13,6 +13,7 @@ from anchorlab.scenario.checklist import Checklist, ChecklistError, Verdict
 from anchorlab.scenario.checklist_page import checklist_page
 from anchorlab.scenario.files import write_whole
 from anchorlab.scenario.format import Expect, expand
+from anchorlab.scenario.player import Player
 from anchorlab.scenario.runner import Outcome
 from anchorlab.ui.cases.checklist_panel import ChecklistPanel
 from anchorlab.ui.cases.style import ask_where
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from anchorlab.ui.lab.lab import Lab
 
 _NOTE_DELAY_MS = 400
+_FOLLOWING = ("stopped", "playing", "paused", "checked", "broken")  # the other phases last until the person acts
 
 
 class Round(QObject):
@@ -42,14 +44,9 @@ class Round(QObject):
         self.panel = self._new_panel(checklist.result(self.index).note)
         lab.look_changed.connect(self._dress_again)
         lab.theatre.moved.connect(self._follow_theatre)
-        lab.theatre.paused_at.connect(self._on_pause)
         lab.theatre.finished.connect(self._on_finish)
         if checklist.next_open() is not None:
             self.play(self.index)
-
-    @property
-    def is_on_screen(self) -> bool:
-        return self._lab.theatre.path == self.checklist.cases[self.index].path
 
     def play(self, index: int) -> None:
         """In a new world, and from the file as it is now."""
@@ -64,7 +61,7 @@ class Round(QObject):
             self._say("unreadable", case.problem)
             return
         self._say("stopped")
-        self._lab.theatre.play(case.path, lambda: self._say("playing", self._about()))
+        self._lab.theatre.play(case.path)
 
     def store_note(self) -> bool:
         self._note_timer.stop()
@@ -85,7 +82,6 @@ class Round(QObject):
         self.store_note()
         lab.look_changed.disconnect(self._dress_again)
         lab.theatre.moved.disconnect(self._follow_theatre)
-        lab.theatre.paused_at.disconnect(self._on_pause)
         lab.theatre.finished.disconnect(self._on_finish)
         lab.dock(None)
         discard(self.panel)
@@ -119,45 +115,44 @@ class Round(QObject):
         discard(old)
 
     def _say(self, phase: Phase, text: str = "") -> None:
-        self.phase, self._text = phase, text
-        self.panel.draw_prompt(prompt_of(phase, text, self._lab.look))
+        if (phase, text) != (self.phase, self._text):
+            self.phase, self._text = phase, text
+            self.panel.draw_prompt(prompt_of(phase, text, self._lab.look))
 
     def _about(self) -> str:
         scenario = self.checklist.cases[self.index].scenario
         changed = self._lab.look.gettext("The file has changed since this verdict.")
-        return "\n".join(
-            filter(None, (changed * self.checklist.has_changed(self.index), scenario.about if scenario else ""))
-        )
+        lines = changed * self.checklist.has_changed(self.index), scenario.about if scenario else ""
+        return "\n".join(filter(None, lines))
 
-    def _on_pause(self, text: str) -> None:
-        if self.is_on_screen:
-            self._say("paused", text)
-
-    def _on_finish(self, outcome: Outcome) -> None:
-        if self.is_on_screen:
-            self.finding = self.checklist.shortened(outcome.message)
-            if outcome.failure == "expect":
-                self._record_failed_check()
-            if self.phase in ("playing", "paused"):
-                self._say("checked" if outcome.passed else "broken", self.finding or self._about())
-
-    def _record_failed_check(self) -> None:
-        """So that a bug report of this run fails too, until the bug is fixed."""
-        assert self._lab.theatre.playback is not None
-        runner = self._lab.theatre.playback.player.runner
-        step = next(islice(expand(runner.scenario.steps), runner.index, None)).step
-        if isinstance(step, Expect):
-            self._lab.recording.add_check(step)
+    @property
+    def _player(self) -> Player | None:
+        """None unless this case's run is the one on screen."""
+        theatre = self._lab.theatre
+        is_on_screen = theatre.path == self.checklist.cases[self.index].path
+        return theatre.playback.player if theatre.playback and is_on_screen else None
 
     def _follow_theatre(self) -> None:
         """The caption bar has buttons of its own, and any other run may take the screen."""
-        playback = self._lab.theatre.playback
-        if self.phase not in ("playing", "paused", "checked", "broken"):
+        player = self._player
+        if self.phase not in _FOLLOWING:
             return
-        if playback is None or not self.is_on_screen:
+        if player is None:
             self._say("stopped")
-        elif self.phase != "playing" and playback.player.prompt is None and playback.player.outcome is None:
-            self._say("playing", self._about())
+        elif player.outcome is not None and not player.outcome.passed:
+            self._say("broken", self.checklist.shortened(player.outcome.message))
+        elif player.prompt is not None:
+            self._say("paused", player.prompt)
+        else:
+            self._say("playing" if player.outcome is None else "checked", self._about())
+
+    def _on_finish(self, outcome: Outcome) -> None:
+        if player := self._player:
+            self.finding = self.checklist.shortened(outcome.message)
+            if outcome.failure == "expect":  # so that a bug report of this run fails too, until the bug is fixed
+                step = next(islice(expand(player.runner.scenario.steps), player.runner.index, None)).step
+                assert isinstance(step, Expect)
+                self._lab.recording.add_check(step)
 
     def _judge(self, verdict: Verdict) -> None:
         """A failed case stays on screen, because its run is the evidence."""
