@@ -71,6 +71,17 @@ def _wait(wait: Wait, look: Look) -> str:
         if wait.surface:
             return _("Wait until {surface} shows {count} more of the reply's words.")
         return _("Wait until {count} more of the reply's words are written.")
+    moments = {
+        "turn.accepted": _("Wait until the message is accepted."),
+        "turn.started": _("Wait until the agent starts on it."),
+        "turn.reasoning_delta": _("Wait until the agent is thinking, before any of its reply."),
+        "turn.completed": _("Wait until the reply is complete."),
+        "turn.failed": _("Wait until the reply fails."),
+        "turn.interrupted": _("Wait until the reply is interrupted."),
+        "chat.message_stored": _("Wait until a message shows as stored."),
+    }
+    if wait.event in moments and (wait.count == 1 or wait.event == "turn.reasoning_delta"):
+        return moments[wait.event]
     return _("Wait until {event} ×{count} reaches {surface}.") if wait.surface else _("Wait for {event} ×{count}.")
 
 

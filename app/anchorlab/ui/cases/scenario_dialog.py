@@ -4,7 +4,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from anchorlab.scenario.format import Scenario
 from anchorlab.scenario.recorder import record_scenario
@@ -28,7 +28,6 @@ class ScenarioDialog(SavingSheet):
         super().__init__(look, "scenario-dialog", _("Save scenario"), folder, parent)
         self._scenario: Scenario | None = None
         self.text, self.carried = reading_box(), Label(role="small", wrap=True, name="carried")
-        self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.carried.hide()
         self.instead = Button(look, "report-instead", _("Save a bug report instead"), "flag")
         self.instead.clicked.connect(self.report_wanted)
