@@ -136,7 +136,9 @@ class Lab(QObject, Watcher):
         """Raises `StorageError`, and changes nothing, if the workspace cannot be written."""
         start_state = workspace.image()
         world = World(Setup(agents=self.agents, start_ms=wall_time_ms()), workspace)
+        self.session.halt()  # the world before must not write another row
         left, self.workspace = self.workspace, workspace
+        self.connections.set_workspace(workspace.path)
         self._open(LiveRun(Session(world), Recording(world, start_state)))
         if left is not None and left is not workspace:
             left.close()
@@ -187,9 +189,7 @@ class Lab(QObject, Watcher):
     # Windows
 
     def show(self) -> None:
-        if "theatre" in vars(self):
-            self.theatre.release_windows()
-        if any(not window.isWindow() or not window.isVisible() for window in self.stage.windows.values()):
+        if "theatre" in vars(self) and self.theatre.release_windows():
             self.stage.set_place(self._tiler.place)
         self._tiler.follow(self.stage, always=True)
         self.room.show()

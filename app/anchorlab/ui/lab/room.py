@@ -95,13 +95,16 @@ class Room(QWidget):
         panes.setSizes([520, 530, 390])
         self._dock_rule = rule(upright=True)
         footer = row(self.faults, STRETCH, self._message, spacing=12, margins=(14, 6, 14, 6))
-        work = column(panes, *((rule(), footer) if self._live else ()), spacing=0)
-        work.setStretch(0, 1)
+        self._top = column(self._failure, spacing=0)
+        work = column(self._top, panes, spacing=0)
+        work.setStretch(1, 1)
         self._body = row(work, self._dock_rule, spacing=0)
         self._body.setStretch(0, 1)
-        self._top = column(*((self._toolbar, rule()) if self._live else ()), self._failure, spacing=0)
-        self._column.addLayout(self._top)
-        self._column.addLayout(self._body, 1)
+        whole = column(
+            *((self._toolbar, rule(), self._body, rule(), footer) if self._live else (self._body,)), spacing=0
+        )
+        whole.setStretchFactor(self._body, 1)
+        self._column.addLayout(whole)
         show_added(self._column)
         for unused in (self._dock_rule, self._failure, self._message):
             unused.hide()

@@ -42,7 +42,7 @@ class Tiler:
     def __init__(self, room: QWidget) -> None:
         self._room = room
         room.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
-        self._slots = list(SURFACE_KINDS)
+        self._slots, self._frame = list(SURFACE_KINDS), _USUAL_FRAME
 
     def place(self, window: SurfaceWindow) -> None:
         """A window that replaces another stays where a person may have moved that one."""
@@ -64,6 +64,6 @@ class Tiler:
                 self._room.setGeometry(tiles["lab"])
 
     def _tiles(self, names: list[str]) -> dict[str, QRect]:
-        shown = (window for window in QGuiApplication.topLevelWindows() if window.isExposed())
-        frame = max((window.frameMargins() for window in shown), key=QMargins.top, default=_USUAL_FRAME)
-        return tile(self._room.screen().availableGeometry(), in_surface_order(set(names)), frame)
+        frames = (window.frameMargins() for window in QGuiApplication.topLevelWindows() if window.isExposed())
+        self._frame = next((frame for frame in frames if frame.top()), self._frame)
+        return tile(self._room.screen().availableGeometry(), in_surface_order(set(names)), self._frame)
