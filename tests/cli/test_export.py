@@ -97,6 +97,7 @@ def test_a_storyboard_needs_no_other_file_and_keeps_text_as_text(export, tmp_pat
         ("old.mp4", STORY + "  - stop: avatar\n", 2, "story.yaml:11: this step cannot apply"),
         ("old.mp4", STORY + "  - captoin: x\n", 2, "story.yaml:11: there is no verb"),
         ("old.mp4", STORY + "  - repeat: {times: 9999, steps: [caption: x]}\n", 2, "limit of 60 minutes"),
+        ("page.html", STORY + "  - repeat: {times: 9999, steps: [caption: x]}\n", 2, "limit of 500 pictures"),
         ("clip.avi", STORY, 2, "must end in one of .mp4, .gif, .html"),
         ("missing/clip.gif", STORY, 2, "cannot be written: No such file or directory"),
         ("old.mp4/clip.gif", STORY, 2, "cannot be written: Not a directory"),

@@ -96,6 +96,12 @@ def test_a_crash_and_tiling_leave_no_window_behind(designer):
         assert window.isVisible() and not window.testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
 
 
+def test_the_labs_dialogs_and_shortcuts_work_while_its_room_is_out_of_sight(designer):
+    designer.play().theatre.present()
+    designer.press("F9")
+    assert designer.window("check-dialog").graphicsProxyWidget() is None
+
+
 def test_leaving_with_no_window_open(designer):
     designer.theatre.present()
     designer.press("Escape")

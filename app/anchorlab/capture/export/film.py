@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from anchorlab.capture.hermetic import pin_environment
 from anchorlab.scenario.bundle import open_runner
+from anchorlab.scenario.format import Screenshot, expand
 from anchorlab.scenario.player import Player
 from anchorlab.scenario.runner import Outcome
 from anchorlab.viewmodel.look import Look
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from anchorlab.capture.export.camera import Camera
 
 LONGEST_CLIP_S = 3_600
+MOST_PANELS = 500
 _REHEARSAL_RATE = 10  # for a storyboard, which has no frames of its own
 Progress = Callable[[float], None]  # is given the share that is done, and may raise to cancel
 
@@ -37,15 +39,11 @@ class StoryFailed(Exception):
 def export(story: Path, output: Path, look: Look, progress: Progress) -> float:
     """Returns the seconds that the story takes to show. It starts Qt, so call it in a process that has not."""
     kind = _format_of(output)
-    rate = kind.rate or _REHEARSAL_RATE
     partial = partial_of(output, os.getpid())
     try:
         partial.touch()
-        rehearsal, frames = Player(open_runner(story)), 0
-        for frames, _ in enumerate(_ticks(rehearsal, rate), 1):
-            progress(0)
-            if kind.rate and frames > LONGEST_CLIP_S * rate:
-                raise ExportError(f"{story}: the clip would be longer than the limit of {LONGEST_CLIP_S // 60} minutes")
+        rehearsal = Player(open_runner(story))
+        frames = _rehearse(rehearsal, kind, progress)
         _film(Player(open_runner(story)), partial, output.suffix.lower(), look, progress, frames, rehearsal)
         partial.replace(output)
     except OSError as error:
@@ -53,7 +51,7 @@ def export(story: Path, output: Path, look: Look, progress: Progress) -> float:
     finally:
         if partial.exists():
             partial.unlink()
-    return frames / rate
+    return frames / (kind.rate or _REHEARSAL_RATE)
 
 
 def _format_of(output: Path) -> Format:
@@ -64,6 +62,21 @@ def _format_of(output: Path) -> Format:
     if output.is_dir():
         raise ExportError(f"{output}: this is a folder")
     return kind
+
+
+def _rehearse(player: Player, kind: Format, progress: Progress) -> int:
+    """Counts the frames, and finds a failure before any time is spent on pictures."""
+    path, frames = player.runner.path, 0
+    pictures = len(player.scene_starts) + sum(
+        isinstance(p.step, Screenshot) for p in expand(player.runner.scenario.steps)
+    )
+    if not kind.rate and pictures > MOST_PANELS:
+        raise ExportError(f"{path}: the storyboard would have more than the limit of {MOST_PANELS} pictures")
+    for frames, _ in enumerate(_ticks(player, kind.rate or _REHEARSAL_RATE), 1):
+        progress(0)
+        if kind.rate and frames > LONGEST_CLIP_S * kind.rate:
+            raise ExportError(f"{path}: the clip would be longer than the limit of {LONGEST_CLIP_S // 60} minutes")
+    return frames
 
 
 def _ticks(player: Player, rate: int) -> Iterator[int]:

@@ -144,6 +144,7 @@ class ExportDialog(Sheet):
         self._work = exporting = Exporting(story, self.output, self.look, self._brand_file)
         exporting.progressed.connect(self._show_progress)
         exporting.ended.connect(self._end)
+        exporting.setParent(self)  # it outlasts its last signal
         self._draw()
         self._show_progress(0)
         self.cancel.setFocus()
@@ -153,7 +154,7 @@ class ExportDialog(Sheet):
         self.status.draw(Badge(self.look.gettext("Filming… {percent}%").format(percent=percent), "muted", "clock"))
 
     def _end(self, cause: str) -> None:
-        self._ended, self._work, self._may_replace = self._work, None, None  # it is still emitting
+        self._work = self._may_replace = None
         self._draw(done=not cause)
         self.failure.draw(Badge(cause, "fault", "warning") if cause else None)
         self.adjustSize()

@@ -1,6 +1,8 @@
 """An export in a process of its own, so that the windows stay responsive."""
 
+import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QProcess, Signal
@@ -9,6 +11,7 @@ from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.show.formats import partial_of
 
 _CAUSE_CHARACTERS = 600
+_NICENESS = 10  # a demo that goes on meanwhile comes first
 
 
 class Exporting(QObject):
@@ -36,6 +39,9 @@ class Exporting(QObject):
 
     def _note_process(self) -> None:
         self._process_id = self._process.processId()
+        if sys.platform != "win32" and self._process_id:
+            with suppress(OSError):  # it may have ended already
+                os.setpriority(os.PRIO_PROCESS, self._process_id, _NICENESS)
 
     def _read(self) -> None:
         while self._process.canReadLine():

@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QKeyEvent, QResizeEvent
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from anchorlab.ui.lab.commands import commands
 from anchorlab.ui.show.controls import Command, command_button
 from anchorlab.ui.show.screen import Screen
 from anchorlab.ui.theme import dress, set_ground
@@ -15,6 +16,7 @@ from anchorlab.ui.widgets.badge import Pill
 from anchorlab.ui.widgets.basic import Button, clear, column, row, show_added
 from anchorlab.viewmodel.show.layout import HEIGHT, LAB, WIDTH, arrange
 from anchorlab.viewmodel.show.slide import slide_of
+from anchorlab.viewmodel.view import Badge
 
 if TYPE_CHECKING:
     from anchorlab.ui.show.theatre import Theatre
@@ -54,7 +56,7 @@ class Presenter(QWidget):
 
     def open(self) -> None:
         if not self._is_open:
-            self._is_open = True
+            self._is_open, self._focus = True, self._story_focus
             room = self._lab.room.screen().availableGeometry()
             self.resize(QSize(WIDTH, HEIGHT).scaled(room.size() - QSize(8, 40), Qt.AspectRatioMode.KeepAspectRatio))
             self.move(room.topLeft())
@@ -84,6 +86,8 @@ class Presenter(QWidget):
         if cue.focus != self._story_focus:
             self._story_focus = self._focus = cue.focus
         if not self.view.holds(lab.room):
+            # Its dialogs stay real windows, or they would be hidden whenever it is.
+            lab.room.setWindowFlag(Qt.WindowType.BypassGraphicsProxyWidget)
             self.view.hold(LAB, lab.room)
         slots = self.view.move_towards(arrange(list(lab.stage.windows), self._focus))
         title = theatre.title or (lab.look.brand and lab.look.brand.name) or "Anchor Lab"
@@ -92,7 +96,9 @@ class Presenter(QWidget):
 
     def _draw_controls(self) -> None:
         theatre, _ = self._theatre, self._lab.look.gettext
-        if (hint := theatre.hint()) != self.hint.badge:
+        is_lent = self.view.has_lent_keys and theatre.playback is not None
+        hint = Badge(_("Esc gives the keys back to the story"), "muted", "edit") if is_lent else theatre.hint()
+        if hint != self.hint.badge:
             self.hint.draw(hint)
             self._place_overlays()
         pause, is_paused = self._buttons["pause-story"], self._lab.transport.paused
@@ -176,6 +182,11 @@ class Presenter(QWidget):
             self._toggle_full_screen()
         elif command := next((command for command in self._commands if is_plain and event.key() in command.keys), None):
             command.run()
+        else:  # the control room's shortcuts sleep while it is out of sight
+            pressed = QKeySequence(event.keyCombination())
+            for of_lab in commands(self._lab).values():
+                if of_lab.keys and QKeySequence(of_lab.keys) == pressed:
+                    of_lab.run()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.ignore()

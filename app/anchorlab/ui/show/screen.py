@@ -83,6 +83,7 @@ class Screen(QGraphicsView):
     def take_keys(self) -> None:
         self.has_lent_keys = False
         self.scene().clearFocus()
+        self.wants_frame.emit()
 
     def _living(self) -> dict[str, QGraphicsProxyWidget]:
         """A proxy is deleted with its window."""
@@ -100,6 +101,7 @@ class Screen(QGraphicsView):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
         self.has_lent_keys = self.itemAt(event.position().toPoint()) is not None
+        self.wants_frame.emit()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)

@@ -148,7 +148,7 @@ class StepList(QWidget):
         self.discard.setVisible(bool(story.edits))
 
     def _ask_to_discard(self) -> None:
-        self._theatre.ask_about_edits(self._fill, self)
+        self._theatre.ask_about_edits(lambda: None, self)  # discarding renews this window
 
     def _play_from_here(self) -> None:
         self._theatre.play_from(self.model.rows[self.list.currentIndex().row()].placed)
