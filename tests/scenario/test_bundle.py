@@ -19,7 +19,7 @@ from anchorlab.scenario.format import VERBS, Expect, ScenarioError
 from anchorlab.scenario.plain_words import sentence_of
 from anchorlab.scenario.reader import parse_scenario, read_scenario
 from anchorlab.scenario.runner import run_scenario
-from anchorlab.sim.actions import Close, Crash, Cut, Heal, Launch, Say
+from anchorlab.sim.actions import Close, Crash, Cut, Drop, Heal, Join, Launch, Say
 from anchorlab.viewmodel.look import Look
 
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -102,6 +102,18 @@ def test_a_report_holds_a_start_that_a_scenario_cannot(tmp_path):
     runner = open_runner(path)
     assert runner.run().passed
     assert conversation_holds(runner.world, TRIP, "stored")[2:] == ("Never sent", "Now it is.")
+
+
+def test_saved_work_that_the_run_took_up_is_kept_and_listed():
+    start = saved_state(
+        lambda person: (
+            person.do(Crash("realm"), Join("desktop", "private")).say("desktop", "More").do(Join("desktop", "trip"))
+        )
+    )
+    person = Person(start).do(Drop("realm", "ack", 99), Launch("desktop"))
+    assert list(person.take().scope) == [TRIP]
+    manifest = make_report(person.take(), Look()).bundle.manifest
+    assert ([kept.title for kept in manifest.conversations], manifest.verified) == (["Kyoto trip", "Divorce"], True)
 
 
 def test_a_run_that_does_not_replay_is_kept_and_says_so():

@@ -9,13 +9,13 @@ from anchorlab.protocol import frames
 from anchorlab.protocol.agent import Chunk
 from anchorlab.scenario.checks import Subject, subjects_in, usual_choice
 from anchorlab.scenario.expect import conversation_holds, surface_shows
-from anchorlab.scenario.format import Expect, Wait
+from anchorlab.scenario.format import Expect, Scenario, Wait, place
 from anchorlab.scenario.reader import parse_scenario, read_scenario
 from anchorlab.scenario.recorder import CannotRecord, NeedsItsStart, TooLarge, record_scenario
 from anchorlab.scenario.recording import Recording
 from anchorlab.scenario.runner import Runner, run_scenario
 from anchorlab.scenario.schedules import Schedule
-from anchorlab.scenario.take import take_of
+from anchorlab.scenario.take import exact_steps, take_of
 from anchorlab.scenario.writer import scenario_text
 from anchorlab.sim import actions
 from anchorlab.sim.actions import Crash, Cut, Heal, Join, Launch, Say, Type
@@ -72,6 +72,10 @@ def test_a_stop_inside_one_instant_is_exact():
     person.world.clock.run(2**62, lambda: not client.store.outbox and client.thread.messages)
     assert person.world.clock.next_due_ms() == person.world.clock.now_ms
     assert "- cut: desktop" in replayed_text(person.do(Cut("desktop")).recording)
+    exact = Runner(Scenario(place(exact_steps(person.take()).steps)))
+    while exact.current:
+        exact.step()
+    assert exact.world.trace.sha256 == person.world.trace.sha256
 
 
 @pytest.mark.parametrize("seed", range(25))

@@ -81,6 +81,13 @@ def test_results_and_a_half_typed_note_survive_a_restart(open_desk, tmp_path):
     assert second.find("pass").isChecked()
 
 
+def test_starting_over_opens_every_case_again(tester, tmp_path):
+    tester.open_cases(folder := write_cases(tmp_path / "cases", 2))
+    tester.click("pass", "pass")
+    tester.find("checklist").start_over.trigger()
+    assert (tester.case, tester.reads("tally-open"), len(list(folder.glob("*.json")))) == ("1. Case 1", "2", 1)
+
+
 def test_a_bad_file_is_shown_passed_over_and_can_be_mended(tester, tmp_path):
     folder = write_cases(tmp_path / "cases", 3)
     (folder / "2.yaml").write_text("steps:\n- lunch: web\n")
@@ -131,7 +138,8 @@ def test_a_verdict_that_cannot_be_stored_says_so_and_stays(tester, tmp_path):
 def test_the_example_opens_and_an_empty_folder_is_explained(tester, tmp_path):
     tester.choose_in_submenu("checklist")
     tester.give_file(tmp_path)
-    tester.wait_for(lambda: "There is no scenario" in tester.reads("message"))
+    tester.wait_for(lambda: "There is no scenario" in tester.reads())
+    tester.click("cancel")
     tester.choose_in_submenu("example-checklist")
     tester.wait_for(lambda: tester.find("checklist"))
     assert tester.case == "1. The avatar crashes mid-reply"

@@ -43,6 +43,8 @@ class ChecklistPanel(QWidget):
         self.open_another = self._entry(menu, "open-another", _("Open another folder…"), "folder")
         self.leave = Button(look, "close-checklist", _("Close the checklist"), "close", "quiet", icon_only=True)
         self.strip, self.cases = CaseStrip(look), IconList(look, "case", _("Case"))
+        self.cases.view().setMinimumWidth(WIDTH_PX - 26)
+        self.cases.view().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.cases.addItems([""] * len(checklist.cases))
         self.previous = self._keyed("previous-case", _("Previous case"), "Alt+Up", "chevron-up", "quiet", bare=True)
         self.next = self._keyed("next-case", _("Next case"), "Alt+Down", "chevron-down", "quiet", bare=True)

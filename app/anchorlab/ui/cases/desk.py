@@ -19,7 +19,9 @@ from anchorlab.ui.cases.report_dialog import ReportDialog
 from anchorlab.ui.cases.round import Round
 from anchorlab.ui.cases.scenario_dialog import ScenarioDialog
 from anchorlab.ui.cases.sheet import SavingSheet
+from anchorlab.ui.lab.parts import Sheet
 from anchorlab.ui.show.controls import documents_folder
+from anchorlab.viewmodel.text import breakable
 
 if TYPE_CHECKING:
     from anchorlab.ui.lab.lab import Lab
@@ -85,9 +87,7 @@ class Desk(QObject):
         if self._opening is not None:
             self._opening.cancel()
         lab.tell(_("Reading the cases in {path}…").format(path=folder))
-        self._opening = Job(
-            lambda progress: Checklist(folder, progress), self._begin_round, lambda error: lab.tell(str(error), "fault")
-        )
+        self._opening = Job(lambda progress: Checklist(folder, progress), self._begin_round, self._refuse)
 
     def open_example_checklist(self) -> None:
         self.open_checklist(EXAMPLE)
@@ -143,6 +143,16 @@ class Desk(QObject):
         self.save_bug_report()
         if title and isinstance(self.dialog, ReportDialog):
             self.dialog.title.setText(title)
+
+    def _refuse(self, error: Exception) -> None:
+        lab, _ = self._lab, self._lab.look.gettext
+        lab.tell("")
+        sheet = Sheet(
+            lab.look, lab.room, "checklist-refused", _("This folder cannot be a checklist"), breakable(str(error))
+        )
+        another = sheet.closing_button("open-another", _("Open another folder…"), self.open_checklist, "primary")
+        sheet.fill((), sheet.cancel_button(), another, width_px=560)
+        sheet.open()
 
     def _begin_round(self, checklist: Checklist) -> None:
         self._end_round()

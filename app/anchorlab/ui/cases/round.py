@@ -122,7 +122,7 @@ class Round(QObject):
     def _about(self) -> str:
         scenario = self.checklist.cases[self.index].scenario
         changed = self._lab.look.gettext("The file has changed since this verdict.")
-        lines = changed * self.checklist.has_changed(self.index), scenario.about if scenario else ""
+        lines = changed * self.checklist.has_changed(self.index), (scenario.about or scenario.title) if scenario else ""
         return "\n".join(filter(None, lines))
 
     @property
