@@ -3,11 +3,12 @@
 import asyncio
 import json
 import time
+from itertools import pairwise
 from random import Random
 from statistics import median
 
 import psutil
-from PySide6.QtCore import QAbstractEventDispatcher, QEvent, QObject
+from PySide6.QtCore import QEvent, QObject
 
 from anchorlab.protocol.events import TextDelta
 from anchorlab.protocol.observer import Observer
@@ -79,25 +80,15 @@ class Painted(QObject):
 
 
 class Work:
-    """Each stretch for which the event loop was busy and drew a frame: the world, all windows and their painting."""
+    """The main thread's processor time from each frame to the next: the world, all four windows and their painting."""
 
     def __init__(self, stage):
-        self.spans_s, self._woke_s, self._drew = [], None, False
-        dispatcher = QAbstractEventDispatcher.instance()
-        dispatcher.aboutToBlock.connect(self._rest)
-        dispatcher.awake.connect(self._wake)
-        stage.drawn.connect(self._note_frame)
+        self._marks_s = []
+        stage.drawn.connect(lambda: self._marks_s.append(time.thread_time()))
 
-    def _wake(self):
-        self._woke_s = self._woke_s or time.perf_counter()
-
-    def _note_frame(self):
-        self._drew += 1
-
-    def _rest(self):
-        if self._drew and self._woke_s:
-            self.spans_s += [(time.perf_counter() - self._woke_s) / self._drew] * self._drew
-        self._woke_s, self._drew = None, 0
+    @property
+    def spans_s(self):
+        return [after - before for before, after in pairwise(self._marks_s)]
 
 
 async def say(stage, reply):

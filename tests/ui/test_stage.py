@@ -5,7 +5,7 @@ import weakref
 from PySide6.QtCore import QRect, QTimer
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QWidget
 
-from anchorlab.sim.actions import Crash, Cut, Launch, Quit, Say, Start
+from anchorlab.sim.actions import Crash, Cut, Join, Launch, Quit, Say, Start
 from anchorlab.sim.session import Session
 from anchorlab.ui import stage
 from anchorlab.ui.stage import keep_off_screen
@@ -93,6 +93,18 @@ def test_many_changes_make_one_frame_and_then_no_timer_runs(make_rig, qtbot):
     qtbot.waitUntil(lambda: bool(frames))
     assert frames == [rig.client.thread.stream.text]
     assert not has_timer(rig)
+
+
+def test_news_is_drawn_between_the_frames_of_an_animation(make_rig, monkeypatch):
+    now_s = [100.0]
+    monkeypatch.setattr("anchorlab.ui.stage.perf_counter", lambda: now_s[0])
+    rig = make_rig().begin().run(Launch("avatar"), Join("avatar", "trip"), 100)
+    rig.session.act(Say("desktop", "Hi", reply="One two three four."))
+    rig.session.advance(500)
+    for passed_s, showing in ((0.009, {"desktop"}), (0.009, {"desktop", "avatar"})):
+        now_s[0] += passed_s
+        rig.stage.draw(paced=True)
+        assert {name for name, window in rig.stage.windows.items() if window.read().streaming} == showing
 
 
 def test_a_running_clock_needs_a_timer_only_while_a_countdown_shows(make_rig):

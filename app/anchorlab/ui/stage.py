@@ -24,7 +24,8 @@ if TYPE_CHECKING:
     from anchorlab.sim.session import Session
     from anchorlab.surface.client import SurfaceClient
 
-FRAME_MS = 16
+FRAME_MS = 16  # of an animation
+NEWS_FRAME_MS = 8  # a token should not wait for the next frame of a 60 Hz screen, only to miss it
 SIZES = {"desktop": QSize(800, 530), "avatar": QSize(380, 530), "web": QSize(340, 530)}
 # Named, not imported: the web engine alone takes as long to load as all the rest.
 _WINDOW_CLASSES = {
@@ -46,6 +47,10 @@ def keep_off_screen(window: SurfaceWindow) -> None:
     window.show()
 
 
+def _ms_left(period_ms: int, since_s: float) -> float:
+    return period_ms - (perf_counter() - since_s) * 1000
+
+
 class _Seat:
     """A surface's window, and what it was last drawn from."""
 
@@ -53,6 +58,11 @@ class _Seat:
         self.window, self.client = window, client
         self.presenter = SurfacePresenter(window.name, window.look)
         self.view: SurfaceView | None = None
+        self.drawn_s = 0.0
+
+    @property
+    def is_moving(self) -> bool:
+        return self.window.animated() and not self.window.isMinimized()
 
 
 class Stage(QObject):
@@ -75,7 +85,7 @@ class Stage(QObject):
         self._seats: dict[str, _Seat] = {}
         self._dismissed: set[str] = set()  # placeholders that were closed
         self._drawing = False
-        self._frame_s = 0.0
+        self._news_s = 0.0  # when a window that stands still last changed
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._frame)
         self._unsubscribe = session.subscribe(self._request_frame) if live else None
@@ -130,15 +140,14 @@ class Stage(QObject):
 
     # Drawing
 
-    def draw(self) -> None:
-        """Bring every window to this instant."""
+    def draw(self, *, paced: bool = False) -> None:
+        """Bring every window to this instant. If `paced`, one that is moving keeps to its own rate."""
         if self._drawing:
             return
         self._drawing = True
         try:
-            self._frame_s = perf_counter()
             changed = self._seat_surfaces()
-            self._draw_seats()
+            self._draw_seats(paced)
         finally:
             self._drawing = False
         if self._live:
@@ -147,22 +156,28 @@ class Stage(QObject):
             self.windows_changed.emit()
         self.drawn.emit()
 
-    def _draw_seats(self) -> None:
+    def _draw_seats(self, paced: bool) -> None:
         surfaces, now_ms = self._world.surfaces, self._world.clock.now_ms
         running = [name for name, surface in surfaces.items() if surface.client] if self._continue_on else None
-        for name, seat in list(self._seats.items()):
-            if seat.client is not None:
-                view = seat.presenter.view(seat.client, now_ms, surfaces[name].frozen, running, self._world.profiles)
-                if view is not seat.view or seat.window.animated():
-                    seat.view = view
-                    seat.window.draw(view, now_ms)
+        now_s = perf_counter()
+        for name, seat in sorted(self._seats.items(), key=lambda item: item[1].is_moving):
+            if seat.client is None or (paced and seat.is_moving and _ms_left(FRAME_MS, seat.drawn_s) > 0):
+                continue
+            view = seat.presenter.view(seat.client, now_ms, surfaces[name].frozen, running, self._world.profiles)
+            if view is not seat.view or seat.window.animated():
+                self._news_s = self._news_s if seat.is_moving else now_s
+                seat.view, seat.drawn_s = view, now_s
+                seat.window.draw(view, now_ms)
 
     def _frame(self) -> None:
         self.session.catch_up()
-        self.draw()
+        self.draw(paced=not self.session.paused)
 
-    def _request_frame(self, after_ms: float = 0) -> None:
-        wait_ms = max(0, ceil(after_ms), ceil(FRAME_MS - (perf_counter() - self._frame_s) * 1000))
+    def _request_frame(self) -> None:
+        self._frame_within(_ms_left(NEWS_FRAME_MS, self._news_s))
+
+    def _frame_within(self, after_ms: float) -> None:
+        wait_ms = max(0, ceil(after_ms))
         if not self._timer.isActive() or self._timer.remainingTime() > wait_ms:
             self._timer.start(wait_ms)
 
@@ -172,10 +187,10 @@ class Stage(QObject):
         seats = self._seats.values()
         if self.session.paused:
             return
-        if any(seat.window.animated() and not seat.window.isMinimized() for seat in seats):
-            self._request_frame()
+        if moving := [seat.drawn_s for seat in seats if seat.is_moving]:
+            self._frame_within(_ms_left(FRAME_MS, min(moving)))
         elif changes_ms := [at_ms for seat in seats if (at_ms := seat.presenter.next_change_ms) is not None]:
-            self._request_frame((min(changes_ms) - self._world.clock.now_ms) / self.session.speed)
+            self._frame_within(max(NEWS_FRAME_MS, (min(changes_ms) - self._world.clock.now_ms) / self.session.speed))
 
     # Opening and closing windows
 
