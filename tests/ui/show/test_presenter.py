@@ -1,7 +1,9 @@
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
+from tests.harness import ROOT
 from tests.ui.show.designer import STORY
 
+from anchorlab.scenario.bundle import open_runner
 from anchorlab.scenario.reader import read_scenario
 from anchorlab.scenario.runner import run_scenario
 from anchorlab.scenario.shelf import stories_in
@@ -120,6 +122,16 @@ def test_a_story_wears_its_own_look_until_the_next_run(designer):
 def test_a_failed_check_stops_the_story_and_says_where(designer):
     designer.play("steps:\n  - launch: desktop\n  - expect: {surface: desktop, draft: no}\n")
     assert designer.find("lab", "hint").text() == "Stopped at line 3"
+
+
+def test_a_bug_report_plays_as_it_tests_and_goes_back_too(designer):
+    report = ROOT / "tests" / "fixtures" / "report-format-1.bug.zip"
+    designer.theatre.play(report)
+    designer.click("lab", "go-back")
+    designer.lab.transport.speed = 20
+    with designer.qtbot.waitSignal(designer.theatre.finished, timeout=60_000) as finished:
+        designer.click("lab", "go-on")
+    assert finished.args == [open_runner(report).run()]
 
 
 def test_a_bad_file_is_refused_and_the_story_goes_on(designer):
