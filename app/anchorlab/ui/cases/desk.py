@@ -19,7 +19,7 @@ from anchorlab.ui.cases.report_dialog import ReportDialog
 from anchorlab.ui.cases.round import Round
 from anchorlab.ui.cases.scenario_dialog import ScenarioDialog
 from anchorlab.ui.cases.sheet import SavingSheet
-from anchorlab.ui.lab.parts import Sheet
+from anchorlab.ui.lab.parts import Sheet, dress_file_dialog
 from anchorlab.ui.show.controls import documents_folder
 from anchorlab.viewmodel.text import breakable
 
@@ -82,6 +82,7 @@ class Desk(QObject):
             dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             dialog.setFileMode(QFileDialog.FileMode.Directory)
             dialog.fileSelected.connect(lambda name: self.open_checklist(Path(name)))
+            dress_file_dialog(dialog, lab.room)
             dialog.open()
             return
         if self._opening is not None:
