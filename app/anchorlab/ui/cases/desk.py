@@ -78,7 +78,6 @@ class Desk(QObject):
         lab, _ = self._lab, self._lab.look.gettext
         if folder is None:
             dialog = QFileDialog(lab.room, _("Open a folder as a checklist"), str(self._folder))
-            dialog.setObjectName("file-dialog")
             dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             dialog.setFileMode(QFileDialog.FileMode.Directory)
             dialog.fileSelected.connect(lambda name: self.open_checklist(Path(name)))
