@@ -10,7 +10,7 @@ import pytest
 
 from anchorlab.cli.main import COMMANDS
 from anchorlab.ui.lab.mishaps import log_path
-from anchorlab.ui.lab.preferences import Preferences
+from anchorlab.workspace.preferences import Preferences
 
 # The real command, with one thing done inside it once the web panel, the last window, is ready.
 WATCHED = """

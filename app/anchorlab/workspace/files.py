@@ -6,10 +6,10 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 import peewee
-from platformdirs import user_data_path
 
 from anchorlab.workspace.database import Workspace
 from anchorlab.workspace.migrations import APPLICATION_ID, MIGRATIONS, Migration, create, upgrade
+from anchorlab.workspace.preferences import Preferences
 
 _SQLITE_MAGIC = b"SQLite format 3\0"
 _VERSION_BYTES, _APPLICATION_BYTES = slice(60, 64), slice(68, 72)
@@ -20,7 +20,7 @@ class WorkspaceError(Exception):
 
 
 def default_path() -> Path:
-    return user_data_path("anchorlab", appauthor=False) / "workspace.sqlite"
+    return Preferences.load().workspace_path
 
 
 def open_workspace(path: Path, migrations: Sequence[Migration] = MIGRATIONS) -> Workspace:

@@ -4,8 +4,8 @@ from contextlib import closing
 import pytest
 
 from anchorlab.sim.actions import Say, Start
-from anchorlab.ui.lab.preferences import Preferences
 from anchorlab.viewmodel.theme import RESOURCES
+from anchorlab.workspace.preferences import Preferences
 
 
 @pytest.fixture

@@ -26,7 +26,6 @@ from anchorlab.sim.world import World
 from anchorlab.ui.connect.connections import Connections
 from anchorlab.ui.lab.commands import commands, fill_menu
 from anchorlab.ui.lab.mishaps import Mishaps
-from anchorlab.ui.lab.preferences import Preferences
 from anchorlab.ui.lab.room import Room
 from anchorlab.ui.lab.tiling import Tiler
 from anchorlab.ui.stage import Stage
@@ -36,6 +35,7 @@ from anchorlab.viewmodel.lab.opening import opening
 from anchorlab.viewmodel.lab.words import action_words
 from anchorlab.viewmodel.look import Look
 from anchorlab.workspace.database import Workspace
+from anchorlab.workspace.preferences import Preferences
 
 if TYPE_CHECKING:
     from anchorlab.ui.cases.desk import Desk

@@ -7,7 +7,17 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QDialog, QFileDialog, QGridLayout, QLayout, QMenu, QScrollArea, QSpinBox, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QFileDialog,
+    QGridLayout,
+    QLayout,
+    QMenu,
+    QScrollArea,
+    QSpinBox,
+    QToolButton,
+    QWidget,
+)
 
 from anchorlab.ui.theme import dress, icon
 from anchorlab.ui.widgets.badge import Banner
@@ -17,6 +27,16 @@ from anchorlab.viewmodel.text import one_line
 from anchorlab.viewmodel.view import Badge
 
 HEADER_PX = 36
+_FILE_DIALOG_STYLE = """QHeaderView, QHeaderView::section { background: transparent; border: none; padding: 2px 4px; }
+QToolButton { padding: 5px; }"""
+_FILE_DIALOG_ICONS = {
+    "backButton": "chevron-left",
+    "forwardButton": "chevron-right",
+    "toParentButton": "chevron-up",
+    "newFolderButton": "plus",
+    "listModeButton": "more",
+    "detailModeButton": "list",
+}
 W = TypeVar("W", bound=QWidget)
 
 
@@ -163,11 +183,22 @@ class Sheet(QDialog):
         self._failure.draw(Badge(cause, "fault", "warning"))
 
 
+def dress_file_dialog(dialog: QFileDialog, parent: QWidget) -> None:
+    """Qt draws its own dialog where the desktop offers none, with black icons."""
+    dialog.setObjectName("file-dialog")
+    dialog.setPalette(parent.window().palette())
+    dialog.setStyleSheet(_FILE_DIALOG_STYLE)
+    dialog.resize(720, 460)
+    for button in dialog.findChildren(QToolButton):
+        if name := _FILE_DIALOG_ICONS.get(button.objectName()):
+            button.setIcon(icon(name, dialog.palette().windowText().color().name()))
+
+
 def ask_for_file(
     parent: QWidget, title: str, pattern: str, then: Callable[[Path], object], save_as: str = "", replaces: bool = True
 ) -> QFileDialog:
     dialog = QFileDialog(parent, title, filter=pattern)
-    dialog.setObjectName("file-dialog")
+    dress_file_dialog(dialog, parent)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     if save_as:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

@@ -16,8 +16,8 @@ from anchorlab.sim.actions import SURFACE_KINDS
 from anchorlab.ui.lab import dressing, workspaces
 from anchorlab.ui.lab.lab import Lab
 from anchorlab.ui.lab.mishaps import log_path
-from anchorlab.ui.lab.preferences import Preferences
 from anchorlab.viewmodel.look import Look
+from anchorlab.workspace.preferences import Preferences
 
 _BREATH_S = 0.12  # between windows, so that the chat is painted and takes keys before the others load
 _LOG_BYTES = 1_000_000

@@ -17,17 +17,13 @@ _PATTERN = "Anchor Lab (*.sqlite);;* (*)"
 _log = logging.getLogger(__name__)
 
 
-def usual_path(lab: Lab) -> Path:
-    return Path(lab.preferences.workspace) if lab.preferences.workspace else default_path()
-
-
 def open_saved(lab: Lab, path: Path | None = None) -> bool:
     """Go to the saved conversations at `path`, or to those that were open last."""
     held = lab.workspace
     is_held = held is not None and (path is None or path.resolve() == held.path)
     workspace = None
     try:
-        workspace = held if held and is_held else open_workspace(path or usual_path(lab))
+        workspace = held if held and is_held else open_workspace(path or default_path())
         lab.begin_saved(workspace)
     except (WorkspaceError, StorageError) as error:
         if workspace is not None and not is_held:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 import msgspec
-from platformdirs import user_config_path
+from platformdirs import user_config_path, user_data_path
 
 _log = logging.getLogger(__name__)
 
@@ -22,6 +22,11 @@ class Preferences(msgspec.Struct, omit_defaults=True):
     agents: str = ""
     brand: str = ""
     has_seen_stories: bool = False
+
+    @property
+    def workspace_path(self) -> Path:
+        """The one that was last chosen in the lab, or the usual one."""
+        return Path(self.workspace or user_data_path("anchorlab", appauthor=False) / "workspace.sqlite")
 
     @classmethod
     def load(cls) -> "Preferences":
