@@ -15,9 +15,9 @@ from anchorlab.sim.actions import AnyAction, CannotApply, Timed
 from anchorlab.sim.world import World
 from anchorlab.workspace.database import Workspace
 
-_SPACING_TICKS = 2_000
-_BYTES_A_TICK = 150  # restoring this much takes about as long as replaying one clock callback
-_CHECKPOINT_BYTES = 48_000_000
+_SPACING_TICKS = 1_000
+_BYTES_A_TICK = 500  # restoring this much takes about as long as replaying one clock callback
+_CHECKPOINT_BYTES = 32_000_000
 _place = attrgetter("at_ms", "ticks")
 
 

@@ -1,6 +1,7 @@
 """The lab's process, from its first window to its exit."""
 
 import asyncio
+import gc
 import logging
 import signal
 import sys
@@ -46,6 +47,7 @@ async def open_lab(
         else:
             lab.show()
             open_with(lab)
+        gc.freeze()  # what was imported lives for good, and walking it would drop a frame at each full collection
         await done.wait()
     finally:
         sys.excepthook = sys.__excepthook__
