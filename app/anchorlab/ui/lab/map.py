@@ -194,8 +194,11 @@ class MapCanvas(QWidget):
         width = self.width() - 2 * _MARGIN_PX
         # With many surfaces the map scrolls, and the runtime stays near the top.
         middle = (min(self.height(), max(hub_px + _GAP_PX, 320) if count > 6 else self.height()) - _GAP_PX) // 2
-        hub = QRect(_MARGIN_PX + int(width * 0.37), middle - hub_px // 2, int(width * 0.35), hub_px)
-        realm = QRect(_MARGIN_PX + int(width * 0.83), middle - CARD_PX // 2, int(width * 0.17), CARD_PX)
+        surface_px, realm_px = max(104, int(width * 0.235)), max(84, int(width * 0.17))
+        hub_width = int((width - surface_px - realm_px) * 0.59)
+        hub_left = _MARGIN_PX + surface_px + int((width - surface_px - realm_px - hub_width) * 0.55)
+        hub = QRect(hub_left, middle - hub_px // 2, hub_width, hub_px)
+        realm = QRect(_MARGIN_PX + width - realm_px, middle - CARD_PX // 2, realm_px, CARD_PX)
         self._nodes["runtime"].setGeometry(hub)
         self._nodes["runtime"].footnote = view.more
         self._nodes["realm"].setGeometry(realm)
@@ -207,7 +210,7 @@ class MapCanvas(QWidget):
         pitch = min(CARD_PX + 34, (self.height() - _GAP_PX - CARD_PX) // max(1, count - 1))
         first = middle - (count - 1) * pitch // 2 if count <= 6 else CARD_PX // 2
         for index, surface in enumerate(view.surfaces):
-            card = QRect(_MARGIN_PX, first + index * pitch - CARD_PX // 2, int(width * 0.235), CARD_PX)
+            card = QRect(_MARGIN_PX, first + index * pitch - CARD_PX // 2, surface_px, CARD_PX)
             self._nodes[surface.name].setGeometry(card)
             port = middle + (index - (count - 1) / 2) * min(14, (hub_px - 24) / count)
             ends = QPointF(hub.left() + 1, port), QPointF(card.right(), card.top() + CARD_PX / 2)

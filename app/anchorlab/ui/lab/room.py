@@ -29,6 +29,7 @@ from anchorlab.viewmodel.lab.faults import add_surface, heal_all
 from anchorlab.viewmodel.lab.map import anchors_of, foremost_anchors, frames_in_flight, map_view
 from anchorlab.viewmodel.lab.memory import memory_view, resolving
 from anchorlab.viewmodel.lab.status import design_badge, storage_failure
+from anchorlab.viewmodel.lab.timeline import LINGER_MS
 from anchorlab.viewmodel.lab.words import node_title
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.view import Badge
@@ -217,7 +218,7 @@ class Room(QWidget):
         if not self._live:
             settle()
         elif not run.shown.paused:
-            is_moving = any(flights.values()) or self.timeline.canvas.is_moving
+            is_moving = any(flights.values()) or world.clock.now_ms < run.chronicle.last_ms + LINGER_MS
             self._draw_within(_FRAME_MS if is_moving else _IDLE_MS)
 
     def showEvent(self, event: QShowEvent) -> None:

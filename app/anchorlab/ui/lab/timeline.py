@@ -27,7 +27,6 @@ class TimelineCanvas(QWidget):
         self.painter = TimelinePainter(look, viewport)
         self.hidden: set[str] = set()  # kinds and lanes
         self.picked: Mark | Span | None = None
-        self.is_moving = False
         self._look = look
         self._drawn: object = None
         self._pressed: QPointF | None = None
@@ -51,8 +50,7 @@ class TimelineCanvas(QWidget):
         viewport.extend(run.chronicle.first_ms, run.session.world.clock.now_ms, run.chronicle.last_ms)
         playhead_ms = min(run.shown.world.clock.now_ms, viewport.right_ms)
         drawn = run, run.chronicle.revision, playhead_ms, viewport.left_ms, viewport.span_ms
-        self.is_moving = drawn != self._drawn
-        if self.is_moving:
+        if drawn != self._drawn:
             self._drawn = drawn
             self.update()
 

@@ -8,7 +8,7 @@ from anchorlab.viewmodel.lab.words import clock_text
 
 USUAL_SPAN_MS = 12_000
 SHORTEST_SPAN_MS = 60
-_LINGER_MS = 2_000  # an idle run stops scrolling, so that what last happened stays in view
+LINGER_MS = 2_000  # an idle run stops scrolling, so that what last happened stays in view
 _HEADROOM = 0.08
 _RULER_STEPS_MS = (10, 20, 50, 100, 200, 500, *(s * 1000 for s in (1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600)))
 
@@ -30,7 +30,7 @@ class Viewport:
     def extend(self, first_ms: int, now_ms: int, last_mark_ms: int) -> None:
         self.first_ms, self.last_ms = first_ms, now_ms
         if self.follows:
-            self.left_ms = max(first_ms, min(now_ms, last_mark_ms + _LINGER_MS) - self.span_ms * (1 - _HEADROOM))
+            self.left_ms = max(first_ms, min(now_ms, last_mark_ms + LINGER_MS) - self.span_ms * (1 - _HEADROOM))
 
     def move_to(self, left_ms: float) -> None:
         self.left_ms = min(max(left_ms, self.first_ms), self.latest_left_ms)
