@@ -17,7 +17,7 @@ from anchorlab.sim.actions import SURFACE_KINDS, Crash, Join, Launch, Quit, Say,
 TOKENS, RATE = 300, 100  # as in peers/chat-ui/workload.py
 LONG_REPLY_CHARACTERS = 20_000
 CRASHES = 200
-IDLE_S = 15
+SETTLE_S, IDLE_S = 12, 15  # the timeline goes on scrolling for some seconds after the last event
 WATCH_DOM = r"""
 window.seen = [];
 new MutationObserver(records => {
@@ -187,7 +187,7 @@ async def idle(stage):
 
     await all_open(stage)
     stage.session.act(Quit("avatar"))
-    await asyncio.sleep(3)
+    await asyncio.sleep(SETTLE_S)
     before_s = cpu_s()
     await asyncio.sleep(IDLE_S)
     return {"idle_percent_of_a_core": round((cpu_s() - before_s) / IDLE_S * 100, 2)}

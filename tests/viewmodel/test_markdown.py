@@ -108,6 +108,14 @@ def test_a_long_table_repeats_its_header_and_streams_like_any_text():
 
 def test_marks_reach_across_the_sentences_of_a_long_paragraph():
     sentences = "One more sentence. " * 200
-    assert render(f"{sentences}**{sentences}End** {sentences}") == (
-        f"<p>{sentences}<strong>{sentences}End</strong> {sentences.strip()}</p>",
-    )
+    joined = "".join(render(f"{sentences}**{sentences}End** {sentences}")).replace('</p><p class="continued">', "")
+    assert joined == f"<p>{sentences}<strong>{sentences}End</strong> {sentences.strip()}</p>"
+
+
+@pytest.mark.parametrize("unit", ["One more sentence. ", "word ", "还有一句话。"])
+def test_a_token_changes_only_the_last_piece_of_a_very_long_paragraph(unit):
+    text = unit * (20_000 // len(unit))
+    blocks, earlier = render(text), render(text[:15_000], provisional=True)
+    assert max(map(len, blocks)) < 4_500
+    assert blocks[: len(earlier) - 1] == earlier[:-1]
+    assert re.sub("<.*?>", "", "".join(blocks)) == text.strip()

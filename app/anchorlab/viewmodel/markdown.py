@@ -11,7 +11,7 @@ from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
 
 from anchorlab.viewmodel.highlight import code_blocks
-from anchorlab.viewmodel.pieces import phrases, with_short_tables
+from anchorlab.viewmodel.pieces import BLOCK_PHRASES, phrases, with_short_tables
 
 _LINK = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _BARE_MARKS = re.compile(r"(?:^|(?<=\n))(?:[-+*_=#>|:`~ \t]+|[ \t]*\d{1,9}[.)]?[ \t]*)\Z")
@@ -82,6 +82,18 @@ def _html(tokens: list[Token]) -> str:
         if token.type == "inline":
             token.children = [Token("html_inline", "", 0, content="".join(map(_inline_html, phrases(token.content))))]
     return str(_PARSER.renderer.render(tokens, _PARSER.options, {})).strip()
+
+
+def _blocks(tokens: list[Token]) -> list[str]:
+    if tokens[0].tag == "code":
+        return _code(tokens[0])
+    if tokens[0].tag != "p":
+        return [_html(tokens)]
+    # Qt lays a paragraph out whole for each token, so a very long one goes on in a new block, on a new line.
+    parts = [_inline_html(phrase) for phrase in phrases(tokens[1].content)]
+    runs = ("".join(parts[at : at + BLOCK_PHRASES]) for at in range(0, len(parts), BLOCK_PHRASES))
+    bodies = (run.removesuffix("<br>\n") for run in runs)
+    return [('<p class="continued">' if at else "<p>") + body + "</p>" for at, body in enumerate(bodies)]
 
 
 def _split(tokens: list[Token], level: int) -> list[list[Token]]:
@@ -168,8 +180,7 @@ def _units(source: str, continues: _OpenList | None, provisional: bool) -> list[
         if block[0].type in _LISTS:
             units += _items(block, continues)
         else:
-            blocks = _code(block[0]) if block[0].tag == "code" else [_html(block)]
-            units.append(_Unit(_line(block), None, tuple(blocks)))
+            units.append(_Unit(_line(block), None, tuple(_blocks(block))))
         continues = None
     return units
 

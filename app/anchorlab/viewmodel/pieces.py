@@ -5,9 +5,11 @@ from collections.abc import Iterator
 
 TABLE_ROWS = 30
 PHRASE_CHARACTERS = 1_000
+BLOCK_PHRASES = 2
 _FENCE = re.compile(r" {0,3}(`{3,}(?!.*`)|~{3,})(.*)")
 _TABLE_RULE = re.compile(r"\|[-:| ]*-[-:| ]*")
 _SENTENCE_END = re.compile(r"(?:[.!?] |[。！？]|\n)(?=\w)")
+_WORD_END = re.compile(r"(?<=\w) (?=\w)")
 _PAIRED_MARKS = ("**", "*", "``", "`", "~~", "__", "_")
 
 
@@ -40,13 +42,19 @@ def _cells(line: str) -> int:
 def phrases(paragraph: str) -> Iterator[str]:
     """Runs of whole sentences with no mark left open, which therefore parse the same alone."""
     start, search_from = 0, PHRASE_CHARACTERS
-    while end := _SENTENCE_END.search(paragraph, search_from):
+    while end := _next_end(paragraph, search_from):
         phrase = paragraph[start : end.end()]
         if _is_closed(phrase):
             yield phrase
             start = end.end()
         search_from = end.end() + PHRASE_CHARACTERS
     yield paragraph[start:]
+
+
+def _next_end(paragraph: str, start: int) -> re.Match[str] | None:
+    """Of a sentence, or of a word if no sentence ends soon."""
+    limit = start + PHRASE_CHARACTERS
+    return _SENTENCE_END.search(paragraph, start, limit) or _WORD_END.search(paragraph, limit)
 
 
 def _is_closed(phrase: str) -> bool:
