@@ -1,5 +1,7 @@
 """Memory writes, as a surface shows them."""
 
+from collections.abc import Collection
+
 from anchorlab.protocol.values import Record
 from anchorlab.sim.actions import Forget, Resolve
 from anchorlab.surface.thread import Thread
@@ -9,6 +11,7 @@ from anchorlab.viewmodel.view import Badge, Control, FactView
 from anchorlab.viewmodel.wording import dotted, surface_title
 
 KEY_CHARACTERS = 32
+CHIPS = 12  # under one reply
 
 
 def state_badge(state: str, look: Look) -> Badge:
@@ -52,6 +55,15 @@ def fact_view(record: Record, thread: Thread, surface: str, look: Look) -> FactV
     if newest.value is None and record.state != "conflict":
         chip = Badge(f"{one_line(key, KEY_CHARACTERS)} {_('forgotten')}", "muted", "trash")
     return FactView(key, value, chip, state, _detail(record, look), tuple(controls))
+
+
+def chips(records: Collection[Record], thread: Thread, surface: str, look: Look) -> tuple[FactView, ...]:
+    """Of too many, conflicts are kept first, and one last chip stands for the rest. Any chip opens the memory sheet."""
+    if len(records) <= CHIPS:
+        return tuple(fact_view(record, thread, surface, look) for record in records)
+    kept = sorted(records, key=lambda record: record.state != "conflict")[: CHIPS - 1]
+    rest = Badge(look.gettext("{count:,} more facts").format(count=len(records) - len(kept)), "muted", "more")
+    return (*chips(kept, thread, surface, look), FactView("", "", rest, rest, "", ()))
 
 
 def all_facts(thread: Thread, surface: str, look: Look) -> tuple[FactView, ...]:

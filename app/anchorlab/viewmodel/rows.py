@@ -6,7 +6,7 @@ from anchorlab.sim.actions import Dismiss, Retry
 from anchorlab.surface.client import SurfaceClient
 from anchorlab.surface.store import Outgoing
 from anchorlab.surface.thread import Thread
-from anchorlab.viewmodel.facts import fact_view
+from anchorlab.viewmodel.facts import chips
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.markdown import MarkdownStream, render, render_plain
 from anchorlab.viewmodel.text import one_line
@@ -112,7 +112,7 @@ class ThreadRows:
             dotted(self._agent_name, time_of(message.at_ms, self._today)),
             Badge(_("stopped"), "pending", "stop") if message.stopped else None,
             message.reasoning,
-            facts=tuple(fact_view(record, thread, self._surface, self._look) for record in records),
+            facts=chips(records, thread, self._surface, self._look),
         )
         return (row,)
 

@@ -154,3 +154,10 @@ def test_the_last_of_many_facts_can_be_reached(rig):
         rig.exchange("Hi", "Noted.", remember={f"key-{batch}{number}": "x" for number in range(10)})
     rig.desktop.perform(Forget("desktop", "key-99"))
     assert rig.run(3000).shows("key-99 forgotten")
+
+
+def test_a_reply_that_wrote_very_many_facts_shows_a_few_chips_and_a_way_to_the_rest(rig):
+    rig.exchange("Hi", "Noted.", remember={f"key-{number:02}": "x" for number in range(30)})
+    assert rig.shows("key-10 synced") and not rig.shows("key-11") and rig.shows("19 more facts")
+    click(rig.find("chip:"))
+    assert rig.run().desktop.panel == "details"
