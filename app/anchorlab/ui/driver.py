@@ -7,6 +7,8 @@ from anchorlab.viewmodel.view import Shown, SurfaceView
 
 
 def _is_offered(view: SurfaceView, action: OnSurface) -> bool:
+    if view.asleep:  # nobody can press a sleeping laptop's keys, so the step goes straight to its client
+        return False
     if isinstance(action, Type):
         return action.text != view.composer.draft
     return isinstance(action, Say | Choose) or view.control_for(action) is not None

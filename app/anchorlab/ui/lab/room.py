@@ -89,10 +89,10 @@ class Room(QWidget):
         self.timeline.branch_asked.connect(partial(self.asked.emit, "continue-from-here"))
         self.timeline.canvas.picked_changed.connect(self._inspect)
         panes = QSplitter(childrenCollapsible=False, handleWidth=1)
-        for index, (pane, least_px) in enumerate(((self._map_pane(), 400), (self.timeline, 300), (self._side(), 290))):
+        for pane, least_px in ((self._map_pane(), 400), (self.timeline, 290), (self._side(), 300)):
             pane.setMinimumWidth(least_px)
             panes.addWidget(pane)
-            panes.setStretchFactor(index, 1)
+        panes.setStretchFactor(1, 1)
         panes.setSizes([520, 530, 390])
         self._dock_rule = rule(upright=True)
         footer = row(self.faults, STRETCH, self._message, spacing=12, margins=(14, 6, 14, 6))
