@@ -4,7 +4,7 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
 pytest.register_assert_rewrite("tests.harness")
-collect_ignore = ["scenarios/bench"]  # their baselines are made by the benchmark that runs them
+collect_ignore = ["scenarios/bench", "fixtures"]  # scenario files that have no baselines here
 
 
 @pytest.fixture(autouse=True)
