@@ -22,7 +22,7 @@ def person(open_lab, path):
 
 
 def test_a_conversation_is_renamed_and_exported(person, tmp_path):
-    person.click("keeping")
+    person.choose("keeping", "conversations")
     person.fill("title", "<i>../Trip</i>")
     person.click("rename", "export")
     person.give_file(tmp_path / "trip.md")
@@ -34,7 +34,7 @@ def test_a_conversation_is_renamed_and_exported(person, tmp_path):
 
 
 def test_an_empty_title_is_refused(person):
-    person.click("keeping")
+    person.choose("keeping", "conversations")
     person.fill("title", " ")
     person.click("rename")
     assert "A title has 1 to" in person.reads("failure")
@@ -44,7 +44,8 @@ def test_deleting_asks_first_and_leaves_no_trace_in_the_file(person, path):
     def is_on_disk():
         return any(b"zanzibar" in file.read_bytes() for file in path.parent.iterdir())
 
-    person.click("keeping", "delete", "cancel")
+    person.choose("keeping", "conversations")
+    person.click("delete", "cancel")
     assert is_on_disk()
     person.click("delete", "delete", "done")
     person.wait(5000)

@@ -9,7 +9,7 @@ from anchorlab.protocol.names import FRAME_NAMES, REALM_FRAME_NAMES
 from anchorlab.sim.world import World
 from anchorlab.ui.lab.parts import Chooser, add_item
 from anchorlab.ui.widgets.basic import Button, Label, row, rule, set_tooltip
-from anchorlab.viewmodel.lab.faults import FaultOptions, link_controls, node_controls
+from anchorlab.viewmodel.lab.faults import FaultOptions, fault_buttons, link_controls, node_controls
 from anchorlab.viewmodel.lab.words import direction_names, duration_words, node_title
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.view import Control
@@ -37,30 +37,22 @@ class FaultBar(QWidget):
         self._delay = Chooser(look, "delay-by", _("Delay"), delays, "quiet")
         self._frame = Chooser(look, "frame", _("Frame"), {"event": "event"}, "quiet")
         self._count = Chooser(look, "count", _("How many"), {n: f"×{n}" for n in (1, 2, 3, 5, 10, 100)}, "quiet")
-        icons = {"launch": "play", "crash": "bolt", "freeze": "moon", "thaw": "sun"}
-        labels = {"launch": _("Launch"), "crash": _("Crash"), "freeze": _("Freeze"), "thaw": _("Thaw")}
-        labels |= {control.id: control.label for control in link_controls("realm", FaultOptions(), look)}
-        self._buttons = {
-            verb: Button(look, verb, label, icons.get(verb, ""), "small") for verb, label in labels.items()
-        }
-        for verb, button in self._buttons.items():
+        self._buttons: dict[str, Button] = {}
+        for verb, words in fault_buttons(look).items():
+            self._buttons[verb] = button = Button(look, verb, words.text, words.icon, "small")
             button.clicked.connect(partial(self._press, verb))
-            set_tooltip(button, _hints(look)[verb])
+            set_tooltip(button, words.tooltip)
         self._edit = Button(look, "edit-remote", _("Edit a fact…"), "edit", "small")
         self._edit.clicked.connect(self.remote_edit_asked)
         self._bar = Button(look, "bar-key", _("Bar a key…"), "barred", "small")
         self._bar.clicked.connect(self.bar_asked)
-        buttons, self._link = self._buttons, QWidget()
-        self._link.setLayout(
-            row(
-                *(rule(upright=True), buttons["heal"], buttons["cut"], buttons["blackhole"], buttons["hold"]),
-                *(self._direction, buttons["delay"], self._delay),
-                *(buttons["drop"], buttons["duplicate"], buttons["reorder"], self._frame, self._count),
-                spacing=5,
-            )
-        )
+        of_a_link = [control.id for control in link_controls("realm", FaultOptions(), look)]
+        options = {"hold": [self._direction], "delay": [self._delay], "reorder": [self._frame, self._count]}
+        parts = (part for verb in of_a_link for part in (self._buttons[verb], *options.get(verb, ())))
+        self._link = QWidget()
+        self._link.setLayout(row(rule(upright=True), *parts, spacing=5))
         self._title.setMinimumWidth(64)
-        own = (buttons[verb] for verb in icons)
+        own = (button for verb, button in self._buttons.items() if verb not in of_a_link)
         self.setLayout(row(self._title, *own, self._edit, self._bar, self._link, spacing=5))
 
     @property
@@ -99,21 +91,3 @@ class FaultBar(QWidget):
 
     def _press(self, verb: str) -> None:
         self.pressed.emit(next(control.actions for control in self._controls() if control.id == verb))
-
-
-def _hints(look: Look) -> dict[str, str]:
-    _ = look.gettext
-    return {
-        "launch": _("Start it again from what it had committed."),
-        "crash": _("Destroy it at once. It keeps only what it had committed."),
-        "freeze": _("Put it to sleep, like a laptop: no timers, nothing received."),
-        "thaw": _("Wake it."),
-        "heal": _("Remove all of this link's faults."),
-        "cut": _("Close the link so that both ends know."),
-        "blackhole": _("Frames vanish, and nobody is told."),
-        "hold": _("Frames wait, and arrive in order once the link is healed."),
-        "delay": _("Add latency each way."),
-        "drop": _("Lose the next matching frames."),
-        "duplicate": _("Deliver the next matching frames twice."),
-        "reorder": _("Swap each of the next matching frames with the one after it."),
-    }

@@ -78,6 +78,12 @@ def add_item(
     return action
 
 
+def open_menu(under: QWidget, fill: Callable[[QMenu], object]) -> None:
+    menu = new_menu(under.window())
+    fill(menu)
+    menu.popup(under.mapToGlobal(QPoint(0, under.height() + 4)))
+
+
 class MenuButton(Button):
     """Its menu is filled as it opens, so it is never out of date."""
 
@@ -88,9 +94,7 @@ class MenuButton(Button):
         self.clicked.connect(self._open)
 
     def _open(self) -> None:
-        menu = new_menu(self.window())
-        self._fill(menu)
-        menu.popup(self.mapToGlobal(QPoint(0, self.height() + 4)))
+        open_menu(self, self._fill)
 
 
 class Chooser(MenuButton):

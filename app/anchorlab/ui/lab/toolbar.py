@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from anchorlab.scenario.live_run import LiveRun
-from anchorlab.ui.lab.parts import Chooser, MenuButton
+from anchorlab.ui.lab.parts import Chooser, MenuButton, open_menu
 from anchorlab.ui.widgets.badge import Pill
 from anchorlab.ui.widgets.basic import Button, Label, row, set_tooltip
 from anchorlab.viewmodel.lab.status import clock_line, invariants_badge, keeping_badge
@@ -34,7 +34,7 @@ class Toolbar(QWidget):
         self.speed = Chooser(look, "speed", _("Speed"), {speed: f"{speed:g}×" for speed in SPEEDS})
         self._clock = Label(role="muted", name="clock")
         self._keeping, self._invariants = Pill(look, name="keeping"), Pill(look, name="invariants")
-        self._keeping.clicked.connect(partial(self.asked.emit, "conversations"))
+        self._keeping.clicked.connect(partial(open_menu, self._keeping, partial(self.menu_asked.emit, "workspace")))
         self._invariants.clicked.connect(partial(self.asked.emit, "invariants"))
         for pill in (self._keeping, self._invariants):
             pill.make_pressable()

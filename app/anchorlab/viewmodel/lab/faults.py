@@ -7,7 +7,7 @@ from anchorlab.sim import actions
 from anchorlab.sim.actions import Action, Direction
 from anchorlab.sim.world import World
 from anchorlab.viewmodel.look import Look
-from anchorlab.viewmodel.view import Control
+from anchorlab.viewmodel.view import Badge, Control
 
 
 class FaultOptions(Struct, frozen=True):
@@ -18,33 +18,55 @@ class FaultOptions(Struct, frozen=True):
     count: int = 1
 
 
-def node_controls(world: World, node: str, look: Look) -> list[Control]:
+def fault_buttons(look: Look) -> dict[str, Badge]:
     _ = look.gettext
+    return {
+        "launch": Badge(_("Launch"), icon="play", tooltip=_("Start it again from what it had committed.")),
+        "crash": Badge(_("Crash"), icon="bolt", tooltip=_("Destroy it at once. It keeps only what it had committed.")),
+        "freeze": Badge(
+            _("Freeze"), icon="moon", tooltip=_("Put it to sleep, like a laptop: no timers, nothing received.")
+        ),
+        "thaw": Badge(_("Thaw"), icon="sun", tooltip=_("Wake it.")),
+        "heal": Badge(_("Heal"), tooltip=_("Remove all of this link's faults.")),
+        "cut": Badge(_("Cut"), tooltip=_("Close the link so that both ends know.")),
+        "blackhole": Badge(_("Blackhole"), tooltip=_("Frames vanish, and nobody is told.")),
+        "hold": Badge(_("Hold"), tooltip=_("Frames wait, and arrive in order once the link is healed.")),
+        "delay": Badge(_("Delay"), tooltip=_("Add latency each way.")),
+        "drop": Badge(_("Drop"), tooltip=_("Lose the next matching frames.")),
+        "duplicate": Badge(_("Duplicate"), tooltip=_("Deliver the next matching frames twice.")),
+        "reorder": Badge(_("Reorder"), tooltip=_("Swap each of the next matching frames with the one after it.")),
+    }
+
+
+def node_controls(world: World, node: str, look: Look) -> list[Control]:
     if node in world.remotes:
         return []
     if not world.is_running(node):
-        return [Control("launch", _("Launch"), (actions.Launch(node),), "play")]
-    controls = [Control("crash", _("Crash"), (actions.Crash(node),), "bolt")]
-    if node in world.surfaces and world.surfaces[node].frozen:
-        controls.append(Control("thaw", _("Thaw"), (actions.Thaw(node),), "sun"))
-    elif node in world.surfaces:
-        controls.append(Control("freeze", _("Freeze"), (actions.Freeze(node),), "moon"))
-    return controls
+        return _controls(look, actions.Launch(node))
+    if node not in world.surfaces:
+        return _controls(look, actions.Crash(node))
+    return _controls(look, actions.Crash(node), (actions.Thaw if world.surfaces[node].frozen else actions.Freeze)(node))
 
 
 def link_controls(link: str, options: FaultOptions, look: Look) -> list[Control]:
-    _ = look.gettext
-    faults: dict[str, Action] = {
-        _("Heal"): actions.Heal(link),
-        _("Cut"): actions.Cut(link),
-        _("Blackhole"): actions.Blackhole(link, options.direction),
-        _("Hold"): actions.Hold(link, options.direction),
-        _("Delay"): actions.Delay(link, options.delay_ms, options.jitter_ms),
-        _("Drop"): actions.Drop(link, options.frame, options.count),
-        _("Duplicate"): actions.Duplicate(link, options.frame, options.count),
-        _("Reorder"): actions.Reorder(link, options.frame, options.count),
-    }
-    return [] if link == "runtime" else [Control(fault.verb, label, (fault,)) for label, fault in faults.items()]
+    if link == "runtime":
+        return []
+    return _controls(
+        look,
+        actions.Heal(link),
+        actions.Cut(link),
+        actions.Blackhole(link, options.direction),
+        actions.Hold(link, options.direction),
+        actions.Delay(link, options.delay_ms, options.jitter_ms),
+        actions.Drop(link, options.frame, options.count),
+        actions.Duplicate(link, options.frame, options.count),
+        actions.Reorder(link, options.frame, options.count),
+    )
+
+
+def _controls(look: Look, *offered: Action) -> list[Control]:
+    buttons = fault_buttons(look)
+    return [Control(action.verb, buttons[action.verb].text, (action,)) for action in offered]
 
 
 def heal_all(world: World) -> tuple[Action, ...]:
