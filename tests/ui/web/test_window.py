@@ -13,7 +13,7 @@ from tests.ui.rig import Rig
 from anchorlab.agents.profile import AgentProfile, Brand
 from anchorlab.scenario.reader import parse_scenario
 from anchorlab.scenario.runner import Runner
-from anchorlab.sim.actions import Crash, Cut, EditRemote, Freeze, Heal, Hold, Join, Launch, Say, Start, Type
+from anchorlab.sim.actions import Crash, Cut, Dismiss, EditRemote, Freeze, Heal, Hold, Join, Launch, Say, Start, Type
 from anchorlab.sim.setup import History
 from anchorlab.ui.driver import WindowDriver
 from anchorlab.ui.stage import Stage, keep_off_screen
@@ -332,3 +332,10 @@ rig = Panel()
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=100)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_what_was_refused_at_the_picker_stays_within_reach(make_rig):
+    rig = make_rig(place=keep_off_screen).run(Launch("web"), 100, *(Say("web", text) for text in "abcd"), 100)
+    rig.stage.windows["web"].perform(Dismiss("web", "a", True))
+    shown = rig.run().stage.windows["web"].read()
+    assert (list(shown.refused), shown.draft) == (["b", "c", "d"], "a")
