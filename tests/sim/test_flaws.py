@@ -6,6 +6,7 @@ from tests.harness import ROOT
 
 from anchorlab.scenario.reader import read_scenario
 from anchorlab.scenario.runner import run_scenario
+from anchorlab.scenario.schedules import Schedule
 from anchorlab.sim import actions
 from anchorlab.sim.flaws import FLAWS
 from anchorlab.sim.setup import Setup
@@ -28,3 +29,12 @@ def test_a_world_with_every_flaw_at_once_runs_and_can_be_copied():
     copy = pickle.loads(pickle.dumps(world))
     copy.clock.run(copy.clock.now_ms + 2_000)
     assert copy.surfaces["web"].client.thread.messages[-1].text == "Hello"
+
+
+@pytest.mark.parametrize("flaws", [tuple(FLAWS), tuple(reversed(FLAWS))])
+@pytest.mark.parametrize("seed", [0, 3, 6])
+def test_flaws_together_break_invariants_and_never_the_lab(flaws, seed):
+    schedule = Schedule(seed)
+    schedule.run()
+    outcome = run_scenario(replace(schedule.scenario, flaws=flaws, violates="durable"))
+    assert outcome.failure != "bug", outcome.message

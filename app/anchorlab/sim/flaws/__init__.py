@@ -10,34 +10,23 @@ from anchorlab.sim.flaws import in_surface, in_the_platform
 
 class Flaw(Struct, frozen=True):
     breaks: str  # an invariant
-    about: str
     parts: tuple[type, ...]  # each replaces the class that it extends
 
 
 FLAWS = {
-    "global-thread": Flaw("isolation", "One thread per agent", (in_the_platform.GlobalThread,)),
-    "per-surface-thread": Flaw(
-        "identity", "One thread per surface; attaching makes an empty one", (in_the_platform.PerSurfaceThread,)
-    ),
-    "apply-duplicates": Flaw("prefix", "A repeated event is applied again", (in_surface.ApplyDuplicates,)),
-    "snapshot-without-turn": Flaw(
-        "agreement", "A joiner misses the running turn", (in_the_platform.SnapshotWithoutTurn,)
-    ),
-    "no-heartbeat": Flaw(
-        "freshness", "A dead link goes unnoticed", (in_surface.NoPings, in_the_platform.NoSessionTimeout)
-    ),
-    "resend-new-id": Flaw("once", "A resend gets a new id", (in_surface.ResendAsNew,)),
-    "no-outbox": Flaw("once", "A message typed offline is dropped", (in_surface.NoOutbox,)),
-    "cursor-without-epoch": Flaw(
-        "agreement",
-        "An old cursor is trusted after a restart",
-        (in_surface.FollowAnyEpoch, in_the_platform.ReplayAnyEpoch),
-    ),
-    "orphan-turn": Flaw("one-turn", "A restart leaves the turn running", (in_the_platform.OrphanTurn,)),
-    "stop-on-disconnect": Flaw("stop", "Losing the sender cancels its turn", (in_the_platform.StopOnDisconnect,)),
-    "unscoped-recall": Flaw("isolation", "Recall ignores the conversation", (in_the_platform.UnscopedRecall,)),
-    "last-write-wins": Flaw("replication", "Realm overwrites without a conflict", (in_the_platform.LastWriteWins,)),
-    "speech-ignores-stop": Flaw("speech", "The mouth runs on", (in_surface.NeverSilenced, in_surface.NeverHushed)),
+    "global-thread": Flaw("isolation", (in_the_platform.GlobalThread,)),
+    "per-surface-thread": Flaw("identity", (in_the_platform.PerSurfaceThread,)),
+    "apply-duplicates": Flaw("prefix", (in_surface.ApplyDuplicates,)),
+    "snapshot-without-turn": Flaw("agreement", (in_the_platform.SnapshotWithoutTurn,)),
+    "no-heartbeat": Flaw("freshness", (in_surface.NoPings, in_the_platform.NoSessionTimeout)),
+    "resend-new-id": Flaw("once", (in_surface.ResendAsNew,)),
+    "no-outbox": Flaw("once", (in_surface.NoOutbox,)),
+    "cursor-without-epoch": Flaw("agreement", (in_surface.FollowAnyEpoch, in_the_platform.ReplayAnyEpoch)),
+    "orphan-turn": Flaw("one-turn", (in_the_platform.OrphanTurn,)),
+    "stop-on-disconnect": Flaw("stop", (in_the_platform.StopOnDisconnect,)),
+    "unscoped-recall": Flaw("isolation", (in_the_platform.UnscopedRecall,)),
+    "last-write-wins": Flaw("replication", (in_the_platform.LastWriteWins,)),
+    "speech-ignores-stop": Flaw("speech", (in_surface.NeverSilenced, in_surface.NeverHushed)),
 }
 
 

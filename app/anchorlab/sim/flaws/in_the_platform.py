@@ -22,7 +22,9 @@ from anchorlab.runtime.turns import Running, Turns
 
 class GlobalThread(Anchors):
     def open(self, channel: Channel, key: Key, title: str) -> Conversation:
-        return super().open(channel, key, title) if self._only(key) == key else self.resolve(channel, key)
+        only = self._only(key)
+        # Not `self.resolve`: with `per-surface-thread` on too, that may open an anchor.
+        return super().open(channel, key, title) if only == key else Anchors.resolve(self, channel, only)
 
     def resolve(self, channel: Channel, key: Key) -> Conversation:
         return super().resolve(channel, self._only(key))
