@@ -12,7 +12,7 @@ from anchorlab.ui.stage import Stage, keep_off_screen
 from anchorlab.viewmodel.look import Look
 
 
-@pytest.mark.parametrize("seed", [0, 1, 9, 13])
+@pytest.mark.parametrize("seed", [0, 9, 13, 36])
 def test_windows_agree_with_the_world_through_a_faulty_schedule(qapp, seed):
     schedule = Schedule(seed)
     schedule.run()
