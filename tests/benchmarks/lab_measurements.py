@@ -183,7 +183,7 @@ async def opening(stage):
 
 async def idle(stage):
     def cpu_s():
-        return sum(sum(process.cpu_times()[:2]) for process in family())
+        return sum(sum(process.cpu_times()[:4]) for process in family())  # with children that have ended
 
     await all_open(stage)
     stage.session.act(Quit("avatar"))
