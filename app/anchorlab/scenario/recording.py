@@ -16,6 +16,7 @@ from anchorlab.sim.world import World
 from anchorlab.workspace.database import Workspace
 
 _SPACING_TICKS = 1_000
+_SPACING_MS = 1_000  # hundreds of connections would otherwise have the live world copied at every frame
 _BYTES_A_TICK = 500  # restoring this much takes about as long as replaying one clock callback
 _CHECKPOINT_BYTES = 32_000_000
 _place = attrgetter("at_ms", "ticks")
@@ -99,7 +100,8 @@ class Recording(Observer):
         now = self._now(world)
         last = self._checkpoint_before(now)
         size = len(last.pickled or self.start_state or b"")
-        if now[1] - last.ticks < max(_SPACING_TICKS, size // _BYTES_A_TICK) * self._sparseness:
+        spacing_ticks = max(_SPACING_TICKS, size // _BYTES_A_TICK) * self._sparseness
+        if now[1] - last.ticks < spacing_ticks or now[0] - last.at_ms < _SPACING_MS:
             return
         points = self._checkpoints
         points.insert(bisect_right(points, now, key=_place), _Checkpoint(*now, after, pickle.dumps(world)))

@@ -5,6 +5,7 @@ from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
     QMouseEvent,
+    QMoveEvent,
     QPainter,
     QPainterPath,
     QPaintEvent,
@@ -96,7 +97,11 @@ class MapCanvas(QWidget):
     @property
     def links_in_sight(self) -> list[str]:
         sight = self.visibleRegion().boundingRect() if self.isVisible() else self.rect()
-        return [name for name in self._paths if self._nodes[name].geometry().intersects(sight)]
+        near = sight.adjusted(0, -2 * CARD_PX, 0, 2 * CARD_PX)
+        return [name for name in self._paths if self._nodes[name].geometry().intersects(near)]
+
+    def moveEvent(self, event: QMoveEvent) -> None:
+        self.update()  # scrolling brings other links into sight
 
     def draw(self, view: MapView, node: str, conversation: Key | None) -> None:
         self._view = view
@@ -143,9 +148,8 @@ class MapCanvas(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for name, path in self._paths.items():
-                if path.controlPointRect().adjusted(0, -32, 0, 32).intersects(event.rect()):
-                    self._paint_link(painter, path, self._links[name], self._flights.get(name, []))
+            for name in self.links_in_sight:
+                self._paint_link(painter, self._paths[name], self._links[name], self._flights.get(name, []))
 
     def _paint_link(
         self, painter: QPainter, path: QPainterPath, link: LinkView, flights: list[tuple[float, bool]]
@@ -193,7 +197,7 @@ class MapCanvas(QWidget):
         self.setMinimumHeight(max(count * (CARD_PX + _GAP_PX), hub_px + _GAP_PX))
         width = self.width() - 2 * _MARGIN_PX
         # With many surfaces the map scrolls, and the runtime stays near the top.
-        middle = (min(self.height(), max(hub_px + _GAP_PX, 320) if count > 6 else self.height()) - _GAP_PX) // 2
+        middle = (min(self.height(), max(hub_px + _GAP_PX, 230) if count > 6 else self.height()) - _GAP_PX) // 2
         surface_px, realm_px = max(104, int(width * 0.235)), max(84, int(width * 0.17))
         hub_width = int((width - surface_px - realm_px) * 0.59)
         hub_left = _MARGIN_PX + surface_px + int((width - surface_px - realm_px - hub_width) * 0.55)

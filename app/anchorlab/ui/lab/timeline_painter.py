@@ -8,7 +8,6 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from anchorlab.sim.actions import Action
 from anchorlab.ui.theme import font, paint_icon
-from anchorlab.ui.widgets.basic import elide
 from anchorlab.viewmodel.lab.chronicle import Chronicle, Mark, Span
 from anchorlab.viewmodel.lab.timeline import Viewport, marks_in, spans_in
 from anchorlab.viewmodel.lab.words import fault_word, node_title
@@ -20,6 +19,7 @@ RULER_PX = 22
 _RIGHT_PX = 12
 _CLICK_PX = 7
 _APART_PX = {"event": 5, "request": 9, "replication": 9, "snapshot": 9, "fault": 7, "violation": 7}
+_IN_THE_MIDDLE = Qt.TextElideMode.ElideMiddle  # "Web app 12" differs from its neighbours at the end
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
@@ -89,7 +89,7 @@ class TimelinePainter:
             painter.setPen(line)
             painter.drawLine(QLineF(plot.left(), y, plot.right(), y))
             painter.setPen(muted)
-            title = elide(painter.fontMetrics(), node_title(lane, self._look), LABELS_PX - 18)
+            title = painter.fontMetrics().elidedText(node_title(lane, self._look), _IN_THE_MIDDLE, LABELS_PX - 18)
             painter.drawText(QRectF(14, y - 9, LABELS_PX, 18), Qt.AlignmentFlag.AlignVCenter, title)
         painter.setFont(self._small)
         for at_ms, label in self.viewport.ruler(max(1, int(plot.width() // 72))):

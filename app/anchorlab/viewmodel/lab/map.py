@@ -120,7 +120,7 @@ def _surface(world: World, name: str, look: Look) -> NodeView:
         behind = ledger.sequence - (thread.sequence if thread.epoch == ledger.epoch else 0)
         # An event or two are always on their way to a healthy surface.
         lag = _("{count} behind").format(count=behind) if behind > 3 * (tone == "ok") else f"#{thread.sequence}"
-    colour = anchor_tone(thread.anchor.metadata.ordinal) if thread else "muted"
+    colour = anchor_tone(thread.anchor.metadata.ordinal) if thread else "ok" if name in world.remotes else "muted"
     return NodeView(name, node_title(name, look), dotted(state, lag), tone, _link(world, name, colour, is_live, look))
 
 
