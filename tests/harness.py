@@ -7,8 +7,8 @@ from pathlib import Path
 from textwrap import dedent
 
 from anchorlab.protocol.observer import Observer
-from anchorlab.scenario.reader import parse_scenario
 from anchorlab.scenario.runner import Runner
+from anchorlab.scenario.text.reader import parse_scenario
 
 ROOT = Path(__file__).parent.parent
 TRIP = ("mira", "trip")

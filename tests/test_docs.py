@@ -4,8 +4,8 @@ import pytest
 from tests.harness import ROOT
 
 from anchorlab.scenario.format import VERBS, Expect, Scenario
-from anchorlab.scenario.reader import fields_of, parse_scenario
 from anchorlab.scenario.runner import run_scenario
+from anchorlab.scenario.text.reader import fields_of, parse_scenario
 from anchorlab.sim.flaws import FLAWS
 from anchorlab.sim.invariants.monitor import INVARIANT_NAMES
 

@@ -126,16 +126,16 @@ def flaws():
 
 
 def main():
-    small, large = attach_ms(100), attach_ms(100_000)
     figures = {
         "busy_hour": busy_hour(),
-        "attach_ms": {"100": small, "100000": large, "ratio": round(large / small, 2)},
         "exploration": exploration(),
         "flaws_found_and_shrunk": flaws(),
         "growth": {name: {n: run_text(text(n)) for n in (usual, 10 * usual)} for name, (text, usual) in GROWTH.items()},
         "refusals": {name: run_text(text, status=2) for name, text in PAST_A_LIMIT.items()},
     }
-    print(json.dumps(figures))
+    # Last, because a child's peak memory is never reported as less than its parent's.
+    small, large = attach_ms(100), attach_ms(100_000)
+    print(json.dumps(figures | {"attach_ms": {"100": small, "100000": large, "ratio": round(large / small, 2)}}))
 
 
 if __name__ == "__main__":

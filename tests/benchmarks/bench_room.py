@@ -11,8 +11,8 @@ from statistics import median
 
 from PySide6.QtWidgets import QApplication, QDialog
 
-from anchorlab.scenario.reader import read_scenario
 from anchorlab.scenario.runner import Runner
+from anchorlab.scenario.text.reader import read_scenario
 from anchorlab.sim import actions
 from anchorlab.sim.setup import History, Setup
 from anchorlab.sim.world import World

@@ -9,10 +9,10 @@ import av
 import numpy as np
 import pytest
 
-from anchorlab.scenario.player import Player
-from anchorlab.scenario.reader import parse_scenario
+from anchorlab.scenario.play.player import Player
+from anchorlab.scenario.play.shelf import stories_in
 from anchorlab.scenario.runner import Runner
-from anchorlab.scenario.shelf import stories_in
+from anchorlab.scenario.text.reader import parse_scenario
 
 STORY = """\
 title: <b>Tea & cake</b>

@@ -2,8 +2,8 @@
 
 from random import Random
 
-from anchorlab.scenario.recording import Recording
-from anchorlab.scenario.take import take_of
+from anchorlab.scenario.record.recording import Recording
+from anchorlab.scenario.record.take import take_of
 from anchorlab.sim.actions import Join, Launch, Quit, Say, Start, Type
 from anchorlab.sim.setup import Setup
 from anchorlab.sim.world import World

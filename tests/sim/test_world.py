@@ -6,7 +6,7 @@ import pytest
 from tests.harness import play
 
 from anchorlab.protocol.observer import Observer
-from anchorlab.scenario.schedules import Schedule
+from anchorlab.scenario.explore.schedules import Schedule
 from anchorlab.sim import actions
 from anchorlab.sim.world import World
 

@@ -4,9 +4,9 @@ import pytest
 from msgspec.structs import replace
 
 from anchorlab.scenario.checks import subjects_in
+from anchorlab.scenario.explore.schedules import Schedule
 from anchorlab.scenario.format import place
 from anchorlab.scenario.runner import Runner
-from anchorlab.scenario.schedules import Schedule
 from anchorlab.ui.driver import WindowDriver
 from anchorlab.ui.stage import Stage, keep_off_screen
 from anchorlab.viewmodel.look import Look

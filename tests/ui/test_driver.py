@@ -3,8 +3,8 @@ from random import Random
 import pytest
 
 from anchorlab.scenario.expect import surface_shows
-from anchorlab.scenario.reader import read_scenario
 from anchorlab.scenario.runner import Runner
+from anchorlab.scenario.text.reader import read_scenario
 from anchorlab.sim import actions
 from anchorlab.sim.setup import History
 from anchorlab.ui.driver import WindowDriver

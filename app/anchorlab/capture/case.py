@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from anchorlab.capture.results import LAB, Case, Result, Settings, StepRow
 from anchorlab.protocol.observer import Observer
-from anchorlab.scenario.bundle import is_bundle, read_bundle
 from anchorlab.scenario.format import Placed, Repeat, Scenario, ScenarioError, Screenshot
-from anchorlab.scenario.reader import read_scenario
+from anchorlab.scenario.record.bundle import is_bundle, read_bundle
 from anchorlab.scenario.runner import Outcome, Runner
+from anchorlab.scenario.text.reader import read_scenario
 from anchorlab.sim.actions import CannotApply, Crash
 from anchorlab.sim.world import World
 
@@ -123,7 +123,7 @@ def _listed(steps: Iterable[Placed], depth: int, seen: set[int]) -> Iterator[tup
 
 def _step_rows(scenario: Scenario, result: Result, stopped_at: int | None) -> list[StepRow]:
     """`stopped_at` is a line, 0 for the closing checks, or None for a run that reached its end."""
-    from anchorlab.scenario.writer import step_text
+    from anchorlab.scenario.text.writer import step_text
 
     failed = {shot.line for shot in result.shots if shot.failed} | {stopped_at}
     steps = list(_listed(scenario.steps, 0, set()))

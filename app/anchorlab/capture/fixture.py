@@ -16,9 +16,9 @@ from anchorlab.capture.collect import hand_in, settings_of
 from anchorlab.capture.hermetic import pin_environment
 from anchorlab.capture.results import Case, Result, StepRow
 from anchorlab.scenario.format import VERBS, Placed, Scenario, ScenarioError, Screenshot
-from anchorlab.scenario.reader import fields_of, parse_scenario
 from anchorlab.scenario.runner import Outcome, Runner
-from anchorlab.scenario.writer import step_text
+from anchorlab.scenario.text.reader import fields_of, parse_scenario
+from anchorlab.scenario.text.writer import step_text
 from anchorlab.sim.world import World
 from anchorlab.ui.app import create_application, prepare_environment
 from anchorlab.ui.window import SurfaceWindow, settle

@@ -16,11 +16,11 @@ from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Column, Table
 
 from anchorlab.cli.exits import FAILED, refuse
-from anchorlab.scenario.coverage import Reached
-from anchorlab.scenario.explorer import Batch, Finding, explore
+from anchorlab.scenario.explore.coverage import Reached
+from anchorlab.scenario.explore.explorer import Batch, Finding, explore
+from anchorlab.scenario.explore.shrinker import shrink
 from anchorlab.scenario.runner import run_scenario
-from anchorlab.scenario.shrinker import shrink
-from anchorlab.scenario.writer import scenario_text, write_scenario
+from anchorlab.scenario.text.writer import scenario_text, write_scenario
 from anchorlab.sim.flaws import FLAWS
 
 _HEADINGS = ("Turn states", "Faults", "Replication", "Actions", "Answers")

@@ -27,11 +27,11 @@ def command(
 ) -> None:
     """Film a story as a 1080p clip, a GIF or a storyboard page. Clips are captioned and silent."""
     from anchorlab.capture.export.film import ExportError, StoryFailed, export
-    from anchorlab.scenario.bundle import open_runner
     from anchorlab.scenario.driver import DriverError
     from anchorlab.scenario.format import ScenarioError
-    from anchorlab.scenario.player import look_of
-    from anchorlab.scenario.reader import read_brand
+    from anchorlab.scenario.play.player import look_of
+    from anchorlab.scenario.record.bundle import open_runner
+    from anchorlab.scenario.text.reader import read_brand
     from anchorlab.viewmodel.look import Look
 
     try:

@@ -17,8 +17,8 @@ def command(
 ) -> None:
     """Play a scenario or a bug bundle live, with captions. A folder opens as a checklist."""
     from anchorlab.cli.lab import run_lab
-    from anchorlab.scenario.bundle import open_runner
     from anchorlab.scenario.format import ScenarioError
+    from anchorlab.scenario.record.bundle import open_runner
 
     if path.is_dir():
         if present:

@@ -7,13 +7,13 @@ import typer
 from msgspec.structs import replace
 
 from anchorlab.cli.exits import refuse
-from anchorlab.scenario.bundle import SUFFIX, Bundle, Manifest, is_bundle, read_bundle
+from anchorlab.scenario.explore.shrinker import shrink, way_of
 from anchorlab.scenario.files import write_whole
 from anchorlab.scenario.format import Scenario, ScenarioError, expand
-from anchorlab.scenario.reader import read_scenario
+from anchorlab.scenario.record.bundle import SUFFIX, Bundle, Manifest, is_bundle, read_bundle
 from anchorlab.scenario.runner import Runner, run_scenario
-from anchorlab.scenario.shrinker import shrink, way_of
-from anchorlab.scenario.writer import scenario_text, write_scenario
+from anchorlab.scenario.text.reader import read_scenario
+from anchorlab.scenario.text.writer import scenario_text, write_scenario
 
 
 def command(
@@ -54,7 +54,7 @@ def command(
 
 def _report(source: Bundle, shrunk: Scenario) -> bytes:
     """The screenshots are left out, because they show the longer run."""
-    from anchorlab.scenario.bug_report import BugReport
+    from anchorlab.scenario.record.bug_report import BugReport
     from anchorlab.viewmodel.look import Look
 
     world = source.world(shrunk)

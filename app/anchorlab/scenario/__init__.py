@@ -1,1 +1,1 @@
-"""Scenario files: reading, writing, running, exploring and shrinking."""
+"""Scenarios: what one is, and running it."""

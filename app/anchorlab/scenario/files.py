@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from anchorlab.agents.profile import Brand
-from anchorlab.scenario import bundle
 from anchorlab.scenario.format import FILE_BYTES, SUFFIXES, ScenarioError
-from anchorlab.scenario.reader import read_agents, read_brand
+from anchorlab.scenario.record import bundle
+from anchorlab.scenario.text.reader import read_agents, read_brand
 
 BASELINES = "__screenshots__"
 

@@ -5,8 +5,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QImage
 
 from anchorlab.agents.profile import AgentProfile, Colours
-from anchorlab.scenario.reader import parse_scenario
 from anchorlab.scenario.runner import Runner
+from anchorlab.scenario.text.reader import parse_scenario
 from anchorlab.sim.actions import Crash, Cut, Freeze, Launch, Say, Start, Stop
 from anchorlab.sim.session import Session
 from anchorlab.ui.chat.bubble import Bubble

@@ -5,8 +5,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from tests.harness import ROOT
 
-from anchorlab.scenario.bundle import open_runner, read_bundle
-from anchorlab.scenario.checklist import Checklist
+from anchorlab.scenario.play.checklist import Checklist
+from anchorlab.scenario.record.bundle import open_runner, read_bundle
 from anchorlab.viewmodel.look import Look
 
 CASE = """title: Case {number}

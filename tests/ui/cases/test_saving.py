@@ -6,11 +6,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QListView
 from tests.scenario.person import SECRETS, saved_state
 
-from anchorlab.scenario.bundle import open_runner
 from anchorlab.scenario.expect import surface_shows
 from anchorlab.scenario.format import Expect
-from anchorlab.scenario.reader import read_scenario
+from anchorlab.scenario.record.bundle import open_runner
 from anchorlab.scenario.runner import run_scenario
+from anchorlab.scenario.text.reader import read_scenario
 from anchorlab.sim.actions import Cut, Say, Type
 from anchorlab.ui.cases import report_dialog
 

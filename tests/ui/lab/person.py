@@ -4,8 +4,8 @@ from PySide6.QtCore import QDeadlineTimer, QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu, QWidget
 
-from anchorlab.ui.lab.parts import Sheet
 from anchorlab.ui.widgets.hands import click, type_text, visible_texts
+from anchorlab.ui.widgets.sheet import Sheet
 from anchorlab.ui.window import settle
 
 

@@ -1,7 +1,7 @@
 import av
 from tests.ui.show.designer import STORY
 
-from anchorlab.scenario.shelf import stories_in
+from anchorlab.scenario.play.shelf import stories_in
 from anchorlab.ui.widgets import hands
 
 

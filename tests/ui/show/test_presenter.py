@@ -3,10 +3,10 @@ from PySide6.QtTest import QTest
 from tests.harness import ROOT
 from tests.ui.show.designer import STORY
 
-from anchorlab.scenario.bundle import open_runner
-from anchorlab.scenario.reader import read_scenario
+from anchorlab.scenario.play.shelf import stories_in
+from anchorlab.scenario.record.bundle import open_runner
 from anchorlab.scenario.runner import run_scenario
-from anchorlab.scenario.shelf import stories_in
+from anchorlab.scenario.text.reader import read_scenario
 from anchorlab.sim.actions import Crash
 from anchorlab.viewmodel.look import Look
 

@@ -2,7 +2,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from tests.ui.show.designer import STORY
 
-from anchorlab.scenario.shelf import stories_in
+from anchorlab.scenario.play.shelf import stories_in
 
 
 def current(designer):

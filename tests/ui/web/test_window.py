@@ -11,8 +11,8 @@ from PySide6.QtGui import QColor, QImage, QInputMethodEvent, QWheelEvent
 from tests.ui.rig import Rig
 
 from anchorlab.agents.profile import AgentProfile, Brand
-from anchorlab.scenario.reader import parse_scenario
 from anchorlab.scenario.runner import Runner
+from anchorlab.scenario.text.reader import parse_scenario
 from anchorlab.sim.actions import Crash, Cut, Dismiss, EditRemote, Freeze, Heal, Hold, Join, Launch, Say, Start, Type
 from anchorlab.sim.setup import History
 from anchorlab.ui.driver import WindowDriver

@@ -5,7 +5,7 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QWidget
 
 from anchorlab.scenario.format import Focus, expand
-from anchorlab.scenario.player import Player
+from anchorlab.scenario.play.player import Player
 from anchorlab.ui.show.scenery import HINTS, Scenery
 from anchorlab.ui.show.typist import Typist
 from anchorlab.ui.stage import Stage, keep_off_screen

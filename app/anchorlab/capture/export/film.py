@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from anchorlab.capture.hermetic import pin_environment
-from anchorlab.scenario.bundle import open_runner
 from anchorlab.scenario.format import Screenshot, expand
-from anchorlab.scenario.player import Player
+from anchorlab.scenario.play.player import Player
+from anchorlab.scenario.record.bundle import open_runner
 from anchorlab.scenario.runner import Outcome
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.show.formats import FORMATS, Format, partial_of

@@ -11,7 +11,7 @@ from PySide6.QtGui import QImage, QImageWriter
 
 from anchorlab.capture.export.camera import Camera
 from anchorlab.scenario.format import Caption, Focus, Pause, Placed, Screenshot, Wait
-from anchorlab.scenario.player import LONG_WAIT_MS, Player
+from anchorlab.scenario.play.player import LONG_WAIT_MS, Player
 from anchorlab.sim.actions import Action
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.show.cue import later_text

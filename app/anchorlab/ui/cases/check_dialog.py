@@ -7,9 +7,9 @@ from anchorlab.scenario.checks import Subject, usual_choice
 from anchorlab.sim.world import World
 from anchorlab.ui.cases.style import IconList, dress_desk
 from anchorlab.ui.cases.tick import Tick
-from anchorlab.ui.lab.parts import Sheet, field
 from anchorlab.ui.theme import icon
 from anchorlab.ui.widgets.basic import Label, clear, column, row, set_tooltip, show_added
+from anchorlab.ui.widgets.sheet import Sheet, field
 from anchorlab.viewmodel.cases.fields import field_label, value_text
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.text import one_line

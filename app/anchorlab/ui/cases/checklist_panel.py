@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
-from anchorlab.scenario.checklist import Checklist, Status
+from anchorlab.scenario.play.checklist import Checklist, Status
 from anchorlab.ui.cases.case_strip import CaseStrip
 from anchorlab.ui.cases.style import IconList, dress_desk, reading_box
 from anchorlab.ui.theme import icon, set_ground

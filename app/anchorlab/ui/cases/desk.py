@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog
 
-from anchorlab.scenario.checklist import EXAMPLE, Checklist
 from anchorlab.scenario.checks import subjects_in
 from anchorlab.scenario.format import Expect
-from anchorlab.scenario.take import take_of
+from anchorlab.scenario.play.checklist import EXAMPLE, Checklist
+from anchorlab.scenario.record.take import take_of
 from anchorlab.ui.cases.check_dialog import CheckDialog
-from anchorlab.ui.cases.job import Job
 from anchorlab.ui.cases.report_dialog import ReportDialog
 from anchorlab.ui.cases.round import Round
 from anchorlab.ui.cases.scenario_dialog import ScenarioDialog
 from anchorlab.ui.cases.sheet import SavingSheet
-from anchorlab.ui.lab.parts import Sheet, dress_file_dialog
-from anchorlab.ui.show.controls import documents_folder
+from anchorlab.ui.job import Job
+from anchorlab.ui.widgets.file_dialogs import documents_folder, dress_file_dialog
+from anchorlab.ui.widgets.sheet import Sheet
 from anchorlab.viewmodel.text import breakable
 
 if TYPE_CHECKING:

@@ -8,18 +8,19 @@ from PySide6.QtCore import QBuffer, Qt
 from PySide6.QtGui import QGuiApplication, QImage, QPainter, QPixmap
 from PySide6.QtWidgets import QLabel, QPlainTextEdit, QWidget
 
-from anchorlab.scenario.bug_report import BugReport, make_report
-from anchorlab.scenario.bundle import SUFFIX
 from anchorlab.scenario.files import write_whole
-from anchorlab.scenario.take import Progress, Take
+from anchorlab.scenario.record.bug_report import BugReport, make_report
+from anchorlab.scenario.record.bundle import SUFFIX
+from anchorlab.scenario.record.take import Progress, Take
 from anchorlab.sim.session import Session
 from anchorlab.sim.world import World
 from anchorlab.ui.cases.sheet import SavingSheet
-from anchorlab.ui.cases.style import ask_where, reading_box
+from anchorlab.ui.cases.style import reading_box
 from anchorlab.ui.cases.tick import Tick
-from anchorlab.ui.lab.parts import field
 from anchorlab.ui.stage import Stage, keep_off_screen
 from anchorlab.ui.widgets.basic import Button, Label, column, row
+from anchorlab.ui.widgets.file_dialogs import ask_where
+from anchorlab.ui.widgets.sheet import field
 from anchorlab.viewmodel.cases.contents import held_lines, left_out_text
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.view import Badge

@@ -9,16 +9,15 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from anchorlab.scenario.checklist import Checklist, ChecklistError, Verdict
-from anchorlab.scenario.checklist_page import checklist_page
 from anchorlab.scenario.files import write_whole
 from anchorlab.scenario.format import Expect, expand
-from anchorlab.scenario.player import Player
+from anchorlab.scenario.play.checklist import Checklist, ChecklistError, Verdict
+from anchorlab.scenario.play.checklist_page import checklist_page
+from anchorlab.scenario.play.player import Player
 from anchorlab.scenario.runner import Outcome
 from anchorlab.ui.cases.checklist_panel import ChecklistPanel
-from anchorlab.ui.cases.style import ask_where
-from anchorlab.ui.show.controls import documents_folder
 from anchorlab.ui.widgets.basic import discard
+from anchorlab.ui.widgets.file_dialogs import ask_where, documents_folder
 from anchorlab.viewmodel.cases.verdicts import Phase, prompt_of
 
 if TYPE_CHECKING:

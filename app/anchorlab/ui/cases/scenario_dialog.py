@@ -7,13 +7,14 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from anchorlab.scenario.format import Scenario
-from anchorlab.scenario.recorder import record_scenario
-from anchorlab.scenario.take import Progress, Take
-from anchorlab.scenario.writer import scenario_text, write_scenario
+from anchorlab.scenario.record.recorder import record_scenario
+from anchorlab.scenario.record.take import Progress, Take
+from anchorlab.scenario.text.writer import scenario_text, write_scenario
 from anchorlab.ui.cases.sheet import SavingSheet
-from anchorlab.ui.cases.style import ask_where, reading_box
-from anchorlab.ui.lab.parts import field
+from anchorlab.ui.cases.style import reading_box
 from anchorlab.ui.widgets.basic import Button, Label, column
+from anchorlab.ui.widgets.file_dialogs import ask_where
+from anchorlab.ui.widgets.sheet import field
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.view import Badge
 

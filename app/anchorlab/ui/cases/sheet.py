@@ -7,10 +7,10 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDialog, QLayout, QLineEdit, QWidget
 
-from anchorlab.scenario.recorder import CannotRecord, NeedsItsStart, TooLarge
-from anchorlab.scenario.take import Progress
-from anchorlab.ui.cases.job import Job
+from anchorlab.scenario.record.recorder import CannotRecord, NeedsItsStart, TooLarge
+from anchorlab.scenario.record.take import Progress
 from anchorlab.ui.cases.style import busy_bar, dress_desk
+from anchorlab.ui.job import Job
 from anchorlab.ui.widgets.badge import Banner, Pill
 from anchorlab.ui.widgets.basic import STRETCH, Button, Label, column, row, rule
 from anchorlab.viewmodel.look import Look

@@ -1,10 +1,5 @@
 """The desk's additions to the style sheet, and its small shared parts."""
 
-import re
-from collections.abc import Callable
-from itertools import count
-from pathlib import Path
-
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import (
@@ -18,7 +13,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from anchorlab.ui.lab.parts import ask_for_file
 from anchorlab.ui.theme import dress, icon_pixmap
 from anchorlab.ui.widgets.basic import Label, column, elide
 from anchorlab.viewmodel.look import Look
@@ -32,8 +26,6 @@ def dress_desk(widget: QWidget, look: Look) -> None:
     tokens, code = look.tokens, ", ".join(f'"{family}"' for family in CODE_FAMILIES)
     widget.setStyleSheet(
         f"""{widget.styleSheet()}
-        QProgressBar {{ background: {tokens.line}; border: none; max-height: 3px; }}
-        QProgressBar::chunk {{ background: {tokens.colour("accent")}; }}
         QPlainTextEdit[readOnly="true"] {{ font-size: 13px; }}
         QPlainTextEdit#scenario-text {{ font-family: {code}; font-size: 12px; }}
         QPushButton[kind="tick"] {{ background: transparent; color: {tokens.text}; text-align: left;
@@ -91,16 +83,3 @@ class IconList(QComboBox):
         with painter:
             painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
-
-
-def unused_path(folder: Path, title: str, usual: str, suffix: str) -> Path:
-    stem = "-".join(re.findall(r"\w+", title.lower()))[:60].strip("-") or usual
-    paths = (folder / f"{stem}{f'-{number}' * (number > 1)}{suffix}" for number in count(1))
-    return next(path for path in paths if not path.exists())
-
-
-def ask_where(
-    parent: QWidget, heading: str, folder: Path, title: str, suffix: str, then: Callable[[Path], object]
-) -> None:
-    path = unused_path(folder, title, "untitled", suffix)
-    ask_for_file(parent, heading, f"*{suffix}", then, str(path)).setDefaultSuffix(suffix)

@@ -9,11 +9,12 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from anchorlab.ui.lab import dressing, workspaces
-from anchorlab.ui.lab.clean_run_dialog import CleanRunDialog
-from anchorlab.ui.lab.conversations_dialog import ConversationsDialog
-from anchorlab.ui.lab.invariants_dialog import InvariantsDialog
-from anchorlab.ui.lab.parts import add_item, ask_for_file
-from anchorlab.ui.lab.trigger_dialog import TriggerDialog
+from anchorlab.ui.lab.dialogs.clean_run import CleanRunDialog
+from anchorlab.ui.lab.dialogs.conversations import ConversationsDialog
+from anchorlab.ui.lab.dialogs.invariants import InvariantsDialog
+from anchorlab.ui.lab.dialogs.trigger import TriggerDialog
+from anchorlab.ui.widgets.file_dialogs import ask_for_file
+from anchorlab.ui.widgets.menus import add_item
 from anchorlab.viewmodel.lab.faults import heal_all
 
 if TYPE_CHECKING:

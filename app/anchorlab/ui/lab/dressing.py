@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from anchorlab.scenario.format import ScenarioError
-from anchorlab.ui.lab.parts import Sheet, ask_for_file
+from anchorlab.ui.widgets.file_dialogs import ask_for_file
+from anchorlab.ui.widgets.sheet import Sheet
 
 if TYPE_CHECKING:
     from anchorlab.ui.lab.lab import Lab
@@ -34,7 +35,7 @@ def ask_for_brand(lab: Lab) -> None:
 
 def wear(lab: Lab, agents: Path | None = None, brand: Path | None = None) -> bool:
     """Agents belong to a world, so they join the next one. False if a file is refused, which is shown."""
-    from anchorlab.scenario.reader import read_agents, read_brand  # slow to import, and most starts need neither
+    from anchorlab.scenario.text.reader import read_agents, read_brand  # slow to import, and most starts need neither
 
     _ = lab.look.gettext
     try:

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from anchorlab.protocol.names import FRAME_NAMES, REALM_FRAME_NAMES
 from anchorlab.sim.world import World
-from anchorlab.ui.lab.parts import Chooser, add_item
 from anchorlab.ui.widgets.basic import Button, Label, row, rule, set_tooltip
+from anchorlab.ui.widgets.menus import Chooser, add_item
 from anchorlab.viewmodel.lab.faults import FaultOptions, fault_buttons, link_controls, node_controls
 from anchorlab.viewmodel.lab.words import direction_names, duration_words, node_title
 from anchorlab.viewmodel.look import Look

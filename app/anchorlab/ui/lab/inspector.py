@@ -4,8 +4,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from anchorlab.sim.invariants.base import Violation
-from anchorlab.ui.lab.parts import named, panel_header
 from anchorlab.ui.widgets.basic import STRETCH, Button, Label, column
+from anchorlab.ui.widgets.panes import panel_header
+from anchorlab.ui.widgets.sheet import named
 from anchorlab.viewmodel.lab.chronicle import Mark, Span
 from anchorlab.viewmodel.lab.words import frame_text, summary
 from anchorlab.viewmodel.look import Look

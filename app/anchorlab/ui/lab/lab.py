@@ -15,9 +15,9 @@ from PySide6.QtWidgets import QWidget
 
 from anchorlab.agents.model_settings import ModelSettings
 from anchorlab.agents.profile import AgentProfile
-from anchorlab.scenario.live_run import LiveRun, Transport, Watcher
-from anchorlab.scenario.recording import Recording
-from anchorlab.scenario.triggers import Trigger
+from anchorlab.scenario.record.live_run import LiveRun, Transport, Watcher
+from anchorlab.scenario.record.recording import Recording
+from anchorlab.scenario.record.triggers import Trigger
 from anchorlab.sim.actions import SURFACE_KINDS, Action, CannotApply
 from anchorlab.sim.invariants.base import Violation
 from anchorlab.sim.session import Session

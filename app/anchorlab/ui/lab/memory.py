@@ -6,9 +6,11 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
-from anchorlab.ui.lab.parts import MenuButton, add_item, new_menu, panel_header, scrolling, spaced_grid
 from anchorlab.ui.widgets.badge import Pill
 from anchorlab.ui.widgets.basic import STRETCH, Button, Label, clear, column, row, set_tooltip, show_added
+from anchorlab.ui.widgets.menus import MenuButton, add_item, new_menu
+from anchorlab.ui.widgets.panes import panel_header, scrolling
+from anchorlab.ui.widgets.sheet import spaced_grid
 from anchorlab.viewmodel.lab.memory import STATES, MemoryView, StateView, WriteView
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.text import one_line

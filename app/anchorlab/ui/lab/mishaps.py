@@ -12,7 +12,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QPlainTextEdit
 
 from anchorlab.sim.actions import CannotApply
-from anchorlab.ui.lab.parts import Sheet, named
+from anchorlab.ui.widgets.sheet import Sheet, named
 from anchorlab.viewmodel.text import breakable
 
 if TYPE_CHECKING:

@@ -9,21 +9,22 @@ from PySide6.QtGui import QCloseEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QLayout, QMenu, QSplitter, QStackedWidget, QWidget
 
 from anchorlab.protocol.values import Keep, Key
-from anchorlab.scenario.live_run import LiveRun
+from anchorlab.scenario.record.live_run import LiveRun
 from anchorlab.sim.actions import SURFACE_KINDS, Invalidate
 from anchorlab.sim.session import Session
 from anchorlab.sim.world import World
+from anchorlab.ui.lab.dialogs.remote import RemoteDialog
 from anchorlab.ui.lab.fault_bar import FaultBar
 from anchorlab.ui.lab.inspector import Inspector
 from anchorlab.ui.lab.map import MapCanvas
 from anchorlab.ui.lab.memory import MemoryPanel
-from anchorlab.ui.lab.parts import MenuButton, add_item, new_menu, panel_header, scrolling
-from anchorlab.ui.lab.remote_dialog import RemoteDialog
 from anchorlab.ui.lab.timeline_panel import TimelinePanel
 from anchorlab.ui.lab.toolbar import Toolbar
 from anchorlab.ui.theme import dress, set_ground
 from anchorlab.ui.widgets.badge import Banner, Pill
 from anchorlab.ui.widgets.basic import STRETCH, Button, clear, column, discard, row, rule, show_added
+from anchorlab.ui.widgets.menus import MenuButton, add_item, new_menu
+from anchorlab.ui.widgets.panes import panel_header, scrolling
 from anchorlab.ui.window import settle
 from anchorlab.viewmodel.lab.faults import add_surface, heal_all
 from anchorlab.viewmodel.lab.map import anchors_of, foremost_anchors, frames_in_flight, map_view

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
-from anchorlab.scenario.live_run import LiveRun
+from anchorlab.scenario.record.live_run import LiveRun
 from anchorlab.ui.lab.timeline_painter import RULER_PX, TimelinePainter
 from anchorlab.ui.widgets.basic import set_tooltip
 from anchorlab.viewmodel.lab.chronicle import Mark, Span

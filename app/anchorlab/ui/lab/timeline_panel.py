@@ -5,11 +5,13 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QMenu, QScrollBar, QWidget
 
-from anchorlab.scenario.live_run import LiveRun
-from anchorlab.ui.lab.parts import MenuButton, add_item, named, panel_header
+from anchorlab.scenario.record.live_run import LiveRun
 from anchorlab.ui.lab.timeline import ZOOM_STEP, TimelineCanvas
 from anchorlab.ui.lab.timeline_painter import LABELS_PX
 from anchorlab.ui.widgets.basic import STRETCH, Button, column, row
+from anchorlab.ui.widgets.menus import MenuButton, add_item
+from anchorlab.ui.widgets.panes import panel_header
+from anchorlab.ui.widgets.sheet import named
 from anchorlab.viewmodel.lab.map import surface_names
 from anchorlab.viewmodel.lab.timeline import Viewport
 from anchorlab.viewmodel.lab.words import kind_names, node_title

@@ -5,10 +5,10 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
-from anchorlab.scenario.live_run import LiveRun
-from anchorlab.ui.lab.parts import Chooser, MenuButton, open_menu
+from anchorlab.scenario.record.live_run import LiveRun
 from anchorlab.ui.widgets.badge import Pill
 from anchorlab.ui.widgets.basic import Button, Label, row, set_tooltip
+from anchorlab.ui.widgets.menus import Chooser, MenuButton, open_menu
 from anchorlab.viewmodel.lab.status import clock_line, invariants_badge, keeping_badge
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.text import one_line

@@ -6,7 +6,8 @@ import logging
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from anchorlab.ui.lab.parts import Sheet, ask_for_file
+from anchorlab.ui.widgets.file_dialogs import ask_for_file
+from anchorlab.ui.widgets.sheet import Sheet
 from anchorlab.workspace.database import StorageError
 from anchorlab.workspace.files import WorkspaceError, default_path, open_workspace
 

@@ -11,13 +11,14 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QWidget
 
 from anchorlab.scenario.format import Caption, Scenario, expand
-from anchorlab.scenario.reader import read_scenario
-from anchorlab.scenario.shelf import stories_in
-from anchorlab.ui.lab.parts import ask_for_file, scrolling
+from anchorlab.scenario.play.shelf import stories_in
+from anchorlab.scenario.text.reader import read_scenario
 from anchorlab.ui.show.controls import Command, command_button, style_list
 from anchorlab.ui.show.poster import Poster
 from anchorlab.ui.theme import dress, font, icon, set_ground
 from anchorlab.ui.widgets.basic import STRETCH, Label, clear, column, row, rule, show_added
+from anchorlab.ui.widgets.file_dialogs import ask_for_file
+from anchorlab.ui.widgets.panes import scrolling
 
 if TYPE_CHECKING:
     from anchorlab.ui.show.theatre import Theatre

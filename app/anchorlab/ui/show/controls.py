@@ -1,10 +1,9 @@
 """Small parts that the theatre's windows share."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QSize, QStandardPaths, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QListView
 
 from anchorlab.ui.widgets.basic import Button, set_tooltip
@@ -41,8 +40,3 @@ def style_list(view: QListView, look: Look, name: str, title: str) -> None:
         QListView::item:selected {{ background: {tokens.control}; color: {tokens.text}; }}
         QListView::item:focus {{ border-color: {tokens.colour("accent")}; }}"""
     )
-
-
-def documents_folder() -> Path:
-    folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
-    return folder if folder.is_dir() else Path.home()

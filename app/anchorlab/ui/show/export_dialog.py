@@ -8,15 +8,15 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QButtonGroup, QLineEdit, QProgressBar, QWidget
 
-from anchorlab.scenario.recorder import record_scenario
-from anchorlab.scenario.take import Progress, Take
-from anchorlab.scenario.writer import write_scenario
-from anchorlab.ui.cases.job import Job
-from anchorlab.ui.cases.style import dress_desk, unused_path
-from anchorlab.ui.lab.parts import Sheet, ask_for_file
+from anchorlab.scenario.record.recorder import record_scenario
+from anchorlab.scenario.record.take import Progress, Take
+from anchorlab.scenario.text.writer import write_scenario
+from anchorlab.ui.job import Job
 from anchorlab.ui.show.exporting import Exporting
 from anchorlab.ui.widgets.badge import Banner, Pill
 from anchorlab.ui.widgets.basic import STRETCH, Button, Label, column, row
+from anchorlab.ui.widgets.file_dialogs import ask_for_file, unused_path
+from anchorlab.ui.widgets.sheet import Sheet
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.show.formats import FORMATS
 from anchorlab.viewmodel.view import Badge
@@ -31,7 +31,6 @@ class ExportDialog(Sheet):
         _ = look.gettext
         about = _("Clips are captioned and silent. They show what presenter mode shows, with no frame dropped.")
         super().__init__(look, parent, "export-dialog", _("Export “{title}”").format(title=title), about)
-        dress_desk(self, look)
         self._source, self._brand_file = source, brand_file
         self._work: Exporting | Job | None = None
         self._scratch: TemporaryDirectory[str] | None = None

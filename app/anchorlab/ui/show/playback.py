@@ -5,7 +5,7 @@ from time import monotonic
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from anchorlab.scenario.player import Player
+from anchorlab.scenario.play.player import Player
 from anchorlab.scenario.runner import Runner
 from anchorlab.sim.actions import Action
 from anchorlab.sim.session import Session

@@ -8,8 +8,8 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelInde
 from PySide6.QtGui import QColor
 
 from anchorlab.scenario.format import Caption, Expect, Focus, Pause, Placed, Repeat, Screenshot, Wait
-from anchorlab.scenario.manuscript import Copy
-from anchorlab.scenario.plain_words import sentence_of
+from anchorlab.scenario.record.plain_words import sentence_of
+from anchorlab.scenario.text.manuscript import Copy
 from anchorlab.sim import actions
 from anchorlab.ui.show.story import Story
 from anchorlab.ui.theme import font, icon

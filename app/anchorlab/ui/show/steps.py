@@ -11,16 +11,16 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent, QTextCursor
 from PySide6.QtWidgets import QListView, QPlainTextEdit, QWidget
 
 from anchorlab.scenario.format import ScenarioError
-from anchorlab.scenario.manuscript import Copy
-from anchorlab.scenario.shelf import is_built_in
-from anchorlab.ui.cases.style import unused_path
-from anchorlab.ui.lab.parts import ask_for_file, field
-from anchorlab.ui.show.controls import Command, command_button, documents_folder, style_list
+from anchorlab.scenario.play.shelf import is_built_in
+from anchorlab.scenario.text.manuscript import Copy
+from anchorlab.ui.show.controls import Command, command_button, style_list
 from anchorlab.ui.show.step_model import StepModel
 from anchorlab.ui.show.story import Story
 from anchorlab.ui.theme import dress, set_ground
 from anchorlab.ui.widgets.badge import Banner, Pill
 from anchorlab.ui.widgets.basic import STRETCH, Label, clear, column, row, rule, show_added
+from anchorlab.ui.widgets.file_dialogs import ask_for_file, documents_folder, unused_path
+from anchorlab.ui.widgets.sheet import field
 from anchorlab.viewmodel.view import Badge
 
 if TYPE_CHECKING:

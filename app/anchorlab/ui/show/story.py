@@ -4,11 +4,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
-from anchorlab.scenario.bundle import is_bundle, read_bundle
 from anchorlab.scenario.format import Scenario, ScenarioError
-from anchorlab.scenario.manuscript import Copy, Manuscript
+from anchorlab.scenario.play.shelf import is_built_in
+from anchorlab.scenario.record.bundle import is_bundle, read_bundle
 from anchorlab.scenario.runner import Runner
-from anchorlab.scenario.shelf import is_built_in
+from anchorlab.scenario.text.manuscript import Copy, Manuscript
 
 _SETTLE_MS = 150  # an editor may save in several writes
 

@@ -10,13 +10,11 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QDialog, QWidget
 
 from anchorlab.scenario.format import Placed, ScenarioError, expand
-from anchorlab.scenario.player import look_of, scene_starts
+from anchorlab.scenario.play.player import look_of, scene_starts
+from anchorlab.scenario.play.shelf import is_built_in, story_after
+from anchorlab.scenario.record.take import Take, take_of
 from anchorlab.scenario.runner import Outcome
-from anchorlab.scenario.shelf import is_built_in, story_after
-from anchorlab.scenario.take import Take, take_of
-from anchorlab.ui.lab.parts import Sheet
 from anchorlab.ui.show.browser import StoryBrowser
-from anchorlab.ui.show.controls import documents_folder
 from anchorlab.ui.show.export_dialog import ExportDialog
 from anchorlab.ui.show.playback import Playback
 from anchorlab.ui.show.presenter import Presenter
@@ -25,6 +23,8 @@ from anchorlab.ui.show.story import Story
 from anchorlab.ui.show.strip import CaptionStrip
 from anchorlab.ui.show.typist import Typist
 from anchorlab.ui.widgets.basic import discard
+from anchorlab.ui.widgets.file_dialogs import documents_folder
+from anchorlab.ui.widgets.sheet import Sheet
 from anchorlab.viewmodel.show.cue import Cue
 from anchorlab.viewmodel.view import Badge
 

@@ -1,0 +1,1 @@
+"""Finding failures in random schedules, and shrinking them."""

@@ -1,0 +1,1 @@
+"""Playing scenarios to a person: as stories, and as a checklist of cases."""

@@ -1,0 +1,1 @@
+"""Recording a live run, rewinding it, and keeping it as a scenario or a bug report."""

@@ -1,0 +1,74 @@
+"""Saying a run's saved start in a scenario's own terms: `history`, and a few steps for facts, choices and drafts."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from anchorlab.protocol.values import Key, message_id_of
+from anchorlab.realm.store import RealmStore
+from anchorlab.runtime.store import RuntimeStore
+from anchorlab.scenario.format import AnyStep, Wait
+from anchorlab.scenario.record.take import Take
+from anchorlab.sim import actions
+from anchorlab.sim.setup import History
+from anchorlab.surface.store import SurfaceStore
+from anchorlab.workspace.database import Workspace
+
+
+class Carried(NamedTuple):
+    history: tuple[History, ...]
+    steps: list[AnyStep]
+
+
+def carry_over(take: Take, steps: list[AnyStep]) -> Carried:
+    """Much cannot be said this way, such as a conflict or an unsent message, so replay the result to be sure."""
+    if take.start_state is None:
+        return Carried((), steps)
+    workspace = Workspace.in_memory(take.start_state)
+    store = RuntimeStore(workspace)
+    heads = sorted(filter(None, (store.heads.get(*key) for key in take.scope)), key=lambda h: h.anchor.metadata.ordinal)
+    history = tuple(_thread(store, head.anchor.conversation, head.anchor.metadata.title) for head in heads)
+    facts: list[AnyStep] = [
+        actions.EditRemote(conversation, name, value, agent)
+        for agent, conversation in take.scope
+        for name, value in store.recall((agent, conversation)).items()
+    ]
+    settle = [Wait(until="settled")] * bool(facts)
+    return Carried(history, [*facts, *settle, *_resumed(workspace, take, steps)])
+
+
+def _thread(store: RuntimeStore, key: Key, title: str) -> History:
+    texts = {message.position: message.text for message in RealmStore(store.workspace).messages.rows(*key)}
+    texts |= {row.position: row.message.text for row in store.messages.rows(*key)}
+    messages = tuple(text for _, text in sorted(texts.items()))
+    return History(key[1], messages=messages, agent=key[0], title="" if title == key[1] else title)
+
+
+def _resumed(workspace: Workspace, take: Take, steps: list[AnyStep]) -> Iterator[AnyStep]:
+    surfaces: dict[str, SurfaceStore] = {}
+    visited: set[tuple[str, Key]] = set()
+
+    def draft(surface: str, key: Key) -> Iterator[AnyStep]:
+        if (surface, key) not in visited and (text := surfaces[surface].drafts.get(key)):
+            yield actions.Type(surface, text)
+        visited.add((surface, key))
+
+    for step in steps:
+        yield _renumbered(step, surfaces) if isinstance(step, actions.ModelChunk) else step
+        if isinstance(step, actions.Launch) and step.node not in surfaces:
+            surfaces[step.node] = store = SurfaceStore(workspace, step.node)
+            if store.choices and (key := store.choices[-1].conversation) in take.scope:
+                yield actions.Join(step.node, key[1], key[0])
+                yield from draft(step.node, key)
+        elif isinstance(step, actions.Join) and step.surface in surfaces:
+            yield from draft(step.surface, step.chosen)
+
+
+def _renumbered(chunk: actions.ModelChunk, surfaces: dict[str, SurfaceStore]) -> actions.ModelChunk:
+    """A turn is named after its sender's request number, which starts from nothing in a scenario."""
+    message_id, _, attempt = chunk.turn_id.rpartition("/")
+    sender, _, number = message_id.rpartition(":")
+    if sender not in surfaces:
+        return chunk
+    return replace(chunk, turn_id=f"{message_id_of(sender, int(number) - surfaces[sender].last_number)}/{attempt}")

@@ -1,0 +1,73 @@
+"""Asking which file, and suggesting where a new one goes."""
+
+import re
+from collections.abc import Callable
+from itertools import count
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtWidgets import (
+    QFileDialog,
+    QToolButton,
+    QWidget,
+)
+
+from anchorlab.ui.theme import icon
+
+_FILE_DIALOG_STYLE = """QHeaderView, QHeaderView::section { background: transparent; border: none; padding: 2px 4px; }
+QToolButton { padding: 5px; }"""
+_FILE_DIALOG_ICONS = {
+    "backButton": "chevron-left",
+    "forwardButton": "chevron-right",
+    "toParentButton": "chevron-up",
+    "newFolderButton": "plus",
+    "listModeButton": "more",
+    "detailModeButton": "list",
+}
+
+
+def dress_file_dialog(dialog: QFileDialog, parent: QWidget) -> None:
+    """Qt draws its own dialog where the desktop offers none, with black icons."""
+    dialog.setObjectName("file-dialog")
+    dialog.setPalette(parent.window().palette())
+    dialog.setStyleSheet(_FILE_DIALOG_STYLE)
+    dialog.resize(720, 460)
+    for button in dialog.findChildren(QToolButton):
+        if name := _FILE_DIALOG_ICONS.get(button.objectName()):
+            button.setIcon(icon(name, dialog.palette().windowText().color().name()))
+
+
+def ask_for_file(
+    parent: QWidget, title: str, pattern: str, then: Callable[[Path], object], save_as: str = "", replaces: bool = True
+) -> QFileDialog:
+    dialog = QFileDialog(parent, title, filter=pattern)
+    dress_file_dialog(dialog, parent)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    if save_as:
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not replaces)
+        dialog.setDefaultSuffix(Path(save_as).suffix)
+        dialog.selectFile(save_as)
+    else:
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.fileSelected.connect(lambda name: then(Path(name)))
+    dialog.open()
+    return dialog
+
+
+def unused_path(folder: Path, title: str, usual: str, suffix: str) -> Path:
+    stem = "-".join(re.findall(r"\w+", title.lower()))[:60].strip("-") or usual
+    paths = (folder / f"{stem}{f'-{number}' * (number > 1)}{suffix}" for number in count(1))
+    return next(path for path in paths if not path.exists())
+
+
+def ask_where(
+    parent: QWidget, heading: str, folder: Path, title: str, suffix: str, then: Callable[[Path], object]
+) -> None:
+    path = unused_path(folder, title, "untitled", suffix)
+    ask_for_file(parent, heading, f"*{suffix}", then, str(path)).setDefaultSuffix(suffix)
+
+
+def documents_folder() -> Path:
+    folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
+    return folder if folder.is_dir() else Path.home()
