@@ -1,6 +1,7 @@
 """The control room: seeking, panning, and what a click costs in a small workspace and in large ones."""
 
 import asyncio
+import gc
 import json
 import os
 import tempfile
@@ -19,6 +20,7 @@ from anchorlab.sim.world import World
 from anchorlab.ui.app import create_application
 from anchorlab.ui.lab.lab import Lab
 from anchorlab.ui.lab.room import SIZE
+from anchorlab.ui.lab.start import load_ahead
 from anchorlab.viewmodel.look import Look
 from anchorlab.workspace.files import open_workspace
 
@@ -120,6 +122,8 @@ def clicks(folder, name):
 def main():
     create_application(offscreen=True)
     figures = {}
+    asyncio.run(load_ahead())  # as the lab does once it has started
+    gc.freeze()
     for name, minutes in (("ten_minutes", 10), ("busy_hour", 60)):
         lab = after_playing(minutes)
         figures[f"seek_{name}"] = seeks(lab)

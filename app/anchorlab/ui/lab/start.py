@@ -7,6 +7,7 @@ import signal
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
@@ -47,6 +48,7 @@ async def open_lab(
         else:
             lab.show()
             open_with(lab)
+        await load_ahead()
         gc.freeze()  # what was imported lives for good, and walking it would drop a frame at each full collection
         await done.wait()
     finally:
@@ -68,6 +70,13 @@ async def _welcome(lab: Lab, workspace: Path | None) -> None:
     if is_open and not lab.preferences.has_seen_stories:
         lab.preferences.change(has_seen_stories=True)
         lab.theatre.browse()
+
+
+async def load_ahead() -> None:
+    """So that the first click on Stories or Add check is as quick as the next."""
+    for module in ("anchorlab.ui.show.theatre", "anchorlab.ui.cases.desk"):
+        await asyncio.sleep(_BREATH_S)
+        import_module(module)
 
 
 def _keep_a_log() -> None:
