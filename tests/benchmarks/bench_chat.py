@@ -1,7 +1,7 @@
 """The lab's four windows beside Gradio and Chainlit: starting, streaming at 100 tokens a second, idling and memory.
 
 Ours is the real command on a workspace file, offscreen as the peers' browser is headless. A ratio is the best peer's
-figure over ours. Name parts to run only those, without the peers: start tokens long_replies opening idle crashes.
+figure over ours. Name some of `PARTS` to run only those, without the peers.
 """
 
 import json
@@ -58,6 +58,7 @@ PARTS = {
     "long_replies": lambda: probe("long_replies", 10),
     "opening": lambda: {messages: probe("opening", messages) for messages in (100, 100_000)},
     "idle": lambda: probe("idle", 10),
+    "long_run": lambda: probe("long_run", 10),
     "crashes": lambda: probe("crashes", 100),
 }
 

@@ -17,7 +17,7 @@ from anchorlab.sim.actions import SURFACE_KINDS, Crash, Join, Launch, Quit, Say,
 TOKENS, RATE = 300, 100  # as in peers/chat-ui/workload.py
 LONG_REPLY_CHARACTERS = 20_000
 CRASHES = 200
-SETTLE_S, IDLE_S = 12, 15  # the timeline goes on scrolling for some seconds after the last event
+SETTLE_S, IDLE_S = 3, 15  # the timeline scrolls on for two seconds after the last event
 WATCH_DOM = r"""
 window.seen = [];
 new MutationObserver(records => {
@@ -191,6 +191,18 @@ async def idle(stage):
     before_s = cpu_s()
     await asyncio.sleep(IDLE_S)
     return {"idle_percent_of_a_core": round((cpu_s() - before_s) / IDLE_S * 100, 2)}
+
+
+async def long_run(stage):
+    """An hour of 360 replies of 60 words, with the clock run flat out between frames."""
+    await all_open(stage)
+    figures = {"pss_before_mb": pss_mb()}
+    for number in range(360):
+        stage.session.act(Say("desktop", "go", reply=f"Reply {number} goes on here. " * 12))
+        for _ in range(5):
+            stage.session.advance(2_000)
+            await asyncio.sleep(0.005)
+    return figures | {"pss_after_an_hour_mb": pss_mb()}
 
 
 async def crashes(stage):

@@ -60,7 +60,7 @@ def test_the_map_tells_who_is_attached_and_who_is_behind(person):
     assert person.reads("anchor-mira-first") == "First conversation: Desktop"
 
 
-def test_an_added_surface_joins_the_conversation_and_gets_a_tile_of_its_own(person):
+def test_an_added_surface_joins_the_conversation(person):
     person.choose("add-surface", "desktop")
     person.wait(200)
     assert person.sees("desktop-2").conversation == "first"

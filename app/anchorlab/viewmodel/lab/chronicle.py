@@ -22,7 +22,8 @@ from anchorlab.viewmodel.theme import anchor_tone
 
 Kind = Literal["turn", "request", "snapshot", "replication", "event", "fault", "violation"]
 KINDS: tuple[Kind, ...] = ("turn", "request", "snapshot", "replication", "event", "fault")  # those that can be hidden
-KEPT_MARKS = 300_000
+KEPT_MARKS = 150_000
+_FLIGHTS_APART_MS = 80  # closer than this, two dots on the map are one
 _HEARTBEATS = (frames.Ping, frames.Pong)
 _OF_A_TURN = (events.TurnStarted, events.ReasoningDelta, events.TextDelta, events.MessageCommitted, events.TurnEnded)
 _ROUTINE = (actions.OnSurface, actions.Input)  # their frames tell of them
@@ -135,7 +136,11 @@ class Chronicle(Observer):
 
     def sent(self, link: str, to_runtime: bool, frame: Frame) -> None:
         if not isinstance(frame, _HEARTBEATS):
-            self.flights[link].append(Flight(*self._now(), to_runtime, isinstance(frame, Event)))
+            track, flight = self.flights[link], Flight(*self._now(), to_runtime, isinstance(frame, Event))
+            if not (
+                track and track[-1].is_event and flight.is_event and flight.at_ms < track[-1].at_ms + _FLIGHTS_APART_MS
+            ):
+                track.append(flight)
             self.revision += 1
             self.memory_revision += isinstance(frame, realm_frames.Replicate)
 

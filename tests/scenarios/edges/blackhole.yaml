@@ -1,0 +1,18 @@
+steps:
+  - launch: desktop
+  - launch: avatar
+  - launch: web
+  - start: {surface: desktop, conversation: trip}
+  - wait: settled
+  - join: {surface: avatar, conversation: trip}
+  - join: {surface: web, conversation: trip}
+  - wait: settled
+  - blackhole: {link: web, direction: from-runtime}
+  - say: {surface: web, text: A, reply: One two three four five six seven eight nine ten eleven twelve.}
+  - wait: 5s
+  - expect: {surface: web, connection: live, outbox: [A], count: 0}
+  - wait: 9s
+  - expect: {surface: web, connection: reconnecting}
+  - heal: web
+  - wait: settled
+  - expect: {surface: web, caught_up_by: replay, count: 2, outbox: []}

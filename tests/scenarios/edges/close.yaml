@@ -1,0 +1,19 @@
+steps:
+  - launch: desktop
+  - launch: avatar
+  - launch: web
+  - start: {surface: desktop, conversation: trip}
+  - wait: settled
+  - join: {surface: avatar, conversation: trip}
+  - join: {surface: web, conversation: trip}
+  - wait: settled
+  - say: {surface: web, text: A, reply: One two three four five six seven eight nine ten eleven twelve.}
+  - say: {surface: web, text: B, reply: ok}
+  - close: web
+  - say: {surface: web, text: C}
+  - wait: settled
+  - expect: {surface: web, refused: [C], messages: [A, One two three four five six seven eight nine ten eleven twelve., B, ok], error: failed_precondition}
+  - launch: web-2
+  - join: {surface: web-2, conversation: trip}
+  - wait: settled
+  - expect: {surface: web-2, count: 4}

@@ -1,0 +1,26 @@
+steps:
+  - launch: desktop
+  - launch: avatar
+  - launch: web
+  - start: {surface: desktop, conversation: trip}
+  - wait: settled
+  - join: {surface: avatar, conversation: trip}
+  - join: {surface: web, conversation: trip}
+  - wait: settled
+  - type: {surface: web, text: "half 一半 😀"}
+  - start: {surface: web, conversation: b, agent: kai}
+  - wait: settled
+  - expect: {surface: web, draft: ""}
+  - type: {surface: web, text: "two\nlines"}
+  - crash: web
+  - expect: {surface: web, connection: down}
+  - launch: web
+  - expect: {surface: web, draft: "two\nlines", connection: reconnecting}
+  - join: {surface: web, conversation: trip}
+  - wait: settled
+  - expect: {surface: web, draft: "half 一半 😀"}
+  - quit: avatar
+  - expect: {surface: avatar, connection: down}
+  - launch: avatar
+  - wait: settled
+  - expect: {surface: avatar, conversation: trip}

@@ -1,0 +1,25 @@
+steps:
+  - launch: desktop
+  - launch: avatar
+  - launch: web
+  - start: {surface: desktop, conversation: trip}
+  - wait: settled
+  - join: {surface: avatar, conversation: trip}
+  - join: {surface: web, conversation: trip}
+  - wait: settled
+  - freeze: avatar
+  - say: {surface: web, text: A, reply: One two three four five six seven eight nine ten eleven twelve., fail_after: 3, think: hmm let me see}
+  - wait: 4h
+  - expect: {conversation: trip, turns: [failed]}
+  - thaw: avatar
+  - wait: settled
+  - expect: {surface: avatar, messages: [A], streaming: ""}
+  - retry: avatar
+  - wait: {event: turn.text_delta, count: 2, surface: web}
+  - expect: {surface: web, streaming: One two}
+  - crash: runtime
+  - wait: settled
+  - launch: runtime
+  - wait: settled
+  - expect: {conversation: trip, turns: [failed, interrupted]}
+  - expect: {surface: web, streaming: "", speaking: false}

@@ -1,0 +1,15 @@
+steps:
+  - launch: desktop
+  - launch: avatar
+  - launch: web
+  - start: {surface: desktop, conversation: trip}
+  - wait: settled
+  - join: {surface: avatar, conversation: trip}
+  - join: {surface: web, conversation: trip}
+  - wait: settled
+  - say: {surface: web, text: A, reply: One two three four five six seven eight nine ten eleven twelve., pace: 0.5}
+  - repeat: {times: 33, steps: [say: {surface: desktop, text: B, reply: ok}]}
+  - wait: 1s
+  - expect: {surface: desktop, refused: [B], error: resource_exhausted}
+  - wait: settled
+  - expect: {surface: web, count: 66}

@@ -1,0 +1,30 @@
+history: [{conversation: long, turns: 400}]
+steps:
+  - launch: desktop
+  - launch: avatar
+  - launch: web
+  - start: {surface: desktop, conversation: trip}
+  - wait: settled
+  - join: {surface: avatar, conversation: trip}
+  - join: {surface: web, conversation: trip}
+  - wait: settled
+  - join: {surface: web, conversation: long}
+  - wait: settled
+  - expect: {surface: web, count: 50, caught_up_by: snapshot}
+  - scroll_back: web
+  - wait: settled
+  - expect: {surface: web, count: 100}
+  - crash: realm
+  - wait: 1s
+  - scroll_back: web
+  - wait: settled
+  - expect: {surface: web, count: 100, error: unavailable}
+  - launch: realm
+  - wait: settled
+  - scroll_back: web
+  - wait: settled
+  - expect: {surface: web, count: 150}
+  - crash: runtime
+  - launch: runtime
+  - wait: settled
+  - expect: {surface: web, count: 50, caught_up_by: snapshot}

@@ -1,0 +1,27 @@
+steps:
+  - launch: desktop
+  - launch: avatar
+  - launch: web
+  - start: {surface: desktop, conversation: trip}
+  - wait: settled
+  - join: {surface: avatar, conversation: trip}
+  - join: {surface: web, conversation: trip}
+  - wait: settled
+  - hold: realm
+  - say: {surface: web, text: a, reply: ok, remember: {k: 1, j: 007}}
+  - say: {surface: web, text: b, reply: ok, remember: {k: 2}}
+  - wait: 3s
+  - edit_remote: {conversation: trip, key: k, value: No}
+  - heal: realm
+  - wait: settled
+  - expect: {conversation: trip, memory: {k: pending, j: synced}, recall: {k: 2, j: 007}}
+  - resolve: {surface: avatar, key: k, keep: remote}
+  - wait: settled
+  - expect: {conversation: trip, memory: {k: synced}, recall: {k: No, j: 007}}
+  - resolve: {surface: avatar, key: k, keep: local}
+  - wait: settled
+  - expect: {surface: avatar, error: failed_precondition}
+  - invalidate: {conversation: trip, key: j, reason: private}
+  - forget: {surface: desktop, key: k}
+  - wait: settled
+  - expect: {conversation: trip, memory: {j: invalidated, k: synced}, recall: {}}

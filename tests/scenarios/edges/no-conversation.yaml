@@ -1,0 +1,22 @@
+steps:
+  - launch: desktop
+  - launch: avatar
+  - launch: web
+  - start: {surface: desktop, conversation: trip}
+  - wait: settled
+  - join: {surface: avatar, conversation: trip}
+  - join: {surface: web, conversation: trip}
+  - wait: settled
+  - launch: desktop-2
+  - say: {surface: desktop-2, text: Hi}
+  - launch: web-3
+  - say: {surface: web-3, text: Hi}
+  - launch: avatar-2
+  - say: {surface: avatar-2, text: Hi}
+  - stop: avatar-2
+  - retry: web-3
+  - scroll_back: desktop-2
+  - wait: settled
+  - expect: {surface: desktop-2, conversation: "", error: failed_precondition, refused: [Hi]}
+  - expect: {surface: web-3, conversation: "", refused: [Hi]}
+  - expect: {surface: avatar-2, conversation: "", refused: [Hi]}

@@ -1,0 +1,19 @@
+steps:
+  - launch: desktop
+  - launch: avatar
+  - launch: web
+  - start: {surface: desktop, conversation: trip}
+  - wait: settled
+  - join: {surface: avatar, conversation: trip}
+  - join: {surface: web, conversation: trip}
+  - wait: settled
+  - start: {surface: web, conversation: other}
+  - wait: settled
+  - start: {surface: web, conversation: trip}
+  - say: {surface: web, text: Lost}
+  - wait: settled
+  - expect: {surface: web, conversation: other, refused: [Lost]}
+  - expect: {conversation: trip, stored: []}
+  - join: {surface: web, conversation: trip, agent: nobody}
+  - wait: settled
+  - expect: {surface: web, conversation: other, error: not_found}

@@ -1,0 +1,16 @@
+steps:
+  - launch: desktop
+  - launch: avatar
+  - launch: web
+  - start: {surface: desktop, conversation: trip}
+  - wait: settled
+  - join: {surface: avatar, conversation: trip}
+  - join: {surface: web, conversation: trip}
+  - wait: settled
+  - say: {surface: web, text: Go, reply: One two three four five six seven eight nine ten eleven twelve.}
+  - wait: settled
+  - expect: {surface: avatar, speaking: true, can_stop: true}
+  - stop: desktop
+  - wait: 100ms
+  - expect: {surface: avatar, speaking: false, can_stop: false, messages: [Go, One two three four five six seven eight nine ten eleven twelve.]}
+  - expect: {conversation: trip, turns: [completed]}

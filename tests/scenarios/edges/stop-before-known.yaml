@@ -1,0 +1,17 @@
+steps:
+  - launch: desktop
+  - launch: avatar
+  - launch: web
+  - start: {surface: desktop, conversation: trip}
+  - wait: settled
+  - join: {surface: avatar, conversation: trip}
+  - join: {surface: web, conversation: trip}
+  - wait: settled
+  - say: {surface: web, text: Go, reply: One two three four five six seven eight nine ten eleven twelve.}
+  - stop: web
+  - wait: settled
+  - expect: {conversation: trip, turns: [interrupted]}
+  - expect: {surface: avatar, messages: [Go], speaking: false, can_stop: false}
+  - retry: avatar
+  - wait: spoken
+  - expect: {conversation: trip, turns: [interrupted, completed], stored: [Go, One two three four five six seven eight nine ten eleven twelve.]}
