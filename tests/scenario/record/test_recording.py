@@ -75,6 +75,15 @@ def test_a_triggered_fault_replays_at_the_same_callback():
     assert state(run.recording.world_at(world.clock.now_ms)) == state(world)
 
 
+def test_a_trigger_on_a_frame_pauses_as_it_is_sent():
+    run = chatting()
+    run.arm(Trigger("replicate"))
+    world = run.session.world
+    assert world.clock.run(world.clock.now_ms + 5000, run.session.halt_when)
+    assert [entry.attempts for _, entry in world.runtime_store.backlog.find()] == [1]
+    assert world.realm_store.facts.rows("mira") == []
+
+
 def test_a_branch_keeps_the_timeline_up_to_its_instant_and_leaves_the_original_alone():
     run = chatting()
     run.session.advance(5000)

@@ -70,6 +70,7 @@ def test_a_real_model_sits_out_a_story_and_answers_again_afterwards(loop, tmp_pa
             lab = person.lab
             lab.connections.use_model(ModelSettings(model.url, "tiny"))
             lab.theatre.play(RESOURCES / "stories" / "flaws" / "apply-duplicates.yaml")
+            lab.transport.paused = lab.session.paused = False  # as at a `pause` step
             assert person.world.relay.model == ""
             person.choose("keeping", "saved")
             lab.apply([Say("desktop", "hello")])

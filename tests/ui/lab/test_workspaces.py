@@ -33,6 +33,17 @@ def test_a_conversation_is_renamed_and_exported(person, tmp_path):
     assert person.sees("desktop").messages[0] == "my secret is zanzibar"
 
 
+def test_the_world_that_a_restart_replaces_runs_no_further(person):
+    left = person.lab.session
+    left.speed, left.paused = 100_000, False
+    left.world.apply(Say("desktop", "hello"))
+    ticks = left.world.clock.ticks
+    person.lab.restart()
+    assert left.world.clock.ticks == ticks
+    person.wait(5000)
+    assert person.sees("desktop").messages.count("hello") == 1
+
+
 def test_an_empty_title_is_refused(person):
     person.choose("keeping", "conversations")
     person.fill("title", " ")
