@@ -1,6 +1,7 @@
 """Memory writes, as a surface shows them."""
 
 from collections.abc import Collection
+from functools import lru_cache
 
 from anchorlab.protocol.values import Record
 from anchorlab.sim.actions import Forget, Resolve
@@ -14,6 +15,7 @@ KEY_CHARACTERS = 32
 CHIPS = 12  # under one reply
 
 
+@lru_cache(maxsize=32)
 def state_badge(state: str, look: Look) -> Badge:
     _ = look.gettext
     return {

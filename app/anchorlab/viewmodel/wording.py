@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, datetime
+from functools import lru_cache
 
 from anchorlab.protocol import limits
 from anchorlab.protocol.refusals import Refusal
@@ -62,6 +63,7 @@ def surface_kind(surface: str) -> str:
     return surface.partition("-")[0]
 
 
+@lru_cache(maxsize=512)
 def surface_title(surface: str, look: Look) -> str:
     """ "Web 2" for `web-2`. A name of no known kind stays as it is."""
     _ = look.gettext

@@ -6,6 +6,9 @@ import logging
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+
 from anchorlab.ui.widgets.file_dialogs import ask_for_file
 from anchorlab.ui.widgets.sheet import Sheet
 from anchorlab.workspace.database import StorageError
@@ -23,6 +26,7 @@ def open_saved(lab: Lab, path: Path | None = None) -> bool:
     held = lab.workspace
     is_held = held is not None and (path is None or path.resolve() == held.path)
     workspace = None
+    QGuiApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)  # a large file takes a moment
     try:
         workspace = held if held and is_held else open_workspace(path or default_path())
         lab.begin_saved(workspace)
@@ -32,6 +36,8 @@ def open_saved(lab: Lab, path: Path | None = None) -> bool:
         _log.error("%s", error)
         _offer_another(lab, str(error))
         return False
+    finally:
+        QGuiApplication.restoreOverrideCursor()
     return True
 
 
