@@ -3,11 +3,16 @@
 Callbacks are bound methods with plain arguments, never closures, so that a whole world can be pickled.
 """
 
+import time
 from collections.abc import Callable
 from heapq import heappop, heappush
 from typing import Any
 
 Timer = list[Any]  # [due_ms, order, callback, arguments, owner]: a list, so the heap compares it in C
+
+
+def clock_text(at_ms: int, *, exact: bool = True) -> str:
+    return time.strftime("%H:%M:%S", time.gmtime(at_ms // 1000)) + (f".{at_ms % 1000:03}" if exact else "")
 
 
 def cancel(timer: Timer | None) -> None:

@@ -8,7 +8,7 @@ import msgspec
 
 from anchorlab.capture.files import ImageStore, image_name
 from anchorlab.capture.results import Case
-from anchorlab.scenario.files import write_whole
+from anchorlab.workspace.whole import write_whole
 
 MANIFEST = "accept.json"
 _PathPart = Annotated[str, msgspec.Meta(pattern=r"^(?!\.\.?$)[^/\\:\x00]+$")]

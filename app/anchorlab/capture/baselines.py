@@ -8,8 +8,8 @@ from PySide6.QtGui import QImage
 from anchorlab.capture import png
 from anchorlab.capture.files import ImageStore
 from anchorlab.capture.results import Settings, Shot, Verdict
-from anchorlab.scenario.files import write_whole
 from anchorlab.sim.actions import CannotApply
+from anchorlab.workspace.whole import write_whole
 
 
 class _Finding(NamedTuple):

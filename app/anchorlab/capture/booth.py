@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import msgspec
-from PySide6.QtCore import QCoreApplication, QEvent, Qt
+from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtGui import QImage
 
 from anchorlab.capture.baselines import Baselines
@@ -36,8 +36,6 @@ class Booth:
             from anchorlab.ui.lab.room import lab_picture
 
             self._room = lab_picture(session, look)
-            self._room.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-            self._room.show()
         self.stage = Stage(session, look, keep_off_screen, live=False)
         self.driver = WindowDriver(self.stage)
         self._result, self._has_report = result, settings.report_dir is not None

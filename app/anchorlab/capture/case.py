@@ -1,18 +1,17 @@
 """Runs one case in this process. Qt is imported only for a case with windows."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from anchorlab.capture.results import LAB, Case, Result, Settings, StepRow
 from anchorlab.protocol.observer import Observer
-from anchorlab.scenario.format import Placed, Repeat, Scenario, ScenarioError, Screenshot
-from anchorlab.scenario.record.bundle import is_bundle, read_bundle
+from anchorlab.scenario.format import Placed, Repeat, Scenario, ScenarioError, Screenshot, outline
+from anchorlab.scenario.record.bundle import read_playable
 from anchorlab.scenario.runner import Outcome, Runner
-from anchorlab.scenario.text.reader import read_scenario
 from anchorlab.sim.actions import CannotApply, Crash
 from anchorlab.sim.world import World
 
@@ -21,18 +20,6 @@ if TYPE_CHECKING:
 
 _ROWS_AROUND = 100  # of the steps before and after a failure that a report lists
 _ROW_CHARACTERS = 400
-
-
-class Source(NamedTuple):
-    scenario: Scenario
-    world: World | None = None  # a bug bundle brings its own
-
-
-def read(path: Path) -> Source:
-    if is_bundle(path):
-        bundle = read_bundle(path)
-        return Source(bundle.scenario, bundle.world())
-    return Source(read_scenario(path))
 
 
 def check_windows(step: Screenshot, world: World) -> None:
@@ -62,16 +49,17 @@ class _Watch(Observer):
 
 def run_case(case: Case, settings: Settings, on_line: Callable[[int], object] = lambda line: None) -> Result:
     try:
-        scenario, world = read(Path(case.path))
+        source = read_playable(Path(case.path))
     except ScenarioError as error:
         return Result(case, status="invalid", message=str(error))
-    result, runner = Result(case, scenario.title), Runner(scenario, case.path, world)
+    scenario = source.scenario
+    result, runner = Result(case, scenario.title), Runner(scenario, case.path, source.world())
     watch = _Watch()
     booth: Booth | None = None
     if settings.windows:
         from anchorlab.capture.booth import open_booth
 
-        steps = (placed.step for placed, _depth in _listed(scenario.steps, 0, set()))
+        steps = (placed.step for placed, _depth in outline(scenario.steps))
         with_room = any(isinstance(step, Screenshot) and LAB in step.windows for step in steps)
         booth = open_booth(runner, result, settings, with_room=with_room)
         runner.world.hooks.add(watch)
@@ -108,17 +96,9 @@ def abandoned(case: Case, line: int, cause: str, settings: Settings) -> Result:
     result = Result(case, status="failed", message=f"{case.path}:{line or 1}: {cause}")
     if line and settings.report_dir:
         with suppress(ScenarioError):
-            scenario = read(Path(case.path)).scenario
+            scenario = read_playable(Path(case.path)).scenario
             result.title, result.steps = scenario.title, _step_rows(scenario, result, line)
     return result
-
-
-def _listed(steps: Iterable[Placed], depth: int, seen: set[int]) -> Iterator[tuple[Placed, int]]:
-    for placed in steps:
-        yield placed, depth
-        if isinstance(placed.step, Repeat) and id(placed) not in seen:  # an alias is listed in full once
-            seen.add(id(placed))
-            yield from _listed(placed.step.steps, depth + 1, seen)
 
 
 def _step_rows(scenario: Scenario, result: Result, stopped_at: int | None) -> list[StepRow]:
@@ -126,7 +106,7 @@ def _step_rows(scenario: Scenario, result: Result, stopped_at: int | None) -> li
     from anchorlab.scenario.text.writer import step_text
 
     failed = {shot.line for shot in result.shots if shot.failed} | {stopped_at}
-    steps = list(_listed(scenario.steps, 0, set()))
+    steps = list(outline(scenario.steps))
     middle = next((at for at, (placed, _) in enumerate(steps) if placed.line in failed), 0)
     rows = []
     for placed, depth in steps[max(0, middle - _ROWS_AROUND) : middle + _ROWS_AROUND]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from anchorlab.capture.results import Case
-from anchorlab.scenario.files import write_whole
+from anchorlab.workspace.whole import write_whole
 
 
 def baseline_folder(case: Case, theme: str, locale: str) -> Path:

@@ -6,7 +6,7 @@ from pathlib import Path
 from junitparser import Error, Failure, JUnitXml, TestCase, TestSuite
 
 from anchorlab.capture.results import Result, Settings, replay_command
-from anchorlab.scenario.files import write_whole
+from anchorlab.workspace.whole import write_whole
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 

@@ -12,7 +12,7 @@ from jinja2 import Environment, StrictUndefined
 from anchorlab.capture.accept import MANIFEST, Candidate
 from anchorlab.capture.files import ImageStore
 from anchorlab.capture.results import Result, Settings, replay_command
-from anchorlab.scenario.files import write_whole
+from anchorlab.workspace.whole import write_whole
 
 # Failures come first, so they get this room. Later pictures are linked from images/, to keep the page quick to open.
 EMBEDDED_BYTES = 24_000_000

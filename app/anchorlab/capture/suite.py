@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from pathlib import Path
 
-from anchorlab.capture.case import read
 from anchorlab.capture.results import Case
 from anchorlab.scenario.files import BASELINES, scenarios_in
 from anchorlab.scenario.format import ScenarioError
+from anchorlab.scenario.record.bundle import read_playable
 
 
 class SuiteError(Exception):
@@ -18,7 +18,8 @@ class SuiteError(Exception):
 
 def _has_tag(path: Path, tags: Sequence[str]) -> bool:
     try:
-        return not {tag.casefold() for tag in tags}.isdisjoint(tag.casefold() for tag in read(path).scenario.tags)
+        own = read_playable(path).scenario.tags
+        return not {tag.casefold() for tag in tags}.isdisjoint(tag.casefold() for tag in own)
     except ScenarioError:
         return True  # so that its error is shown
 

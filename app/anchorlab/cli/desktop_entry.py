@@ -26,8 +26,8 @@ def command(remove: Annotated[bool, typer.Option("--remove", help="Take the entr
     """Put Anchor Lab in your desktop's applications menu (Linux)."""
     from platformdirs import user_data_path
 
-    from anchorlab.scenario.files import write_whole
     from anchorlab.viewmodel.theme import APPLICATION_ICON, DESKTOP_ENTRY
+    from anchorlab.workspace.whole import write_whole
 
     if sys.platform in ("darwin", "win32"):
         refuse(f"Desktop entries are for Linux. Here, make a shortcut that runs: {sys.executable} -m anchorlab")

@@ -30,13 +30,13 @@ def command(
     from anchorlab.scenario.driver import DriverError
     from anchorlab.scenario.format import ScenarioError
     from anchorlab.scenario.play.player import look_of
-    from anchorlab.scenario.record.bundle import open_runner
+    from anchorlab.scenario.record.bundle import read_playable
     from anchorlab.scenario.text.reader import read_brand
     from anchorlab.viewmodel.look import Look
 
     try:
         look = look_of(
-            open_runner(scenario).scenario, Look(brand=read_brand(brand) if brand else None, audience=audience)
+            read_playable(scenario).scenario, Look(brand=read_brand(brand) if brand else None, audience=audience)
         )
         look = replace(look, theme=str(theme or look.theme), locale=str(locale or look.locale))
         with _printed() if percent else _bar() as show:

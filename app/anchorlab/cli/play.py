@@ -18,14 +18,14 @@ def command(
     """Play a scenario or a bug bundle live, with captions. A folder opens as a checklist."""
     from anchorlab.cli.lab import run_lab
     from anchorlab.scenario.format import ScenarioError
-    from anchorlab.scenario.record.bundle import open_runner
+    from anchorlab.scenario.record.bundle import read_playable
 
     if path.is_dir():
         if present:
             refuse(f"{path}: --present takes one story, and this is a folder")
         run_lab(lambda lab: lab.desk.open_checklist(path))
     try:
-        open_runner(path)  # a mistake is reported before any window opens
+        read_playable(path)  # a mistake is reported before any window opens
     except ScenarioError as error:
         refuse(error)
 

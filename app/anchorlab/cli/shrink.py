@@ -8,12 +8,11 @@ from msgspec.structs import replace
 
 from anchorlab.cli.exits import refuse
 from anchorlab.scenario.explore.shrinker import shrink, way_of
-from anchorlab.scenario.files import write_whole
 from anchorlab.scenario.format import Scenario, ScenarioError, expand
-from anchorlab.scenario.record.bundle import SUFFIX, Bundle, Manifest, is_bundle, read_bundle
+from anchorlab.scenario.record.bundle import SUFFIX, Bundle, is_bundle, read_playable
 from anchorlab.scenario.runner import Runner, run_scenario
-from anchorlab.scenario.text.reader import read_scenario
 from anchorlab.scenario.text.writer import scenario_text, write_scenario
+from anchorlab.workspace.whole import write_whole
 
 
 def command(
@@ -27,7 +26,7 @@ def command(
 ) -> None:
     """Find the fewest steps that still fail in the same way."""
     try:
-        source = read_bundle(path) if is_bundle(path) else Bundle(Manifest(), read_scenario(path))
+        source = read_playable(path)
     except ScenarioError as error:
         refuse(error)
     scenario, wants_report = source.scenario, output is not None and output.suffix.lower() == ".zip"

@@ -1,4 +1,4 @@
-"""Finding the scenarios in a folder, and writing a file whole."""
+"""Finding the scenarios in a folder."""
 
 import os
 import re
@@ -14,17 +14,6 @@ from anchorlab.scenario.text.reader import read_agents, read_brand
 BASELINES = "__screenshots__"
 
 _STEPS = re.compile(rb"""(?im)(?:^(?:\xef\xbb\xbf)?\s*|[{,]\s*)["']?steps["']?\s*:""")
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """However the process ends, `path` holds either what it held before or all of `content`."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{os.getpid()}.partial")
-    try:
-        partial.write_bytes(content)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def is_agent_or_brand(path: Path) -> bool:

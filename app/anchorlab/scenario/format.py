@@ -155,3 +155,17 @@ def expand(steps: Iterable[Placed]) -> Iterator[Placed]:
                 yield from expand(placed.step.steps)
         else:
             yield placed
+
+
+def outline(steps: Iterable[Placed]) -> Iterator[tuple[Placed, int]]:
+    """The steps as they are written, each with its depth. An alias is listed in full once."""
+    seen: set[int] = set()
+
+    def walk(steps: Iterable[Placed], depth: int) -> Iterator[tuple[Placed, int]]:
+        for placed in steps:
+            yield placed, depth
+            if isinstance(placed.step, Repeat) and id(placed) not in seen:
+                seen.add(id(placed))
+                yield from walk(placed.step.steps, depth + 1)
+
+    return walk(steps, 0)

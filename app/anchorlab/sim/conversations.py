@@ -6,7 +6,7 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from anchorlab.protocol import limits
-from anchorlab.protocol.values import Anchor, Key
+from anchorlab.protocol.values import Anchor, Key, Message
 from anchorlab.realm.store import RealmStore
 from anchorlab.runtime.store import RuntimeStore
 from anchorlab.sim.actions import CannotApply
@@ -30,13 +30,18 @@ def rename_conversation(workspace: Workspace, key: Key, title: str) -> None:
         store.heads.put(key, replace(store.heads.rows(*key)[0], anchor=renamed))
 
 
+def whole_thread(workspace: Workspace, key: Key) -> list[Message]:
+    """What Realm has, and what the runtime holds that Realm may not have yet."""
+    thread = {message.position: message for message in RealmStore(workspace).messages.rows(*key)}
+    thread |= {row.position: row.message for row in RuntimeStore(workspace).messages.rows(*key)}
+    return [thread[position] for position in sorted(thread)]
+
+
 def export_conversation(workspace: Workspace, key: Key) -> str:
     """The whole thread and what is remembered, as Markdown. It only reads, so a world may be running."""
     store, anchor = RuntimeStore(workspace), _anchor(workspace, key)
-    thread = {message.position: message for message in RealmStore(workspace).messages.rows(*key)}
-    thread |= {row.position: row.message for row in store.messages.rows(*key)}
     parts = [f"# {anchor.metadata.title}"]
-    for _, message in sorted(thread.items()):
+    for message in whole_thread(workspace, key):
         speaker = f"You, on {message.origin}" if message.from_user else anchor.agent_id.title()
         when = time.strftime("%Y-%m-%d %H:%M", time.gmtime(message.at_ms // 1000))
         parts += f"## {speaker} · {when}{' · stopped' * message.stopped}", message.text.strip()

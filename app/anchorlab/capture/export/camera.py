@@ -31,8 +31,6 @@ class Camera:
             from anchorlab.ui.lab.room import lab_picture
 
             self._room = lab_picture(runner.session, look)
-            self._room.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-            self._room.show()
         self._sources: dict[str, object] = {}
         self._pictures: dict[str, QImage] = {}
         self._slide, self._frame = Slide(), QImage()

@@ -14,11 +14,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 from platformdirs import user_data_path
 
-from anchorlab.scenario.files import scenarios_in, write_whole
+from anchorlab.scenario.files import scenarios_in
 from anchorlab.scenario.format import Scenario, ScenarioError
-from anchorlab.scenario.record.bundle import is_bundle, read_bundle
-from anchorlab.scenario.text.reader import read_scenario
+from anchorlab.scenario.record.bundle import read_playable
 from anchorlab.viewmodel.theme import RESOURCES
+from anchorlab.workspace.whole import write_whole
 
 EXAMPLE = RESOURCES / "checklist" / "crash-and-reconnect"
 RESULTS_NAME = "checklist-results.json"
@@ -127,7 +127,7 @@ class Checklist:
     def _case(self, path: Path) -> Case:
         name = os.fsencode(path.relative_to(self.folder).as_posix()).decode(errors="replace")
         try:
-            scenario = read_bundle(path).scenario if is_bundle(path) else read_scenario(path)
+            scenario = read_playable(path).scenario
             with path.open("rb") as file:
                 return Case(name, path, scenario, digest=hashlib.file_digest(file, "sha256").hexdigest()[:16])
         except (ScenarioError, OSError) as error:

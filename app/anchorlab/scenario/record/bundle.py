@@ -92,11 +92,14 @@ def is_bundle(path: Path) -> bool:
         return False
 
 
+def read_playable(path: Path) -> Bundle:
+    """A bug report, or a scenario as a report with an empty start. Raises `ScenarioError`."""
+    return read_bundle(path) if is_bundle(path) else Bundle(Manifest(), read_scenario(path))
+
+
 def open_runner(path: Path) -> Runner:
-    """A scenario or a bug report, ready at its first step. Raises `ScenarioError`."""
-    if not is_bundle(path):
-        return Runner(read_scenario(path), path)
-    bundle = read_bundle(path)
+    """Ready at its first step. Raises `ScenarioError`."""
+    bundle = read_playable(path)
     return Runner(bundle.scenario, path, bundle.world())
 
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from anchorlab.protocol.values import Key, message_id_of
-from anchorlab.realm.store import RealmStore
 from anchorlab.runtime.store import RuntimeStore
 from anchorlab.scenario.format import AnyStep, Wait
 from anchorlab.scenario.record.take import Take
 from anchorlab.sim import actions
+from anchorlab.sim.conversations import whole_thread
 from anchorlab.sim.setup import History
 from anchorlab.surface.store import SurfaceStore
 from anchorlab.workspace.database import Workspace
@@ -28,7 +28,7 @@ def carry_over(take: Take, steps: list[AnyStep]) -> Carried:
     workspace = Workspace.in_memory(take.start_state)
     store = RuntimeStore(workspace)
     heads = sorted(filter(None, (store.heads.get(*key) for key in take.scope)), key=lambda h: h.anchor.metadata.ordinal)
-    history = tuple(_thread(store, head.anchor.conversation, head.anchor.metadata.title) for head in heads)
+    history = tuple(_thread(workspace, head.anchor.conversation, head.anchor.metadata.title) for head in heads)
     facts: list[AnyStep] = [
         actions.EditRemote(conversation, name, value, agent)
         for agent, conversation in take.scope
@@ -38,10 +38,8 @@ def carry_over(take: Take, steps: list[AnyStep]) -> Carried:
     return Carried(history, [*facts, *settle, *_resumed(workspace, take, steps)])
 
 
-def _thread(store: RuntimeStore, key: Key, title: str) -> History:
-    texts = {message.position: message.text for message in RealmStore(store.workspace).messages.rows(*key)}
-    texts |= {row.position: row.message.text for row in store.messages.rows(*key)}
-    messages = tuple(text for _, text in sorted(texts.items()))
+def _thread(workspace: Workspace, key: Key, title: str) -> History:
+    messages = tuple(message.text for message in whole_thread(workspace, key))
     return History(key[1], messages=messages, agent=key[0], title="" if title == key[1] else title)
 
 

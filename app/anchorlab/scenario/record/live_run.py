@@ -92,7 +92,7 @@ class LiveRun:
         self.triggers = Triggers()
         self.transport: Transport = _Direct(self)
         self.title = ""
-        self.expects: str | None = None  # an invariant that is meant to break, so that none pauses the run
+        self.stops_at_violations = True
         self.watcher = Watcher()
         self._violations_seen = len(session.world.monitor.violations)
         self._fired: list[tuple[Trigger, str]] = []
@@ -163,7 +163,7 @@ class LiveRun:
             violation = violations[index]
             self.chronicle.note_violation(violation)
             is_new = all(other.invariant != violation.invariant for other in violations[:index])
-            if is_new and self.expects is None:
+            if is_new and self.stops_at_violations:
                 self._broke, halts = self._broke or violation, True
         self._violations_seen = len(violations)
         return halts

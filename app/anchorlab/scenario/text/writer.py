@@ -12,6 +12,7 @@ from anchorlab.protocol.events import Frame
 from anchorlab.scenario.format import AnyStep, Placed, Repeat, Scenario, Wait
 from anchorlab.scenario.text.reader import fields_of
 from anchorlab.scenario.text.scalars import UNITS_MS
+from anchorlab.workspace.whole import write_whole
 
 _TEXT, _LIST, _MAPPING = (f"tag:yaml.org,2002:{kind}" for kind in ("str", "seq", "map"))
 _LINE_BREAKS = "\n\r\x85\u2028\u2029"
@@ -29,13 +30,7 @@ def step_text(step: AnyStep) -> str:
 
 
 def write_scenario(scenario: Scenario, path: Path) -> None:
-    """The file is whole or untouched."""
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        partial.write_text(scenario_text(scenario, path.parent), encoding="utf-8")
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    write_whole(path, scenario_text(scenario, path.parent).encode(), make_folder=False)
 
 
 def duration_text(duration_ms: int) -> str:

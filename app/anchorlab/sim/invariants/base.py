@@ -1,11 +1,11 @@
 """What every invariant has: a name, the moments that it watches, and a way to report."""
 
-import time
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from msgspec import Struct
 
+from anchorlab.clock import clock_text
 from anchorlab.protocol.events import Event
 from anchorlab.protocol.frames import Answer
 from anchorlab.protocol.observer import Observer
@@ -28,8 +28,8 @@ class Violation(Struct, frozen=True):
     should: str
 
     def __str__(self) -> str:
-        clock = f"{time.strftime('%H:%M:%S', time.gmtime(self.at_ms // 1000))}.{self.at_ms % 1000:03}"
-        return f"{self.invariant} broke at {clock} on {self.node}: {self.happened}, but {self.should}."
+        when = clock_text(self.at_ms)
+        return f"{self.invariant} broke at {when} on {self.node}: {self.happened}, but {self.should}."
 
 
 def quote(text: str | None) -> str:

@@ -13,6 +13,7 @@ from anchorlab.ui.cases.style import IconList, dress_desk, reading_box
 from anchorlab.ui.theme import icon, set_ground
 from anchorlab.ui.widgets.badge import Pill
 from anchorlab.ui.widgets.basic import STRETCH, Button, Label, column, row, set_tooltip
+from anchorlab.ui.widgets.menus import keys_text
 from anchorlab.viewmodel.cases.verdicts import Prompt, status_badges
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.text import one_line
@@ -59,7 +60,7 @@ class ChecklistPanel(QWidget):
         self.skip = self._keyed("skip-ahead", _("Skip ahead"), "Alt+G", "step", "quiet")
         self.export = Button(look, "export-checklist", _("Export results as HTML…"), "save", "primary")
         self.export.clicked.connect(self.export_results.trigger)
-        self.note = QLineEdit(placeholderText=dotted(_("Note"), _native("Alt+N")))
+        self.note = QLineEdit(placeholderText=dotted(_("Note"), keys_text("Alt+N")))
         self.note.setObjectName("case-note")
         self.note.setAccessibleName(_("Note"))
         self._key("Alt+N", self.take_note)
@@ -135,9 +136,9 @@ class ChecklistPanel(QWidget):
     ) -> Button:
         button = Button(self._look, name, label, icon_name, kind, icon_only=bare)
         button.relabel(label, icon_name, tone)
-        set_tooltip(button, dotted(label, _native(keys)))
+        set_tooltip(button, dotted(label, keys_text(keys)))
         if not bare and keys != _REPORT_KEYS:
-            button.setText(f"{button.text()}   {_native(keys)}")
+            button.setText(f"{button.text()}   {keys_text(keys)}")
         if keys not in self._keys:
             self._key(keys, lambda: self._press(keys))
         self._keys.setdefault(keys, []).append(button)
@@ -153,7 +154,3 @@ class ChecklistPanel(QWidget):
         shortcut.setContext(Qt.ShortcutContext.ApplicationShortcut)
         shortcut.setAutoRepeat(False)
         shortcut.activated.connect(press)
-
-
-def _native(keys: str) -> str:
-    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)

@@ -8,7 +8,6 @@ from PySide6.QtCore import QBuffer, Qt
 from PySide6.QtGui import QGuiApplication, QImage, QPainter, QPixmap
 from PySide6.QtWidgets import QLabel, QPlainTextEdit, QWidget
 
-from anchorlab.scenario.files import write_whole
 from anchorlab.scenario.record.bug_report import BugReport, make_report
 from anchorlab.scenario.record.bundle import SUFFIX
 from anchorlab.scenario.record.take import Progress, Take
@@ -24,6 +23,7 @@ from anchorlab.ui.widgets.sheet import field
 from anchorlab.viewmodel.cases.contents import held_lines, left_out_text
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.view import Badge
+from anchorlab.workspace.whole import write_whole
 
 Pictures = dict[str, QImage]
 

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from anchorlab.scenario.files import write_whole
 from anchorlab.scenario.format import Expect, expand
 from anchorlab.scenario.play.checklist import Checklist, ChecklistError, Verdict
 from anchorlab.scenario.play.checklist_page import checklist_page
@@ -19,6 +18,7 @@ from anchorlab.ui.cases.checklist_panel import ChecklistPanel
 from anchorlab.ui.widgets.basic import discard
 from anchorlab.ui.widgets.file_dialogs import ask_where, documents_folder
 from anchorlab.viewmodel.cases.verdicts import Phase, prompt_of
+from anchorlab.workspace.whole import write_whole
 
 if TYPE_CHECKING:
     from anchorlab.ui.lab.lab import Lab

@@ -22,10 +22,11 @@ from PySide6.QtGui import (
     QTextCursor,
     QTransform,
 )
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
 from anchorlab.ui.chat.blocks import LINE_PX, Block
 from anchorlab.ui.widgets.basic import set_tooltip
+from anchorlab.ui.widgets.menus import new_menu
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.text import one_line
 from anchorlab.viewmodel.wording import labels
@@ -171,8 +172,7 @@ class Bubble(QWidget):
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         """The Menu key opens it too, so it is also how a keyboard follows a link."""
-        words, menu = labels(self._look), QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        words, menu = labels(self._look), new_menu(self)
         menu.addAction(words["copy"], self.copy)
         menu.addAction(words["select-all"], self._select_all)
         for link in list(dict.fromkeys(link for block in self._blocks for link in block.links()))[:10]:

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QWidget
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from anchorlab.ui.theme import icon
 from anchorlab.ui.widgets.badge import Banner, Pill
 from anchorlab.ui.widgets.basic import STRETCH, Button, Label, clear, column, row, rule, show_added
+from anchorlab.ui.widgets.menus import new_menu
 from anchorlab.ui.widgets.pictures import picture
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.view import Badge, Control, SurfaceView
@@ -64,8 +65,7 @@ class Header(QWidget):
             self.picker.relabel(label, "list-unread" if unread else "list", "accent" if unread else "")
 
     def _open_menu(self) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = new_menu(self)
         for control in self._continuations:
             glyph = icon(control.icon, self._look.tokens.text)
             menu.addAction(glyph, control.label, partial(self._press, control)).setObjectName(control.id)

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QLineEdit, QToolButton, QWidget
 
 from anchorlab.sim.actions import Join, Start
 from anchorlab.ui.chat.conversations import ConversationList
 from anchorlab.ui.theme import icon
 from anchorlab.ui.widgets.basic import STRETCH, Button, Label, clear, column, control_button, row, show_added
+from anchorlab.ui.widgets.menus import new_menu
 from anchorlab.ui.widgets.notice import NoticeCard
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.view import AgentGroup, Control, SurfaceView
@@ -65,8 +65,7 @@ class ByIdForm(QWidget):
         self._groups = view.groups
 
     def _offer_agents(self) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = new_menu(self)
         for group in self._groups:
             menu.addAction(group.name.replace("&", "&&"), partial(self.agent.setText, group.agent))
         menu.popup(self.agent.mapToGlobal(self.agent.rect().bottomLeft()))

@@ -3,7 +3,7 @@
 import os
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QAbstractSpinBox, QDialog, QLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QDialog, QLineEdit, QSpinBox, QWidget
 
 from anchorlab.agents.model_settings import (
     DEFAULT_KEY_VARIABLE,
@@ -15,16 +15,11 @@ from anchorlab.agents.model_settings import (
 from anchorlab.ui.theme import dress
 from anchorlab.ui.widgets.badge import Banner, Pill
 from anchorlab.ui.widgets.basic import STRETCH, Button, Label, column, row, rule
+from anchorlab.ui.widgets.sheet import field
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.view import Badge
 
 _PRESETS = {"llama.cpp": "http://127.0.0.1:8080/v1", "Ollama": "http://127.0.0.1:11434/v1"}
-
-
-def _field(title: str, name: str, control: QWidget, *beside: QWidget) -> QLayout:
-    control.setObjectName(name)
-    control.setAccessibleName(title)
-    return column(Label(title, "small"), row(control, *beside), spacing=4)
 
 
 class ModelDialog(QDialog):
@@ -60,13 +55,13 @@ class ModelDialog(QDialog):
         self.setLayout(
             column(
                 column(Label(_("Answer with a real model"), "headline"), Label(about, "muted", wrap=True), spacing=4),
-                _field(_("Address"), "model-url", self.url, *presets),
+                field(_("Address"), "model-url", self.url, *presets),
                 row(
-                    _field(_("Model name"), "model-name", self.model),
-                    _field(_("Timeout in seconds"), "model-timeout", self.timeout),
+                    field(_("Model name"), "model-name", self.model),
+                    field(_("Timeout in seconds"), "model-timeout", self.timeout),
                     spacing=12,
                 ),
-                _field(_("Environment variable that holds the key"), "key-variable", self.key_variable, self.key_state),
+                field(_("Environment variable that holds the key"), "key-variable", self.key_variable, self.key_state),
                 Label(_("The key itself is never stored, logged or put in a bug report."), "small", wrap=True),
                 self.failure,
                 rule(),
@@ -87,7 +82,7 @@ class ModelDialog(QDialog):
 
     def _submit(self) -> None:
         _ = self._look.gettext
-        texts = (field.text().strip() for field in (self.url, self.model, self.key_variable))
+        texts = (box.text().strip() for box in (self.url, self.model, self.key_variable))
         try:
             settings = ModelSettings(next(texts), next(texts), next(texts), self.timeout.value())
         except BadSetting as bad:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from anchorlab.ui.lab import dressing, workspaces
@@ -14,7 +13,7 @@ from anchorlab.ui.lab.dialogs.conversations import ConversationsDialog
 from anchorlab.ui.lab.dialogs.invariants import InvariantsDialog
 from anchorlab.ui.lab.dialogs.trigger import TriggerDialog
 from anchorlab.ui.widgets.file_dialogs import ask_for_file
-from anchorlab.ui.widgets.menus import add_item
+from anchorlab.ui.widgets.menus import add_item, keys_text
 from anchorlab.viewmodel.lab.faults import heal_all
 
 if TYPE_CHECKING:
@@ -120,6 +119,4 @@ def fill_menu(lab: Lab, name: str, menu: QMenu) -> None:
             action = add_item(menu, entry, command.label, command.run, checked=command.is_on, look=lab.look)
             action.setEnabled(command.is_offered)
             if command.keys:
-                action.setText(
-                    f"{action.text()}\t{QKeySequence(command.keys).toString(QKeySequence.SequenceFormat.NativeText)}"
-                )
+                action.setText(f"{action.text()}\t{keys_text(command.keys)}")

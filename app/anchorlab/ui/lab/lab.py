@@ -121,11 +121,12 @@ class Lab(QObject, Watcher):
     # Runs
 
     def begin(
-        self, session: Session, *, title: str = "", transport: Transport | None = None, expects: str | None = None
+        self, session: Session, *, title: str = "", transport: Transport | None = None, is_meant_to_break: bool = False
     ) -> None:
         """Make a fresh session in memory the present. A story passes its player as the transport."""
         run = LiveRun(session)
-        run.title, run.expects, run.transport = title, expects, transport or run.transport
+        run.title, run.transport = title, transport or run.transport
+        run.stops_at_violations = not is_meant_to_break
         self._adopt(run, is_story=transport is not None)
 
     def begin_clean(self, setup: Setup | None = None) -> None:

@@ -179,11 +179,13 @@ class Room(QWidget):
         """Show a row under the toolbar, in place of the one before, which is deleted."""
         if self._strip is not None and self._strip is not widget:
             discard(self._strip)
-        self._strip = _swap(self._top, None, widget)
+        self._strip = _put(self._top, widget)
 
     def dock(self, widget: QWidget | None) -> None:
         """Show a panel at the right edge. Its owner deletes it."""
-        self._docked = _swap(self._body, self._docked, widget)
+        if self._docked is not None:
+            self._docked.setParent(None)
+        self._docked = _put(self._body, widget)
         self._dock_rule.setVisible(widget is not None)
 
     def tell(self, text: str, tone: str = "muted") -> None:
@@ -299,17 +301,18 @@ class Room(QWidget):
             self.tell(self.look.gettext("Start a conversation first."), "pending")
 
 
-def _swap(layout: QLayout, old: QWidget | None, new: QWidget | None) -> QWidget | None:
-    if old is not None:
-        old.setParent(None)
-    if new is not None:
-        layout.addWidget(new)
-        new.show()
-    return new
+def _put(layout: QLayout, widget: QWidget | None) -> QWidget | None:
+    if widget is not None:
+        layout.addWidget(widget)
+        widget.show()
+    return widget
 
 
 def lab_picture(session: Session, look: Look) -> Room:
-    """The three panes alone, which only draw. Make it before the first action, and call `draw` before a grab."""
+    """The three panes alone, off screen. Make it before the first action, and call `draw` before a grab."""
     run = LiveRun(session)
-    run.expects = ""  # nothing may pause or rewind a run that is only watched
-    return Room(run, look, live=False)
+    run.stops_at_violations = False
+    room = Room(run, look, live=False)
+    room.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    room.show()
+    return room

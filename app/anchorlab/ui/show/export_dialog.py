@@ -16,7 +16,7 @@ from anchorlab.ui.show.exporting import Exporting
 from anchorlab.ui.widgets.badge import Banner, Pill
 from anchorlab.ui.widgets.basic import STRETCH, Button, Label, column, row
 from anchorlab.ui.widgets.file_dialogs import ask_for_file, unused_path
-from anchorlab.ui.widgets.sheet import Sheet
+from anchorlab.ui.widgets.sheet import Sheet, field
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.show.formats import FORMATS
 from anchorlab.viewmodel.view import Badge
@@ -46,8 +46,6 @@ class ExportDialog(Sheet):
         self.about_kind = Label(role="small", name="about-kind")
         first = next(suffix for suffix, kind in FORMATS.items() if kind.is_available)
         self.path = QLineEdit(str(unused_path(folder, title, "story", first)))
-        self.path.setObjectName("export-path")
-        self.path.setAccessibleName(_("File"))
         self.path.textChanged.connect(self._draw)
         self.choose = self.button("choose-file", _("Choose…"), self._choose)
         self.bar = QProgressBar(textVisible=False)
@@ -64,7 +62,7 @@ class ExportDialog(Sheet):
         outcome.addStrut(26)
         body = (
             column(row(*self.kinds.values()), self.about_kind, spacing=6),
-            column(Label(_("File"), "small"), row(self.path, self.choose), spacing=4),
+            field(_("File"), "export-path", self.path, self.choose),
             column(self.bar, outcome, self.failure),
         )
         self.fill(body, self.cancel, self.start, width_px=560)

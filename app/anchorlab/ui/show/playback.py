@@ -39,7 +39,6 @@ class _StorySession(Session):
 
 class Playback(QObject):
     moved = Signal()
-    paused_at = Signal(str)
     finished = Signal(object)
 
     def __init__(self, runner: Runner) -> None:
@@ -103,7 +102,7 @@ class Playback(QObject):
 
     def _tick(self) -> None:
         player, now_s = self.player, monotonic()
-        had_prompt, had_outcome = player.prompt is not None, player.outcome is not None
+        had_outcome = player.outcome is not None
         self._owed_ms += min(now_s - self._ticked_s, _LONGEST_TICK_S) * 1000 * self.speed
         duration_ms, self._owed_ms = divmod(self._owed_ms, 1)
         self._ticked_s = now_s
@@ -114,8 +113,6 @@ class Playback(QObject):
             player.advance(int(duration_ms))
         self._is_free |= player.outcome is not None
         self._pace()
-        if player.prompt is not None and not had_prompt:
-            self.paused_at.emit(player.prompt)
         if player.outcome is not None and not had_outcome:
             self.finished.emit(player.outcome)
 

@@ -1,13 +1,12 @@
 """A story's steps as rows in plain words."""
 
-from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor
 
-from anchorlab.scenario.format import Caption, Expect, Focus, Pause, Placed, Repeat, Screenshot, Wait
+from anchorlab.scenario.format import Caption, Expect, Focus, Pause, Placed, Repeat, Screenshot, Wait, outline
 from anchorlab.scenario.record.plain_words import sentence_of
 from anchorlab.scenario.text.manuscript import Copy
 from anchorlab.sim import actions
@@ -37,19 +36,11 @@ class _Row(NamedTuple):
     depth: int
 
 
-def _rows(steps: Iterable[Placed], depth: int, seen: set[int]) -> Iterator[_Row]:
-    for placed in steps:
-        yield _Row(placed, depth)
-        if isinstance(placed.step, Repeat) and id(placed) not in seen:  # an alias is listed in full once
-            seen.add(id(placed))
-            yield from _rows(placed.step.steps, depth + 1, seen)
-
-
 class StepModel(QAbstractListModel):
     def __init__(self, story: Story, look: Look) -> None:
         super().__init__()
         self._story, self._look = story, look
-        self.rows = [_Row(None, 0), *_rows(story.scenario.steps, 0, set())]
+        self.rows = [_Row(None, 0), *map(_Row._make, outline(story.scenario.steps))]
         self.current: int | None = None
         self._numbers = {id(row.placed): number for number, row in reversed(list(enumerate(self.rows)))}
         self._titles = {

@@ -36,7 +36,6 @@ _Dialog = TypeVar("_Dialog", bound=QDialog)
 
 class Theatre(QObject):
     moved = Signal()
-    paused_at = Signal(str)
     finished = Signal(object)  # the Outcome
 
     def __init__(self, lab: Lab) -> None:
@@ -160,9 +159,9 @@ class Theatre(QObject):
             before.blockSignals(True)
             before.stop()
         playback.moved.connect(self._move)
-        playback.paused_at.connect(self.paused_at)
         playback.finished.connect(self._finish)
-        lab.begin(playback.session, title=story.title, transport=playback, expects=story.scenario.violates)
+        is_meant_to_break = story.scenario.violates is not None
+        lab.begin(playback.session, title=story.title, transport=playback, is_meant_to_break=is_meant_to_break)
         if lab.look != (look := look_of(story.scenario, lab.own_look)) and not keep_look:
             lab.set_look(look)
         elif before is None:

@@ -6,7 +6,6 @@ import msgspec
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QKeySequence, QResizeEvent, QShortcut, QShowEvent
 from PySide6.QtWebEngineCore import QWebEnginePage
-from PySide6.QtWidgets import QMenu
 
 from anchorlab.gateway.page.files import address_of, conversation_at
 from anchorlab.gateway.page.gestures import AnyGesture, actions_of
@@ -16,6 +15,7 @@ from anchorlab.sim.session import Session
 from anchorlab.ui.web import hands
 from anchorlab.ui.web.browser import STAMP_PX, give_back, take_browser
 from anchorlab.ui.web.phone import Phone
+from anchorlab.ui.widgets.menus import new_menu
 from anchorlab.ui.window import SurfaceWindow, Unreachable
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.view import Shown, SurfaceView
@@ -106,8 +106,7 @@ class WebWindow(SurfaceWindow):
 
     def _offer_clipboard(self, point: QPoint) -> None:
         _, kinds = self.look.gettext, QWebEnginePage.WebAction
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = new_menu(self)
         for label, kind in ((_("Copy"), kinds.Copy), (_("Paste"), kinds.Paste)):
             offered = self.browser.pageAction(kind)
             menu.addAction(label, offered.trigger).setEnabled(offered.isEnabled())

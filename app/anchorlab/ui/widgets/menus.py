@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
     QMenu,
     QWidget,
@@ -15,6 +15,11 @@ from anchorlab.ui.theme import icon
 from anchorlab.ui.widgets.basic import Button
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.text import one_line
+
+
+def keys_text(keys: str) -> str:
+    """A shortcut as this platform spells it."""
+    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
 
 
 def new_menu(parent: QWidget) -> QMenu:

@@ -42,8 +42,9 @@ def number_box(least: int, most: int) -> QSpinBox:
     return box
 
 
-def field(title: str, name: str, control: QWidget) -> QLayout:
-    return column(Label(title, "small"), named(control, name, control.accessibleName() or title), spacing=4)
+def field(title: str, name: str, control: QWidget, *beside: QWidget) -> QLayout:
+    named(control, name, control.accessibleName() or title)
+    return column(Label(title, "small"), row(control, *beside) if beside else control, spacing=4)
 
 
 class Sheet(QDialog):

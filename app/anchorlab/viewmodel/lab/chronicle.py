@@ -21,7 +21,6 @@ from anchorlab.sim.world import World
 from anchorlab.viewmodel.theme import anchor_tone
 
 Kind = Literal["turn", "request", "snapshot", "replication", "event", "fault", "violation"]
-KINDS: tuple[Kind, ...] = ("turn", "request", "snapshot", "replication", "event", "fault")  # those that can be hidden
 KEPT_MARKS = 150_000
 _FLIGHTS_APART_MS = 80  # closer than this, two dots on the map are one
 _HEARTBEATS = (frames.Ping, frames.Pong)

@@ -1,8 +1,9 @@
 """What the control room always says of a run: whether it is saved, and whether the invariants hold."""
 
+from anchorlab.clock import clock_text
 from anchorlab.sim.invariants.monitor import INVARIANT_NAMES
 from anchorlab.sim.world import World
-from anchorlab.viewmodel.lab.words import clock_text, flaw_words
+from anchorlab.viewmodel.lab.words import flaw_words
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.view import Badge
 from anchorlab.viewmodel.wording import dotted

@@ -3,8 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
+from anchorlab.clock import clock_text
 from anchorlab.viewmodel.lab.chronicle import Mark, Span, at
-from anchorlab.viewmodel.lab.words import clock_text
 
 USUAL_SPAN_MS = 12_000
 SHORTEST_SPAN_MS = 60

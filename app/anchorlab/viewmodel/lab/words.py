@@ -1,9 +1,8 @@
 """The control room's words for nodes, faults, times and whatever is picked on the timeline."""
 
-import time
-
 import msgspec
 
+from anchorlab.clock import clock_text
 from anchorlab.protocol import events, frames, realm_frames
 from anchorlab.protocol.events import Frame, name_of
 from anchorlab.sim import actions
@@ -21,16 +20,12 @@ def node_title(node: str, look: Look) -> str:
     return look.gettext("Runtime") if node == "runtime" else surface_title(node, look)
 
 
-def clock_text(at_ms: int, *, exact: bool = True) -> str:
-    return time.strftime("%H:%M:%S", time.gmtime(at_ms // 1000)) + (f".{at_ms % 1000:03}" if exact else "")
-
-
 def duration_words(duration_ms: int) -> str:
     return f"{duration_ms} ms" if duration_ms < 1000 else f"{duration_ms / 1000:g} s"
 
 
 def fault_word(action: Action, look: Look) -> str:
-    """What an action leaves behind: "crashed", "2 × drop ack"."""
+    """What an action leaves behind: "crashed", "drop ack ×2"."""
     _ = look.gettext
     words = {
         "launch": _("launched"),
