@@ -30,7 +30,8 @@ class Phrase(NamedTuple):
 
 
 class Synthesiser(QObject):
-    asked = Signal(object)  # from any thread
+    asked = Signal(object)  # both from any thread
+    ended = Signal()
 
     def __init__(self, speech: "QTextToSpeech") -> None:
         super().__init__()
@@ -39,6 +40,10 @@ class Synthesiser(QObject):
         self._voices: dict[tuple[str, bool], QVoice | None] = {}
         speech.aboutToSynthesize.connect(self._take_from_queue)
         self.asked.connect(self.say)
+        self.ended.connect(self._end)
+
+    def _end(self) -> None:
+        QCoreApplication.quit()
 
     def _take_from_queue(self) -> None:
         self._has_queued = False
@@ -85,7 +90,7 @@ def _listen(synthesiser: Synthesiser) -> None:
     for line in sys.stdin.buffer:
         synthesiser.asked.emit(msgspec.json.decode(line, type=Phrase | None))
     synthesiser.asked.emit(None)
-    QCoreApplication.quit()
+    synthesiser.ended.emit()
 
 
 def main(engine_name: str) -> None:
@@ -102,9 +107,12 @@ def main(engine_name: str) -> None:
     if speech.state() == QTextToSpeech.State.Error or speech.engine() == "mock" != engine_name:
         return _report(speech.errorString() or "no engine is installed")
     speech.errorOccurred.connect(lambda _reason, text: _report(text or "the engine failed"))
-    Thread(target=_listen, args=[Synthesiser(speech)], daemon=True).start()
+    synthesiser = Synthesiser(speech)  # held here, or the listener's thread would destroy it while it speaks
+    listener = Thread(target=_listen, args=[synthesiser], daemon=True)
+    listener.start()
     _report("")
     application.exec()
+    listener.join()
     return None
 
 
