@@ -122,8 +122,8 @@ def clicks(folder, name):
 def main():
     create_application(offscreen=True)
     figures = {}
-    asyncio.run(load_ahead())  # as the lab does once it has started
-    gc.freeze()
+    gc.freeze()  # both as the lab does
+    asyncio.run(load_ahead())
     for name, minutes in (("ten_minutes", 10), ("busy_hour", 60)):
         lab = after_playing(minutes)
         figures[f"seek_{name}"] = seeks(lab)

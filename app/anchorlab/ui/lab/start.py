@@ -33,6 +33,9 @@ async def open_lab(
     locale: str | None = None,
 ) -> None:
     """Runs until the person quits. Unless `open_with` fills the lab, it opens on the saved conversations."""
+    # What was imported lives for good, and walking it would drop a frame at each full collection. A run must not exist
+    # yet, because a frozen one is never freed.
+    gc.freeze()
     _keep_a_log()
     preferences = Preferences.load()
     spoken = "zh" if QLocale.system().language() == QLocale.Language.Chinese else "en"
@@ -49,7 +52,6 @@ async def open_lab(
             lab.show()
             open_with(lab)
         await load_ahead()
-        gc.freeze()  # what was imported lives for good, and walking it would drop a frame at each full collection
         await done.wait()
     finally:
         sys.excepthook = sys.__excepthook__
