@@ -140,3 +140,12 @@ def test_a_bad_file_is_refused_and_the_story_goes_on(designer):
     designer.theatre.play(bad)
     assert "bad.yaml:2: there is no verb" in designer.find("story-refused", "failure").text()
     assert designer.theatre.path == designer.path
+
+
+def test_play_in_a_rewound_presenter_goes_back_to_now(designer):
+    lab = designer.play().lab
+    lab.theatre.present()
+    designer.until(lambda: lab.session.world.elapsed_ms > 20)
+    lab.run.seek(lab.session.world.setup.start_ms)
+    designer.press("P")
+    assert (lab.run.past, lab.transport.paused) == (None, False)

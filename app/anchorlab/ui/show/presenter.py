@@ -146,7 +146,7 @@ class Presenter(QWidget):
         self.draw()
 
     def _pause(self) -> None:
-        self._lab.transport.paused = not self._lab.transport.paused
+        self._lab.toggle_pause()
         self.draw()
 
     def _toggle_lab(self) -> None:
