@@ -90,7 +90,7 @@ class Room(QWidget):
         self.timeline.branch_asked.connect(partial(self.asked.emit, "continue-from-here"))
         self.timeline.canvas.picked_changed.connect(self._inspect)
         panes = QSplitter(childrenCollapsible=False, handleWidth=1)
-        for pane, least_px in ((self._map_pane(), 400), (self.timeline, 290), (self._side(), 300)):
+        for pane, least_px in ((self._map_pane(), 378), (self.timeline, 340), (self._side(), 280)):
             pane.setMinimumWidth(least_px)
             panes.addWidget(pane)
         panes.setStretchFactor(1, 1)
