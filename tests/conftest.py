@@ -3,7 +3,7 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
-pytest.register_assert_rewrite("tests.harness")
+pytest.register_assert_rewrite("tests.helpers.scenarios")
 collect_ignore = ["scenarios/bench", "fixtures"]  # scenario files that have no baselines here
 
 

@@ -1,11 +1,11 @@
 import re
 
 import pytest
-from tests.harness import ROOT
+from tests.helpers.scenarios import ROOT
 
 from anchorlab.scenario.format import VERBS, Expect, Scenario
 from anchorlab.scenario.runner import run_scenario
-from anchorlab.scenario.text.reader import fields_of, parse_scenario
+from anchorlab.scenario.yaml_io.reader import fields_of, parse_scenario
 from anchorlab.sim.flaws import FLAWS
 from anchorlab.sim.invariants.monitor import INVARIANT_NAMES
 

@@ -1,7 +1,7 @@
 import subprocess
 import sys
 
-from tests.harness import ROOT
+from tests.helpers.scenarios import ROOT
 
 GALLERY = ROOT / "docs" / "gallery"
 

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 import pytest
 
 if TYPE_CHECKING:
-    from anchorlab.capture.fixture import Lab
+    from anchorlab.testing.fixture import LabFixture
 
 _STEPS = re.compile(rb"(?im)^(?:\xef\xbb\xbf)?steps\s*:")
 _OUR_VERB = re.compile(rb"""(?i)\blaunch\s*:\s*(?:\{?\s*node\s*:\s*)?["']?(?:desktop|avatar|web)\b""")
 _SNIFFED_BYTES = 5_000_000
-_LAB: pytest.StashKey[Lab] = pytest.StashKey()
+_LAB: pytest.StashKey[LabFixture] = pytest.StashKey()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -33,7 +33,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     if config.option.anchorlab_report and not hasattr(config, "workerinput"):  # with xdist, only its controller
-        from anchorlab.capture.collect import Reporter
+        from anchorlab.testing.collect import Reporter
 
         config.pluginmanager.register(Reporter(config))
 
@@ -55,7 +55,7 @@ def _is_scenario(path: Path, config: pytest.Config) -> bool:
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     if not file_path.name.lower().endswith((".yaml", ".yml", ".bug.zip")) or not _is_scenario(file_path, parent.config):
         return None
-    from anchorlab.capture.collect import ScenarioFile
+    from anchorlab.testing.collect import ScenarioFile
 
     return ScenarioFile.from_parent(parent, path=file_path)
 
@@ -69,17 +69,17 @@ def _uses_lab(item: pytest.Item) -> bool:
 def pytest_collection_finish(session: pytest.Session) -> None:
     """Qt reads its environment once, so start it before another test can."""
     if not session.config.option.collectonly and any(map(_uses_lab, session.items)):
-        from anchorlab.capture.fixture import start_qt
+        from anchorlab.testing.fixture import start_qt
 
         start_qt()
 
 
 @pytest.fixture
-def lab(request: pytest.FixtureRequest) -> Iterator[Lab]:
+def lab(request: pytest.FixtureRequest) -> Iterator[LabFixture]:
     """An empty world with real windows. Each scenario verb is a method: `lab.say("desktop", "Hello")`."""
-    from anchorlab.capture.fixture import Lab
+    from anchorlab.testing.fixture import LabFixture
 
-    request.node.stash[_LAB] = made = Lab(request.node)
+    request.node.stash[_LAB] = made = LabFixture(request.node)
     yield made
     made.tear_down()
     del request.node.stash[_LAB]

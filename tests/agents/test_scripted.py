@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from tests.harness import ON_BOTH, TRIP, play
+from tests.helpers.scenarios import ON_BOTH, TRIP, play
 
 from anchorlab.agents.scripted import chunks_of
 from anchorlab.protocol import events

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from anchorlab.scenario.play.shelf import stories_in
+from anchorlab.scenario.builtin_stories import stories_in
 
 # Nothing stands still: three windows stream, and the avatar speaks, in every frame.
 WORST_CASE = f"""\

@@ -13,14 +13,14 @@ from statistics import median
 from PySide6.QtWidgets import QApplication, QDialog
 
 from anchorlab.scenario.runner import Runner
-from anchorlab.scenario.text.reader import read_scenario
+from anchorlab.scenario.yaml_io.reader import read_scenario
 from anchorlab.sim import actions
 from anchorlab.sim.setup import History, Setup
 from anchorlab.sim.world import World
 from anchorlab.ui.app import create_application
-from anchorlab.ui.lab.lab import Lab
-from anchorlab.ui.lab.room import SIZE
-from anchorlab.ui.lab.start import load_ahead
+from anchorlab.ui.application.lab import Lab
+from anchorlab.ui.application.start import load_ahead
+from anchorlab.ui.control_room.window import SIZE
 from anchorlab.viewmodel.look import Look
 from anchorlab.workspace.files import open_workspace
 
@@ -37,7 +37,7 @@ def painted_ms(lab, work):
     """Until every window has been drawn and painted."""
     began = time.perf_counter()
     work()
-    lab.stage.draw()
+    lab.surface_windows.draw()
     lab.room.draw()
     QApplication.processEvents()
     return round((time.perf_counter() - began) * 1000, 1)
@@ -70,7 +70,7 @@ def seeks(lab):
 
 def pans(lab):
     lab.run.return_to_present()
-    canvas, figures = lab.room.timeline.canvas, {"marks": sum(map(len, lab.run.chronicle.marks.values()))}
+    canvas, figures = lab.room.timeline.canvas, {"marks": sum(map(len, lab.run.event_log.marks.values()))}
     for name, span_ms in (("12s", 12_000), ("2min", 120_000), ("45min", 2_700_000)):
         canvas.viewport.span_ms, times_ms = span_ms, []
         for step in range(120):

@@ -50,16 +50,16 @@ async def until(condition):
             await asyncio.sleep(0.02)
 
 
-async def in_page(stage, script):
+async def in_page(surface_windows, script):
     answer = asyncio.get_running_loop().create_future()
-    stage.windows["web"].browser.page().runJavaScript(script, 0, answer.set_result)
+    surface_windows.windows["web"].browser.page().runJavaScript(script, 0, answer.set_result)
     return await answer
 
 
-async def all_open(stage):
+async def all_open(surface_windows):
     def is_up(name):
-        view = stage.view(name)
-        return view and view.live and view.messages and (name != "web" or stage.windows[name].browser.ready)
+        view = surface_windows.view(name)
+        return view and view.live and view.messages and (name != "web" or surface_windows.windows[name].browser.ready)
 
     await until(lambda: all(map(is_up, SURFACE_KINDS)))
     await asyncio.sleep(1.5)
@@ -82,18 +82,18 @@ class Painted(QObject):
 class Work:
     """The main thread's processor time from each frame to the next: the world, all four windows and their painting."""
 
-    def __init__(self, stage):
+    def __init__(self, surface_windows):
         self._marks_s = []
-        stage.drawn.connect(lambda: self._marks_s.append(time.thread_time()))
+        surface_windows.drawn.connect(lambda: self._marks_s.append(time.thread_time()))
 
     @property
     def spans_s(self):
         return [after - before for before, after in pairwise(self._marks_s)]
 
 
-async def say(stage, reply):
-    stage.session.act(Say("desktop", "go", reply=reply, pace=RATE))
-    await until(lambda: stage.view("desktop").messages[-1].text.strip() == reply.strip())
+async def say(surface_windows, reply):
+    surface_windows.session.act(Say("desktop", "go", reply=reply, pace=RATE))
+    await until(lambda: surface_windows.view("desktop").messages[-1].text.strip() == reply.strip())
 
 
 class Arrivals(Observer):
@@ -110,25 +110,25 @@ class Arrivals(Observer):
             self.due_s[surface].append(self._offset_s + self._clock.now_ms / 1000)
 
 
-async def start(stage):
+async def start(surface_windows):
     return {}
 
 
-async def tokens(stage):
-    await all_open(stage)
-    await in_page(stage, WATCH_DOM)
-    arrivals, thread, changed_s = Arrivals(stage.session), stage.windows["desktop"].thread_view, []
-    stage.session.world.hooks.add(arrivals)
+async def tokens(surface_windows):
+    await all_open(surface_windows)
+    await in_page(surface_windows, WATCH_DOM)
+    arrivals, thread, changed_s = Arrivals(surface_windows.session), surface_windows.windows["desktop"].thread_view, []
+    surface_windows.session.world.hooks.add(arrivals)
 
     def note_widget():
         count = thread.widgets[thread.rows[-1].id].bubble.text.count("tok")
         changed_s.extend([time.time()] * (count - len(changed_s)))
 
-    stage.drawn.connect(note_widget)
-    work = Work(stage)
-    await say(stage, " ".join(f"tok{number}z" for number in range(TOKENS)))
+    surface_windows.drawn.connect(note_widget)
+    work = Work(surface_windows)
+    await say(surface_windows, " ".join(f"tok{number}z" for number in range(TOKENS)))
     await asyncio.sleep(0.2)
-    dom_s = json.loads(await in_page(stage, "JSON.stringify(seen)"))
+    dom_s = json.loads(await in_page(surface_windows, "JSON.stringify(seen)"))
     figures = spread("frame", work.spans_s) | {"pss_mb": pss_mb()}
     for name, surface, seen_s in (("widget", "desktop", changed_s), ("dom", "web", dom_s)):
         figures |= spread(name, [seen - due for seen, due in zip(seen_s, arrivals.due_s[surface], strict=True)])
@@ -154,20 +154,20 @@ def long_reply(shape):
     return text
 
 
-async def long_replies(stage):
-    await all_open(stage)
+async def long_replies(surface_windows):
+    await all_open(surface_windows)
     figures = {}
     for shape in ("mixed", "one_paragraph"):
-        work = Work(stage)
-        await say(stage, long_reply(shape))
+        work = Work(surface_windows)
+        await say(surface_windows, long_reply(shape))
         figures |= spread(f"{shape}_frame", work.spans_s)
     return figures
 
 
-async def opening(stage):
+async def opening(surface_windows):
     """From the click to the paint that shows the last message, with the link's 30 ms there and back."""
-    await all_open(stage)
-    session, desktop, times_s = stage.session, stage.windows["desktop"], []
+    await all_open(surface_windows)
+    session, desktop, times_s = surface_windows.session, surface_windows.windows["desktop"], []
     painted_s = []
     Painted(desktop.thread_view.viewport(), lambda: desktop.view.messages and painted_s.append(time.perf_counter()))
     for number in range(5):
@@ -181,43 +181,43 @@ async def opening(stage):
     return {"open_ms": round(median(times_s) * 1000), "worst_open_ms": round(max(times_s) * 1000)}
 
 
-async def idle(stage):
+async def idle(surface_windows):
     def cpu_s():
         return sum(sum(process.cpu_times()[:4]) for process in family())  # with children that have ended
 
-    await all_open(stage)
-    stage.session.act(Quit("avatar"))
+    await all_open(surface_windows)
+    surface_windows.session.act(Quit("avatar"))
     await asyncio.sleep(SETTLE_S)
     before_s = cpu_s()
     await asyncio.sleep(IDLE_S)
     return {"idle_percent_of_a_core": round((cpu_s() - before_s) / IDLE_S * 100, 2)}
 
 
-async def long_run(stage):
+async def long_run(surface_windows):
     """An hour of 360 replies of 60 words, with the clock run flat out between frames."""
-    await all_open(stage)
+    await all_open(surface_windows)
     figures = {"pss_before_mb": pss_mb()}
     for number in range(360):
-        stage.session.act(Say("desktop", "go", reply=f"Reply {number} goes on here. " * 12))
+        surface_windows.session.act(Say("desktop", "go", reply=f"Reply {number} goes on here. " * 12))
         for _ in range(5):
-            stage.session.advance(2_000)
+            surface_windows.session.advance(2_000)
             await asyncio.sleep(0.005)
     return figures | {"pss_after_an_hour_mb": pss_mb()}
 
 
-async def crashes(stage):
+async def crashes(surface_windows):
     """Each surface in turn. The first rounds fill caches, so growth is counted from the thirtieth."""
-    await all_open(stage)
+    await all_open(surface_windows)
     figures = {"pss_before_mb": pss_mb()}
     for number in range(30 + CRASHES):
         if number == 30:
-            await all_open(stage)
+            await all_open(surface_windows)
             figures["pss_after_30_mb"] = pss_mb()
         name = SURFACE_KINDS[number % len(SURFACE_KINDS)]
-        stage.session.act(Crash(name))
-        await until(lambda name=name: stage.view(name) is None)
-        stage.session.act(Launch(name))
-        await until(lambda name=name: stage.view(name) and stage.view(name).messages)
-        await until(lambda: stage.windows["web"].browser.ready)
-    await all_open(stage)
+        surface_windows.session.act(Crash(name))
+        await until(lambda name=name: surface_windows.view(name) is None)
+        surface_windows.session.act(Launch(name))
+        await until(lambda name=name: surface_windows.view(name) and surface_windows.view(name).messages)
+        await until(lambda: surface_windows.windows["web"].browser.ready)
+    await all_open(surface_windows)
     return figures | {f"pss_after_{CRASHES}_more_mb": pss_mb()}

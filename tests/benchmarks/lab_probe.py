@@ -11,22 +11,22 @@ import time
 from PySide6.QtCore import QEvent, QObject, QTimer
 
 from anchorlab.cli.main import main
-from anchorlab.ui.stage import Stage
+from anchorlab.ui.surfaces.windows import SurfaceWindows
 
 
 class FirstUse(QObject):
     """Notes when the desktop has painted its conversation and can take a message."""
 
-    def __init__(self, stage, measurement):
-        super().__init__(stage)
-        self.stage, self.measurement, self.task = stage, measurement, None
-        stage.drawn.connect(self.watch)
+    def __init__(self, surface_windows, measurement):
+        super().__init__(surface_windows)
+        self.surface_windows, self.measurement, self.task = surface_windows, measurement, None
+        surface_windows.drawn.connect(self.watch)
 
     def watch(self):
-        view = self.stage.view("desktop")
+        view = self.surface_windows.view("desktop")
         if view and view.live and view.messages:
-            self.stage.drawn.disconnect(self.watch)
-            self.stage.windows["desktop"].thread_view.viewport().installEventFilter(self)
+            self.surface_windows.drawn.disconnect(self.watch)
+            self.surface_windows.windows["desktop"].thread_view.viewport().installEventFilter(self)
 
     def eventFilter(self, watched, event):
         if event.type() == QEvent.Type.Paint:
@@ -46,7 +46,7 @@ class FirstUse(QObject):
         from tests.benchmarks import lab_measurements
 
         try:
-            figures = await getattr(lab_measurements, self.measurement)(self.stage)
+            figures = await getattr(lab_measurements, self.measurement)(self.surface_windows)
             print(json.dumps({"usable_s": usable_s} | figures), flush=True)
         except Exception:
             traceback.print_exc()
@@ -54,13 +54,13 @@ class FirstUse(QObject):
 
 
 def run(measurement, workspace):
-    build = Stage.__init__
+    build = SurfaceWindows.__init__
 
-    def build_and_watch(stage, *arguments, **options):
-        build(stage, *arguments, **options)
-        FirstUse(stage, measurement)
+    def build_and_watch(surface_windows, *arguments, **options):
+        build(surface_windows, *arguments, **options)
+        FirstUse(surface_windows, measurement)
 
-    Stage.__init__ = build_and_watch
+    SurfaceWindows.__init__ = build_and_watch
     sys.argv = ["anchorlab", "--workspace", workspace]
     main()
 

@@ -6,7 +6,7 @@ from configparser import ConfigParser
 from pathlib import Path
 
 import pytest
-from tests.harness import anchorlab
+from tests.helpers.scenarios import anchorlab
 
 from anchorlab.cli import desktop_entry
 

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from tests.harness import ROOT, anchorlab
+from tests.helpers.scenarios import ROOT, anchorlab
 
 
 def test_a_finding_is_saved_replays_and_is_the_same_with_more_jobs(tmp_path):

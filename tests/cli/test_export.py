@@ -9,10 +9,10 @@ import av
 import numpy as np
 import pytest
 
-from anchorlab.scenario.play.player import Player
-from anchorlab.scenario.play.shelf import stories_in
+from anchorlab.scenario.builtin_stories import stories_in
+from anchorlab.scenario.player import Player
 from anchorlab.scenario.runner import Runner
-from anchorlab.scenario.text.reader import parse_scenario
+from anchorlab.scenario.yaml_io.reader import parse_scenario
 
 STORY = """\
 title: <b>Tea & cake</b>

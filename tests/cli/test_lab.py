@@ -9,8 +9,8 @@ import psutil
 import pytest
 
 from anchorlab.cli.main import COMMANDS
-from anchorlab.ui.lab.mishaps import log_path
-from anchorlab.workspace.preferences import Preferences
+from anchorlab.preferences import Preferences
+from anchorlab.ui.application.error_reporter import log_path
 
 # The real command, with one thing done inside it once the web panel, the last window, is ready.
 WATCHED = """
@@ -18,18 +18,18 @@ import sys
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 from anchorlab.cli.main import main
-from anchorlab.ui.lab.lab import Lab
+from anchorlab.ui.application.lab import Lab
 
 def when(lab, condition, act):
     def look():
         if condition():
-            lab.stage.drawn.disconnect(look)
+            lab.surface_windows.drawn.disconnect(look)
             QTimer.singleShot(0, act)
-    lab.stage.drawn.connect(look)
+    lab.surface_windows.drawn.connect(look)
 
 def watch(lab, *arguments, build=Lab.__init__):
     build(lab, *arguments)
-    is_ready = lambda: "web" in lab.stage.windows and lab.stage.windows["web"].browser.ready
+    is_ready = lambda: "web" in lab.surface_windows.windows and lab.surface_windows.windows["web"].browser.ready
     when(lab, is_ready, lambda: exec(script, globals() | {"lab": lab}))
 
 script, Lab.__init__ = sys.argv.pop(1), watch
@@ -46,7 +46,7 @@ def start(script):
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, "close"])
 def test_it_exits_cleanly_and_leaves_no_process(ending):
-    with start("print(*lab.stage.windows)" + "; input(); lab.room.close()" * (ending == "close")) as lab:
+    with start("print(*lab.surface_windows.windows)" + "; input(); lab.room.close()" * (ending == "close")) as lab:
         assert lab.stdout.readline().split() == ["desktop", "avatar", "web"]
         children = psutil.Process(lab.pid).children(recursive=True)
         assert children

@@ -1,5 +1,5 @@
 import pytest
-from tests.harness import anchorlab
+from tests.helpers.scenarios import anchorlab
 
 
 @pytest.mark.parametrize(

@@ -5,12 +5,12 @@ import sys
 
 import aiohttp
 import pytest
-from tests.gateway.rig import open_lab, run_async
-from tests.gateway.test_programs import attached
+from tests.gateway.test_wire_connections import attached
+from tests.helpers.gateway import open_lab, run_async
 
 from anchorlab.gateway import server, sockets
+from anchorlab.gateway.client_registry import ClientRegistry
 from anchorlab.gateway.errors import GatewayError
-from anchorlab.gateway.roster import Roster
 from anchorlab.protocol import limits
 from anchorlab.sim.actions import Say
 from anchorlab.workspace.files import open_workspace
@@ -170,4 +170,4 @@ async def test_the_link_outlasts_a_restart_and_stays_out_of_the_workspace(tmp_pa
 def test_a_damaged_roster_is_named(tmp_path):
     (tmp_path / "lab.sqlite.gateway").write_text("not a database " * 20)
     with pytest.raises(GatewayError, match=r"lab\.sqlite\.gateway cannot be used"):
-        Roster(tmp_path / "lab.sqlite")
+        ClientRegistry(tmp_path / "lab.sqlite")

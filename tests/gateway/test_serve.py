@@ -2,9 +2,9 @@ import signal
 import socket
 
 import pytest
-from tests.gateway.rig import run_async, running, serving
-from tests.gateway.stand_in import FINISH, stand_in
-from tests.gateway.test_programs import DOCS
+from tests.gateway.test_wire_connections import DOCS
+from tests.helpers.gateway import run_async, running, serving
+from tests.helpers.model_server import FINISH, stand_in
 
 KEY = "sk-test-0123456789abcdef"
 

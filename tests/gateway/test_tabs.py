@@ -1,9 +1,9 @@
 import json
 
-from tests.gateway.rig import open_lab, run_async
+from tests.helpers.gateway import open_lab, run_async
 
 from anchorlab.gateway import tabs
-from anchorlab.gateway.roster import Roster
+from anchorlab.gateway.client_registry import ClientRegistry
 from anchorlab.sim.actions import Crash, Freeze, Join, Launch, Say, Thaw
 from anchorlab.workspace.files import open_workspace
 
@@ -126,9 +126,9 @@ async def test_text_that_was_never_confirmed_arrives_once_through_a_restart(tmp_
         next_request = lab.world.surfaces[TAB].client.store.last_number + 1
     for dies_before_acting in (False, True):
         if dies_before_acting:
-            roster = Roster(workspace.path)
-            roster.expect(TAB, 3, next_request)
-            roster.close()
+            registry = ClientRegistry(workspace.path)
+            registry.expect(TAB, 3, next_request)
+            registry.close()
         async with open_lab(workspace, speed=10) as lab:
             page = await lab.connect("/v1/page", page.key)
             assert page.first["confirmed"] == 2

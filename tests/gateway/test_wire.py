@@ -8,13 +8,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from anchorlab.gateway import wire
+from anchorlab.gateway.wire import codec
 from anchorlab.protocol import frames, limits
 from anchorlab.sim.actions import Connect, Transmit
 from anchorlab.sim.world import World
 
 SEEDED = settings(derandomize=True, max_examples=300, deadline=None, database=None)
-COUNTS = st.integers(0, wire.LARGEST_COUNT)
+COUNTS = st.integers(0, codec.LARGEST_COUNT)
 NAMES = st.sampled_from(["mira", "trip", ""]) | st.text(max_size=8)
 FIELDS = {
     "request_id": st.text(min_size=1, max_size=8),
@@ -37,7 +37,7 @@ JUNK = st.recursive(
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner, max_size=3),
     max_leaves=4,
 )
-FROM_CLIENT = jsonschema.Draft202012Validator(wire.schema() | {"anyOf": [{"$ref": "#/$defs/FromClient"}]})
+FROM_CLIENT = jsonschema.Draft202012Validator(codec.schema() | {"anyOf": [{"$ref": "#/$defs/FromClient"}]})
 
 
 @st.composite
@@ -53,7 +53,7 @@ def damaged(draw):
 @given(REQUESTS)
 def test_a_request_survives_the_wire_and_fits_the_schema(request):
     data = msgspec.json.encode(request)
-    assert wire.decode_request(data) == request
+    assert codec.decode_request(data) == request
     FROM_CLIENT.validate(json.loads(data))
 
 
@@ -61,12 +61,12 @@ def test_a_request_survives_the_wire_and_fits_the_schema(request):
 @given(damaged() | st.binary())
 def test_any_bytes_give_a_request_or_a_typed_error(data):
     try:
-        request = wire.decode_request(data)
-    except wire.BadFrame as bad:
+        request = codec.decode_request(data)
+    except codec.BadFrame as bad:
         answer = msgspec.json.decode(msgspec.json.encode(bad.answer), type=frames.Error)
         assert answer.refusal.code == "invalid_argument"
     else:
-        assert wire.decode_request(msgspec.json.encode(request)) == request
+        assert codec.decode_request(msgspec.json.encode(request)) == request
 
 
 @settings(SEEDED, max_examples=150)
@@ -76,8 +76,8 @@ def test_nothing_that_the_decoder_lets_in_harms_the_world(messages):
     world.apply(Connect("web-app1"))
     world.apply(Transmit("web-app1", frames.Open("first", "mira", "trip", number=1)))
     for data in messages:
-        with suppress(wire.BadFrame):
-            world.apply(Transmit("web-app1", wire.decode_request(data)))
+        with suppress(codec.BadFrame):
+            world.apply(Transmit("web-app1", codec.decode_request(data)))
     world.clock.run(world.clock.now_ms + 5_000)
     assert world.monitor.violations == []
 
@@ -101,10 +101,10 @@ def test_nothing_that_the_decoder_lets_in_harms_the_world(messages):
     ids=["fault", "realm", "script", "huge number", "surrogate", "not utf-8", "deep", "large"],
 )
 def test_what_is_not_let_in(data, reason, request_id):
-    with pytest.raises(wire.BadFrame) as raised:
-        wire.decode_request(data)
+    with pytest.raises(codec.BadFrame) as raised:
+        codec.decode_request(data)
     assert (raised.value.answer.refusal.reason, raised.value.answer.request_id) == (reason, request_id)
 
 
 def test_the_documented_schema_is_the_generated_one():
-    assert json.loads((Path(__file__).parents[2] / "docs/wire.schema.json").read_text()) == wire.schema()
+    assert json.loads((Path(__file__).parents[2] / "docs/wire.schema.json").read_text()) == codec.schema()

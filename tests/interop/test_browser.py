@@ -1,8 +1,8 @@
 import signal
 
 import pytest
-from tests.gateway.rig import open_lab, run_async, serving
-from tests.interop.chromium import PHONE, chromium
+from tests.helpers.chromium import PHONE, chromium
+from tests.helpers.gateway import open_lab, run_async, serving
 
 from anchorlab.gateway import tabs
 from anchorlab.sim.actions import Crash, Cut, Heal, Launch, Say, Start

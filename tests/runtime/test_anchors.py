@@ -1,4 +1,4 @@
-from tests.harness import ON_BOTH, TRIP, play
+from tests.helpers.scenarios import ON_BOTH, TRIP, play
 
 from anchorlab.protocol import frames
 from anchorlab.protocol.values import Script

@@ -1,5 +1,5 @@
 import pytest
-from tests.harness import TRIP, play
+from tests.helpers.scenarios import TRIP, play
 
 from anchorlab.protocol import events
 

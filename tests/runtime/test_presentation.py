@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tests.harness import play
+from tests.helpers.scenarios import play
 
 from anchorlab.protocol import events
 from anchorlab.runtime.sentences import Sentences, voice

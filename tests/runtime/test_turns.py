@@ -1,4 +1,4 @@
-from tests.harness import ON_BOTH, play
+from tests.helpers.scenarios import ON_BOTH, play
 
 from anchorlab.protocol import events
 

@@ -1,5 +1,5 @@
 import pytest
-from tests.harness import runner_for
+from tests.helpers.scenarios import runner_for
 
 from anchorlab.runtime.turns import Turns
 

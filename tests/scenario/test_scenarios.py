@@ -1,9 +1,9 @@
 import pytest
-from tests.harness import ROOT
+from tests.helpers.scenarios import ROOT
 
 from anchorlab.scenario.runner import run_scenario
-from anchorlab.scenario.text.reader import parse_scenario, read_scenario
-from anchorlab.scenario.text.writer import scenario_text
+from anchorlab.scenario.yaml_io.reader import parse_scenario, read_scenario
+from anchorlab.scenario.yaml_io.writer import scenario_text
 
 PATHS = sorted((ROOT / "tests" / "scenarios").rglob("*.yaml"))
 

@@ -2,11 +2,11 @@ import pickle
 
 import pytest
 from msgspec.structs import replace
-from tests.harness import ROOT
+from tests.helpers.scenarios import ROOT
 
 from anchorlab.scenario.explore.schedules import Schedule
 from anchorlab.scenario.runner import run_scenario
-from anchorlab.scenario.text.reader import read_scenario
+from anchorlab.scenario.yaml_io.reader import read_scenario
 from anchorlab.sim import actions
 from anchorlab.sim.flaws import FLAWS
 from anchorlab.sim.setup import Setup

@@ -4,7 +4,7 @@ import re
 
 import pytest
 from msgspec.structs import replace
-from tests.harness import runner_for
+from tests.helpers.scenarios import runner_for
 
 from anchorlab.realm.realm import Realm
 from anchorlab.runtime.conversation import Conversation

@@ -3,7 +3,7 @@ import pickle
 import weakref
 
 import pytest
-from tests.harness import play
+from tests.helpers.scenarios import play
 
 from anchorlab.protocol.observer import Observer
 from anchorlab.scenario.explore.schedules import Schedule

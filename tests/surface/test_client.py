@@ -1,4 +1,4 @@
-from tests.harness import ON_BOTH, TRIP, play
+from tests.helpers.scenarios import ON_BOTH, TRIP, play
 
 
 def test_each_conversation_has_its_own_draft_through_a_quit():

@@ -1,5 +1,5 @@
 import pytest
-from tests.ui.rig import Rig
+from tests.helpers.surface_windows import Rig
 
 from anchorlab.ui.app import create_application
 

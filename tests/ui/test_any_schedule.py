@@ -7,8 +7,8 @@ from anchorlab.scenario.checks import subjects_in
 from anchorlab.scenario.explore.schedules import Schedule
 from anchorlab.scenario.format import place
 from anchorlab.scenario.runner import Runner
-from anchorlab.ui.driver import WindowDriver
-from anchorlab.ui.stage import Stage, keep_off_screen
+from anchorlab.ui.automation.driver import WindowDriver
+from anchorlab.ui.surfaces.windows import SurfaceWindows, keep_off_screen
 from anchorlab.viewmodel.look import Look
 
 
@@ -24,10 +24,10 @@ def test_windows_agree_with_the_world_through_a_faulty_schedule(qapp, seed):
         steps += [subject.expect(bare.world, subject.values(bare.world)) for subject in surfaces]
 
     runner = Runner(replace(schedule.scenario, steps=place(steps)))
-    stage = Stage(runner.session, Look(), keep_off_screen, live=False)
-    runner.driver = WindowDriver(stage)
+    surface_windows = SurfaceWindows(runner.session, Look(), keep_off_screen, live=False)
+    runner.driver = WindowDriver(surface_windows)
     try:
         outcome = runner.run()
     finally:
-        stage.close()
+        surface_windows.close()
     assert (outcome.message, outcome.trace_sha256) == ("", bare.finish().trace_sha256)

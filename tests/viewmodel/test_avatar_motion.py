@@ -2,8 +2,8 @@ from itertools import combinations, groupby, pairwise
 from typing import get_args
 
 from anchorlab.protocol.values import Activity, Sentence, Speech
-from anchorlab.viewmodel.avatar_pose import TRANSITION_MS, pose_at
-from anchorlab.viewmodel.avatar_speech import utterance_at
+from anchorlab.viewmodel.avatar.pose import TRANSITION_MS, pose_at
+from anchorlab.viewmodel.avatar.speech import utterance_at
 
 CUES = (*get_args(Activity), "asleep", "offline")
 

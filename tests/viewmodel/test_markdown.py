@@ -5,7 +5,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from anchorlab.viewmodel.markdown import MarkdownStream, render
+from anchorlab.viewmodel.chat.markdown import MarkdownStream, render
 
 PIECES = [
     *["word ", "两个字", "\n", "\n", "\n\n", "\r\n", "  ", "    ", "\t", "- ", "* ", "1. ", "2) ", "> ", "# "],

@@ -1,6 +1,6 @@
 import pytest
 
-from anchorlab.viewmodel.highlight import CODE_TONES
+from anchorlab.viewmodel.chat.highlight import CODE_TONES
 from anchorlab.viewmodel.theme import MIN_CONTRAST, contrast, load_theme
 
 

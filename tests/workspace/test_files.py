@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from peewee import TextField
 from playhouse.migrate import migrate
-from tests.harness import ROOT, TRIP, anchorlab, play, runner_for
+from tests.helpers.scenarios import ROOT, TRIP, anchorlab, play, runner_for
 
 from anchorlab.protocol import refusals
 from anchorlab.sim import actions, conversations

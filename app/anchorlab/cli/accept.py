@@ -14,7 +14,7 @@ def command(
     ] = None,
 ) -> None:
     """Adopt a report's images as baselines, such as those from CI."""
-    from anchorlab.capture.accept import AcceptError, accept
+    from anchorlab.testing.accept import AcceptError, accept
 
     try:
         written = accept(report_dir, names or [])

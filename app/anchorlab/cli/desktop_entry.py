@@ -26,8 +26,8 @@ def command(remove: Annotated[bool, typer.Option("--remove", help="Take the entr
     """Put Anchor Lab in your desktop's applications menu (Linux)."""
     from platformdirs import user_data_path
 
+    from anchorlab.fileio import write_atomically
     from anchorlab.viewmodel.theme import APPLICATION_ICON, DESKTOP_ENTRY
-    from anchorlab.workspace.whole import write_whole
 
     if sys.platform in ("darwin", "win32"):
         refuse(f"Desktop entries are for Linux. Here, make a shortcut that runs: {sys.executable} -m anchorlab")
@@ -42,8 +42,8 @@ def command(remove: Annotated[bool, typer.Option("--remove", help="Take the entr
             said = f"Anchor Lab is now in your applications menu: {entry}"
             # The icon goes by its path, since a desktop's icon cache may not know the name yet.
             text = _ENTRY.format(python=_value(_argument(sys.executable)), icon=_value(str(icon)))
-            write_whole(icon, APPLICATION_ICON.read_bytes())
-            write_whole(entry, text.encode(errors="surrogateescape"))
+            write_atomically(icon, APPLICATION_ICON.read_bytes())
+            write_atomically(entry, text.encode(errors="surrogateescape"))
     except OSError as error:
         refuse(f"{error.filename}: {error.strerror}")
     typer.echo(said)

@@ -12,7 +12,7 @@ def command(
     packages: Annotated[bool, typer.Option("--packages", help="Only list the Debian packages that Qt needs.")] = False,
 ) -> None:
     """Check that this machine can draw the windows, and name what is missing."""
-    from anchorlab.capture.doctor import debian_libraries, missing_libraries, trial_capture
+    from anchorlab.testing.doctor import debian_libraries, missing_libraries, trial_capture
 
     if packages:
         typer.echo(" ".join(dict.fromkeys(package for _, package in debian_libraries())))

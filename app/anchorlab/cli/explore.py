@@ -20,7 +20,7 @@ from anchorlab.scenario.explore.coverage import Reached
 from anchorlab.scenario.explore.explorer import Batch, Finding, explore
 from anchorlab.scenario.explore.shrinker import shrink
 from anchorlab.scenario.runner import run_scenario
-from anchorlab.scenario.text.writer import scenario_text, write_scenario
+from anchorlab.scenario.yaml_io.writer import scenario_text, write_scenario
 from anchorlab.sim.flaws import FLAWS
 
 _HEADINGS = ("Turn states", "Faults", "Replication", "Actions", "Answers")

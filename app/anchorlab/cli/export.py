@@ -26,12 +26,12 @@ def command(
     percent: Annotated[bool, Option("--percent", help="Print progress as one number a line, for a program.")] = False,
 ) -> None:
     """Film a story as a 1080p clip, a GIF or a storyboard page. Clips are captioned and silent."""
-    from anchorlab.capture.export.film import ExportError, StoryFailed, export
+    from anchorlab.export.exporter import ExportError, StoryFailed, export
     from anchorlab.scenario.driver import DriverError
     from anchorlab.scenario.format import ScenarioError
-    from anchorlab.scenario.play.player import look_of
-    from anchorlab.scenario.record.bundle import read_playable
-    from anchorlab.scenario.text.reader import read_brand
+    from anchorlab.scenario.player import look_of
+    from anchorlab.scenario.save.bundle import read_playable
+    from anchorlab.scenario.yaml_io.reader import read_brand
     from anchorlab.viewmodel.look import Look
 
     try:

@@ -12,7 +12,7 @@ from anchorlab.cli.exits import refuse
 from anchorlab.cli.model_options import KeyVariable, ModelName, ModelUrl, Timeout, model_settings
 
 if TYPE_CHECKING:
-    from anchorlab.ui.lab.lab import Lab
+    from anchorlab.ui.application.lab import Lab
 
 
 def command(
@@ -36,7 +36,7 @@ def run_lab(open_with: Callable[["Lab"], object] | None = None, **options: Any) 
     import asyncio
 
     from anchorlab.ui.app import create_application, create_loop
-    from anchorlab.ui.lab.start import open_lab
+    from anchorlab.ui.application.start import open_lab
 
     application = create_application()
     with asyncio.Runner(loop_factory=lambda: create_loop(application)) as runner:

@@ -8,7 +8,7 @@ from typer import Argument, Option
 from anchorlab.cli.exits import refuse
 
 if TYPE_CHECKING:
-    from anchorlab.ui.lab.lab import Lab
+    from anchorlab.ui.application.lab import Lab
 
 
 def command(
@@ -18,20 +18,20 @@ def command(
     """Play a scenario or a bug bundle live, with captions. A folder opens as a checklist."""
     from anchorlab.cli.lab import run_lab
     from anchorlab.scenario.format import ScenarioError
-    from anchorlab.scenario.record.bundle import read_playable
+    from anchorlab.scenario.save.bundle import read_playable
 
     if path.is_dir():
         if present:
             refuse(f"{path}: --present takes one story, and this is a folder")
-        run_lab(lambda lab: lab.desk.open_checklist(path))
+        run_lab(lambda lab: lab.run_saver.open_checklist(path))
     try:
         read_playable(path)  # a mistake is reported before any window opens
     except ScenarioError as error:
         refuse(error)
 
     def play(lab: "Lab") -> None:
-        lab.theatre.play(path)
+        lab.story_controller.play(path)
         if present:
-            lab.theatre.present()
+            lab.story_controller.present()
 
     run_lab(play)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from anchorlab.scenario.text.schema import schema_of
+from anchorlab.scenario.yaml_io.schema import schema_of
 
 
 def command(kind: Annotated[Literal["scenario", "agent", "brand"], typer.Argument()] = "scenario") -> None:

@@ -7,12 +7,12 @@ import typer
 from msgspec.structs import replace
 
 from anchorlab.cli.exits import refuse
+from anchorlab.fileio import write_atomically
 from anchorlab.scenario.explore.shrinker import shrink, way_of
 from anchorlab.scenario.format import Scenario, ScenarioError, expand
-from anchorlab.scenario.record.bundle import SUFFIX, Bundle, is_bundle, read_playable
 from anchorlab.scenario.runner import Runner, run_scenario
-from anchorlab.scenario.text.writer import scenario_text, write_scenario
-from anchorlab.workspace.whole import write_whole
+from anchorlab.scenario.save.bundle import SUFFIX, Bundle, is_bundle, read_playable
+from anchorlab.scenario.yaml_io.writer import scenario_text, write_scenario
 
 
 def command(
@@ -45,7 +45,7 @@ def command(
         print(scenario_text(shrunk, path.parent), end="")
     else:
         try:
-            write_whole(output, _report(source, shrunk)) if wants_report else write_scenario(shrunk, output)
+            write_atomically(output, _report(source, shrunk)) if wants_report else write_scenario(shrunk, output)
         except OSError as error:
             refuse(f"{output} cannot be written: {error.strerror}")
     typer.echo(f"Shrunk from {sum(1 for _ in expand(scenario.steps)):,} steps to {len(shrunk.steps):,}.", err=True)
@@ -53,7 +53,7 @@ def command(
 
 def _report(source: Bundle, shrunk: Scenario) -> bytes:
     """The screenshots are left out, because they show the longer run."""
-    from anchorlab.scenario.record.bug_report import BugReport
+    from anchorlab.scenario.save.bug_report import BugReport
     from anchorlab.viewmodel.look import Look
 
     world = source.world(shrunk)

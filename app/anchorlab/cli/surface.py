@@ -26,7 +26,7 @@ def command(
     """Run one surface as a process of its own, connected to a lab's gateway."""
     import asyncio
 
-    from anchorlab.gateway.outpost import default_folder
+    from anchorlab.gateway.client.standalone_surface import default_folder
     from anchorlab.ui.app import create_application, create_loop
     from anchorlab.ui.connect.process import run_surface
     from anchorlab.viewmodel.look import Look

@@ -10,8 +10,8 @@ from typing import Annotated, NoReturn
 import typer
 from typer import Argument, Option
 
-from anchorlab.capture.progress import as_json, shown, summary
-from anchorlab.capture.results import Result, Settings, exit_status
+from anchorlab.testing.progress import as_json, shown, summary
+from anchorlab.testing.results import Result, Settings, exit_status
 
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000  # at the usual 700, collecting during imports is a tenth of a short run
 
@@ -44,8 +44,8 @@ def command(
 ) -> None:
     """Run scenarios off screen, and compare their screenshots with the baselines."""
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    from anchorlab.capture.suite import SuiteError, baselines_of_no_scenario, find_cases, shard_of
-    from anchorlab.capture.workers import run_cases
+    from anchorlab.testing.suite import SuiteError, baselines_of_no_scenario, find_cases, shard_of
+    from anchorlab.testing.workers import run_cases
 
     def refuse(cause: str) -> NoReturn:
         typer.echo(cause, err=True)
@@ -84,11 +84,11 @@ def command(
 def _write_files(results: list[Result], orphans: list[str], settings: Settings, junit: Path | None) -> Path | None:
     """Returns the report's page, if one was asked for."""
     if junit:
-        from anchorlab.capture.junit import write_junit
+        from anchorlab.testing.junit import write_junit
 
         write_junit(junit, results, settings)
     if settings.report_dir is None:
         return None
-    from anchorlab.capture.report import write_report
+    from anchorlab.testing.report import write_report
 
     return write_report(settings.report_dir, results, orphans, settings)

@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 
 from anchorlab.agents.model_settings import ModelSettings
-from anchorlab.gateway.answering import Answering
+from anchorlab.gateway.model_bridge import ModelBridge
 from anchorlab.gateway.server import Gateway
 from anchorlab.sim.session import Session
 from anchorlab.sim.setup import Setup, wall_time_ms
@@ -32,9 +32,9 @@ async def serve(
         session = Session(World(Setup(start_ms=wall_time_ms()), workspace))
         session.paused = False
         _log_violations(session)
-        answering = Answering(session)
-        undo.push_async_callback(answering.close)
-        answering.use(model)
+        model_bridge = ModelBridge(session)
+        undo.push_async_callback(model_bridge.close)
+        model_bridge.use(model)
         gateway = Gateway(session, look, workspace.path)
         undo.push_async_callback(gateway.stop)
         await gateway.start(port)

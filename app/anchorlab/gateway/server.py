@@ -9,18 +9,18 @@ from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
 
 from anchorlab.gateway import guards
+from anchorlab.gateway.client_registry import ClientRegistry
 from anchorlab.gateway.errors import GatewayError
-from anchorlab.gateway.page.files import INDEX, MEDIA_TYPES, assets
-from anchorlab.gateway.programs import Programs
-from anchorlab.gateway.roster import Roster
 from anchorlab.gateway.sockets import Closing, Socket, Sockets
 from anchorlab.gateway.tabs import Tabs
-from anchorlab.gateway.wire import VERSION, WIRE_PATH
+from anchorlab.gateway.wire.codec import VERSION, WIRE_PATH
+from anchorlab.gateway.wire.connections import WireConnections
 from anchorlab.protocol import refusals
 from anchorlab.protocol.refusals import Refusal
 from anchorlab.sim.actions import SURFACE_KINDS
 from anchorlab.sim.session import Session
 from anchorlab.viewmodel.look import Look
+from anchorlab.viewmodel.page.files import INDEX, MEDIA_TYPES, assets
 
 CONNECTIONS = 256
 _FULL = Refusal("resource_exhausted", "too_many_connections", f"The lab takes at most {CONNECTIONS} connections.")
@@ -31,13 +31,13 @@ class Gateway:
     """Listens from `start` to `stop`, and on loopback alone until it is shared."""
 
     def __init__(self, session: Session, look: Look, workspace: Path | None = None) -> None:
-        self._roster = Roster(workspace)
+        self._registry = ClientRegistry(workspace)
         self.port = 0
         self.shared_at = ""
         self.on_connections: Callable[[], None] = lambda: None
         self.sockets = Sockets()
-        self.tabs = Tabs(session, look, self._roster)
-        self.programs = Programs(session)
+        self.tabs = Tabs(session, look, self._registry)
+        self.wire_connections = WireConnections(session)
         self._shared_site: web.TCPSite | None = None
         application = web.Application(middlewares=[self._guard])
         application.add_routes(
@@ -55,18 +55,18 @@ class Gateway:
 
     @property
     def link(self) -> str:
-        return f"http://{self.shared_at or guards.LOOPBACK}:{self.port}/?token={self._roster.token}"
+        return f"http://{self.shared_at or guards.LOOPBACK}:{self.port}/?token={self._registry.token}"
 
     async def start(self, port: int | None = None) -> None:
         """With no port, the last one if that is free, so that open pages find the lab again."""
         await self._runner.setup()
         try:
-            await self._listen(guards.LOOPBACK, self._roster.port if port is None else port)
+            await self._listen(guards.LOOPBACK, self._registry.port if port is None else port)
         except GatewayError:
             if port is not None:
                 raise
             await self._listen(guards.LOOPBACK, 0)
-        self.port = self._roster.port = self._runner.addresses[0][1]
+        self.port = self._registry.port = self._runner.addresses[0][1]
 
     async def share(self, address: str) -> None:
         """Listen on one more of this machine's addresses, or with "" on loopback alone again."""
@@ -80,13 +80,13 @@ class Gateway:
             self.shared_at = address
 
     def revoke_link(self) -> None:
-        self._roster.renew_token()
+        self._registry.renew_token()
         for socket in self.sockets.open:
             socket.close(Closing.GOING_AWAY, _REVOKED)
 
     def set_session(self, session: Session) -> None:
         self.tabs.set_session(session)
-        self.programs.set_session(session)
+        self.wire_connections.set_session(session)
 
     async def stop(self) -> None:
         for site in self._runner.sites:
@@ -94,8 +94,8 @@ class Gateway:
         await self.sockets.close_all()
         await self._runner.cleanup()
         self.tabs.close()
-        self.programs.close()
-        self._roster.close()
+        self.wire_connections.close()
+        self._registry.close()
 
     async def _listen(self, address: str, port: int) -> web.TCPSite:
         site = web.TCPSite(self._runner, address, port, backlog=CONNECTIONS)
@@ -109,7 +109,7 @@ class Gateway:
 
     @web.middleware
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
-        guards.check(request, self._roster.token, {guards.LOOPBACK, "localhost", self.shared_at or guards.LOOPBACK})
+        guards.check(request, self._registry.token, {guards.LOOPBACK, "localhost", self.shared_at or guards.LOOPBACK})
         return await handler(request)
 
     async def _add_headers(self, request: web.Request, response: web.StreamResponse) -> None:
@@ -117,7 +117,7 @@ class Gateway:
 
     async def _page(self, request: web.Request) -> web.Response:
         # The token is in the files' path: a cookie would also go to every other port of this host.
-        page = INDEX.read_text("utf-8").replace('<base href="/">', f'<base href="/files/{self._roster.token}/">')
+        page = INDEX.read_text("utf-8").replace('<base href="/">', f'<base href="/files/{self._registry.token}/">')
         return web.Response(text=page, content_type="text/html", headers={hdrs.CACHE_CONTROL: "no-store"})
 
     async def _file(self, request: web.Request) -> web.StreamResponse:
@@ -139,7 +139,7 @@ class Gateway:
         kind = request.query.get("kind", "web")
         if kind not in SURFACE_KINDS:
             raise guards.refuse(web.HTTPBadRequest, "invalid_argument", "kind", "`kind` is desktop, avatar or web.")
-        return await self._connect(request, kind, "app", self.programs.serve)
+        return await self._connect(request, kind, "app", self.wire_connections.serve)
 
     async def _connect(
         self, request: web.Request, kind: str, family: str, serve: Callable[[str, Socket], Awaitable[None]]
@@ -155,7 +155,7 @@ class Gateway:
                 socket.close(Closing.TRY_LATER, _FULL)
             else:
                 self.on_connections()
-                await serve(self._roster.surface_of(key, kind, family), socket)
+                await serve(self._registry.surface_of(key, kind, family), socket)
         except GatewayError:
             socket.close(Closing.TRY_LATER, refusals.STORAGE)
         finally:

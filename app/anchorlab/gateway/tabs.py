@@ -6,21 +6,21 @@ from contextlib import suppress
 
 import msgspec
 
-from anchorlab.gateway import wire
+from anchorlab.gateway.client_registry import ClientRegistry
 from anchorlab.gateway.errors import GatewayError
-from anchorlab.gateway.page import gestures
-from anchorlab.gateway.page.patches import Patch, Patcher, plain
-from anchorlab.gateway.roster import Roster
 from anchorlab.gateway.sockets import Closing, Socket, framed
+from anchorlab.gateway.wire import codec
 from anchorlab.protocol import refusals
 from anchorlab.protocol.values import turn_id_of
 from anchorlab.sim.actions import Action, CannotApply, Freeze, Launch, Quit, Thaw
 from anchorlab.sim.session import Session
 from anchorlab.surface.client import SurfaceClient
+from anchorlab.viewmodel.chat.presenter import SurfacePresenter
 from anchorlab.viewmodel.look import Look
-from anchorlab.viewmodel.surface import SurfacePresenter
+from anchorlab.viewmodel.page import gestures
+from anchorlab.viewmodel.page.patches import Patch, Patcher, plain
+from anchorlab.viewmodel.surface_labels import crashed_notice
 from anchorlab.viewmodel.view import SurfaceView
-from anchorlab.viewmodel.wording import crashed_notice
 
 FRAME_S = 0.016
 SLEEP_AFTER_S = 2.0  # a reload is back before this; a locked phone is not
@@ -42,11 +42,11 @@ _PONG = framed({"type": "pong"})
 
 
 class Tab:
-    def __init__(self, name: str, session: Session, look: Look, roster: Roster) -> None:
+    def __init__(self, name: str, session: Session, look: Look, registry: ClientRegistry) -> None:
         self.name, self.session = name, session
         self.socket: Socket | None = None
         self.absence: asyncio.TimerHandle | None = None
-        self._roster = roster
+        self._registry = registry
         self._confirmed: int | None = None
         self._held: deque[gestures.AnyGesture] = deque()  # while the surface is crashed or frozen
         self._put_to_sleep = False
@@ -103,7 +103,7 @@ class Tab:
                 continue
             if not isinstance(gesture, gestures.Type):
                 try:
-                    self._roster.expect(self.name, gesture.number, client.store.last_number + 1)
+                    self._registry.expect(self.name, gesture.number, client.store.last_number + 1)
                 except GatewayError:
                     self._held.clear()
                     assert self.socket is not None
@@ -123,7 +123,7 @@ class Tab:
 
     def _last_confirmed(self, client: SurfaceClient) -> int:
         if self._confirmed is None:
-            self._confirmed = self._roster.confirmed(self.name, client.store.last_number)
+            self._confirmed = self._registry.confirmed(self.name, client.store.last_number)
         return self._confirmed
 
     def draw(self) -> None:
@@ -149,8 +149,8 @@ def _turn(client: SurfaceClient) -> str:
 
 
 class Tabs:
-    def __init__(self, session: Session, look: Look, roster: Roster) -> None:
-        self._session, self._look, self._roster = session, look, roster
+    def __init__(self, session: Session, look: Look, registry: ClientRegistry) -> None:
+        self._session, self._look, self._registry = session, look, registry
         self._tabs: dict[str, Tab] = {}
         self._loop = asyncio.get_running_loop()
         self._frame: asyncio.TimerHandle | None = None
@@ -180,7 +180,7 @@ class Tabs:
 
     async def serve(self, name: str, socket: Socket) -> None:
         known = self._tabs.pop(name, None)  # and put back last, so that they stay in order of arrival
-        tab = self._tabs[name] = known or Tab(name, self._session, self._look, self._roster)
+        tab = self._tabs[name] = known or Tab(name, self._session, self._look, self._registry)
         try:
             tab.arrive(socket)
             tab.draw()
@@ -192,8 +192,8 @@ class Tabs:
 
     def _take(self, tab: Tab, socket: Socket, data: bytes) -> None:
         try:
-            message = wire.decode(_FROM_PAGE, data)
-        except wire.BadFrame as bad:
+            message = codec.decode(_FROM_PAGE, data)
+        except codec.BadFrame as bad:
             socket.send(framed(bad.answer))
             return
         if isinstance(message, _Ping):

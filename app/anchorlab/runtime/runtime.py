@@ -12,11 +12,11 @@ from anchorlab.protocol.parts import Parts
 from anchorlab.protocol.refusals import Refused
 from anchorlab.protocol.values import BusyPolicy
 from anchorlab.runtime.anchors import Anchors
+from anchorlab.runtime.connections import SurfaceConnection, SurfaceConnections
 from anchorlab.runtime.directory import Directory
 from anchorlab.runtime.replicator import Replicator
 from anchorlab.runtime.requests import NumberedRequests
 from anchorlab.runtime.services import Services
-from anchorlab.runtime.sessions import Session, Sessions
 from anchorlab.runtime.store import RuntimeStore
 from anchorlab.workspace.database import StorageError, Workspace
 
@@ -40,7 +40,7 @@ class Runtime:
         self.directory = services.directory = Directory(store, agents, timers)
         self.anchors = services.anchors = parts[Anchors](services)
         self.replicator = services.replicator = Replicator(services, dial_realm, random)
-        self.sessions = parts[Sessions](services)
+        self.connections = parts[SurfaceConnections](services)
         self._requests = NumberedRequests(services)
 
     def start(self) -> None:
@@ -48,40 +48,40 @@ class Runtime:
         self.replicator.dialer.connect()
 
     def receive(self, channel: Channel, frame: Frame) -> None:
-        session = self.sessions.heard(channel)
-        if session is None:
+        connection = self.connections.heard(channel)
+        if connection is None:
             return
         if isinstance(frame, frames.Ping):
             revision = self.directory.revisions.get(channel, 0)
-            feed = session.conversation.feed if session.conversation else None
+            feed = connection.conversation.feed if connection.conversation else None
             anchor_id, head = (feed.anchor_id, feed.cursor) if feed else ("", None)
             channel.send(frames.Pong(frame.serial, anchor_id, head, revision))
         elif isinstance(frame, frames.Request):
             try:
-                self._answer(session, frame)
+                self._answer(connection, frame)
             except Refused as refused:
                 channel.send(frames.Error(frame.request_id, refused.refusal))
             except StorageError:
                 channel.send(frames.Error(frame.request_id, refusals.STORAGE))
 
     def closed(self, channel: Channel) -> None:
-        self.sessions.closed(channel)
+        self.connections.closed(channel)
 
-    def _answer(self, session: Session, request: frames.Request) -> None:
-        channel = session.channel
+    def _answer(self, connection: SurfaceConnection, request: frames.Request) -> None:
+        channel = connection.channel
         if not request.request_id:
             raise Refused(refusals.MISSING_ID)
         match request:
             case frames.Numbered() if request.number > 0:
                 self._requests.take(channel, request)
-            case frames.Attach() | frames.Detach() if request.serial < session.serial:
+            case frames.Attach() | frames.Detach() if request.serial < connection.serial:
                 channel.send(frames.Ack(request.request_id))
             case frames.Attach():
-                session.serial = request.serial
-                self._attach(session, request)
+                connection.serial = request.serial
+                self._attach(connection, request)
             case frames.Detach():
-                session.serial = request.serial
-                self.sessions.attach(session, None)
+                connection.serial = request.serial
+                self.connections.attach(connection, None)
                 channel.send(frames.Ack(request.request_id))
             case frames.List():
                 self.directory.subscribe(channel, request.request_id)
@@ -90,8 +90,8 @@ class Runtime:
             case _:
                 raise Refused(refusals.MALFORMED)
 
-    def _attach(self, session: Session, request: frames.Attach) -> None:
-        channel = session.channel
+    def _attach(self, connection: SurfaceConnection, request: frames.Attach) -> None:
+        channel = connection.channel
         if request.opened_by:
             sender = self._requests.sender(channel.sender)
             if request.opened_by > sender.last_number:
@@ -99,7 +99,7 @@ class Runtime:
             if refusal := sender.refused_opens.get(request.opened_by):
                 raise Refused(refusal)
         conversation = self.anchors.resolve(channel, request.conversation)
-        self.sessions.attach(session, conversation)
+        self.connections.attach(connection, conversation)
         missed = conversation.feed.missed(request.cursor) if request.cursor else None
         if missed is None:
             channel.send(conversation.snapshot(request.request_id))

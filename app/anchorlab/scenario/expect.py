@@ -22,7 +22,7 @@ def differences(expect: Expect, world: World, driver: "Driver | None", look: "Lo
     if expect.surface is not None:
         found = surface_shows(world, expect.surface, driver)
         if expect.shows is not None and driver is None:
-            from anchorlab.viewmodel.texts import texts_on  # the view models are slow to import
+            from anchorlab.viewmodel.visible_text import texts_on
 
             found["shows"] = texts_on(world, expect.surface, look)
         surface = world.surfaces.get(expect.surface)

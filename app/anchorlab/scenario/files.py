@@ -8,8 +8,8 @@ from pathlib import Path
 
 from anchorlab.agents.profile import Brand
 from anchorlab.scenario.format import FILE_BYTES, SUFFIXES, ScenarioError
-from anchorlab.scenario.record import bundle
-from anchorlab.scenario.text.reader import read_agents, read_brand
+from anchorlab.scenario.save import bundle
+from anchorlab.scenario.yaml_io.reader import read_agents, read_brand
 
 BASELINES = "__screenshots__"
 

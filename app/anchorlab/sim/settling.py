@@ -49,7 +49,7 @@ def _behind(runtime: Runtime, client: SurfaceClient) -> str:
         return "to be live"
     if client.dialer.pending:
         return f"to have its {type(next(iter(client.dialer.pending.values()))).__name__.lower()} request answered"
-    session = runtime.sessions.by_sender.get(client.name)
+    session = runtime.connections.by_sender.get(client.name)
     if session is None:
         return "to be live"
     if client.thread and session.conversation and client.thread.cursor != session.conversation.feed.cursor:

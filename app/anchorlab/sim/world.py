@@ -15,7 +15,7 @@ from anchorlab.sim.flaws import parts_with
 from anchorlab.sim.history import preload
 from anchorlab.sim.invariants.monitor import Monitor
 from anchorlab.sim.links import Link
-from anchorlab.sim.relay import Relay
+from anchorlab.sim.model_agent import ModelAgent
 from anchorlab.sim.remote import RemoteSurface
 from anchorlab.sim.setup import Setup
 from anchorlab.sim.surfaces import Surface
@@ -37,7 +37,7 @@ class World:
         self.links: dict[str, Link] = {}
         self.runtime: Runtime | None = None
         self.realm: Realm | None = None
-        self.relay = Relay(self.profiles, "")
+        self.model_agent = ModelAgent(self.profiles, "")
         self._parts = parts_with(setup.flaws)
         self._timers: dict[str, Timers] = {}
         for history in setup.history:
@@ -88,7 +88,7 @@ class World:
             case actions.Transmit():
                 self._remote(action.surface).transmit(action.frame)
             case actions.ModelChunk():
-                self.relay.feed(action.turn_id, action.chunk)
+                self.model_agent.feed(action.turn_id, action.chunk)
             case actions.OnSurface():
                 self._running_surface(action.surface).perform(action)
             case actions.OnLink():
@@ -110,7 +110,7 @@ class World:
             case actions.Disconnect():
                 self._remote(action.surface).disconnect()
             case actions.UseModel():
-                self.relay.model = action.model
+                self.model_agent.model = action.model
                 if self.runtime is not None:
                     self.runtime.directory.changed()
 
@@ -136,10 +136,10 @@ class World:
 
     def _launch_runtime(self) -> None:
         timers = self._timers["runtime"] = Timers(self.clock)
-        self.relay = Relay(self.profiles, self.relay.model)
+        self.model_agent = ModelAgent(self.profiles, self.model_agent.model)
         random, dial = Random(f"{self.setup.seed} runtime {self.elapsed_ms}"), self.link("realm").dial
         self.runtime = Runtime(
-            self.workspace, timers, self.hooks, self.relay, self.setup.busy, self._parts, dial, random
+            self.workspace, timers, self.hooks, self.model_agent, self.setup.busy, self._parts, dial, random
         )
         self.runtime.start()
 
@@ -151,7 +151,7 @@ class World:
         if not self.is_running(node):
             raise CannotApply(f"{node} is not running")
         if node == "runtime":
-            self.runtime, self.relay = None, Relay(self.profiles, self.relay.model)
+            self.runtime, self.model_agent = None, ModelAgent(self.profiles, self.model_agent.model)
             self._timers.pop(node).destroy()
             for link in self.links.values():
                 link.abandon(at_runtime=True)

@@ -36,11 +36,11 @@ def create_application(*, offscreen: bool = False) -> QApplication:
     # This lets WebEngine be imported later, when a web panel first opens.
     QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
     application = QApplication(["anchorlab"])
-    dress_application(application, still=offscreen)
+    apply_application_look(application, still=offscreen)
     return application
 
 
-def dress_application(application: QApplication, *, still: bool) -> None:
+def apply_application_look(application: QApplication, *, still: bool) -> None:
     """Give an application the lab's fonts and manners. `still` stops the caret blinking, for screenshots."""
     application.setApplicationName("Anchor Lab")
     application.setWindowIcon(QIcon(str(APPLICATION_ICON)))

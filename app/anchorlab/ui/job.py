@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from anchorlab.scenario.record.take import Progress
+from anchorlab.scenario.timetravel.run_snapshot import Progress
 
 
 class _Cancelled(BaseException):

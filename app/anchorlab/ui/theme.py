@@ -46,7 +46,7 @@ def style_sheet(look: Look) -> str:
     )
 
 
-def dress(window: QWidget, look: Look) -> None:
+def apply_look(window: QWidget, look: Look) -> None:
     """Style a window and all that is in it. Windows carry their own look, so one process can show several."""
     palette = QPalette(QColor(look.tokens.control), QColor(look.tokens.panel))
     palette.setColor(QPalette.ColorRole.Link, QColor(look.tokens.colour("accent")))

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import peewee
 
+from anchorlab.preferences import Preferences
 from anchorlab.workspace.database import Workspace
 from anchorlab.workspace.migrations import APPLICATION_ID, MIGRATIONS, Migration, create, upgrade
-from anchorlab.workspace.preferences import Preferences
 
 _SQLITE_MAGIC = b"SQLite format 3\0"
 _VERSION_BYTES, _APPLICATION_BYTES = slice(60, 64), slice(68, 72)

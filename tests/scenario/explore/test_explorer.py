@@ -1,7 +1,7 @@
 from collections import Counter
 
 import pytest
-from tests.harness import runner_for
+from tests.helpers.scenarios import runner_for
 
 from anchorlab.runtime.turns import Turns
 from anchorlab.scenario.explore.explorer import explore

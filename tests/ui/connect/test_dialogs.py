@@ -6,21 +6,21 @@ import pytest
 import segno
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
-from tests.gateway.rig import until
-from tests.gateway.stand_in import FINISH, stand_in
+from tests.helpers.gateway import until
+from tests.helpers.model_server import FINISH, stand_in
 
 from anchorlab.gateway import guards
 from anchorlab.sim.actions import Launch, Say, Start
 from anchorlab.sim.session import Session
 from anchorlab.sim.world import World
 from anchorlab.ui.app import create_loop
+from anchorlab.ui.automation.qt_input import click, type_text
 from anchorlab.ui.connect.connections import Connections
-from anchorlab.ui.widgets.hands import click, type_text
-from anchorlab.ui.window import settle
+from anchorlab.ui.surfaces.window import settle
 from anchorlab.viewmodel.look import Look
 
 
-class Room(QWidget):
+class ControlRoom(QWidget):
     def __init__(self):
         super().__init__()
         self.session = Session(World())
@@ -42,7 +42,7 @@ def in_room(qapp, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
 
     async def visit(test):
-        room = Room()
+        room = ControlRoom()
         pacing = asyncio.create_task(room.session.pace())
         try:
             await test(room)
@@ -122,6 +122,6 @@ def test_a_model_is_chosen_kept_without_its_key_and_given_up(in_room, tmp_path, 
             assert client.thread.messages[1].text == "From the model."
             room.connections.show_model_settings()
             click(room.find("use-scripted"))
-            assert (room.session.world.relay.model, saved.exists()) == ("", False)
+            assert (room.session.world.model_agent.model, saved.exists()) == ("", False)
 
     in_room(story)

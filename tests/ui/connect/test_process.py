@@ -2,13 +2,13 @@ import asyncio
 import json
 import signal
 from contextlib import asynccontextmanager
-from pathlib import Path
 
 import msgspec
 import pytest
-from tests.gateway.rig import PATIENCE_S, open_lab, run_async, running, until
+from tests.helpers.gateway import PATIENCE_S, open_lab, run_async, running, until
+from tests.helpers.scenarios import ROOT
 
-from anchorlab.gateway.outpost import Outpost
+from anchorlab.gateway.client.standalone_surface import StandaloneSurface
 from anchorlab.sim.actions import Drop, Heal, Join, Launch, Quit, Say, Start, Type
 from anchorlab.workspace.files import open_workspace
 
@@ -32,7 +32,7 @@ class Puppet:
 
 @asynccontextmanager
 async def surface(kind, link, folder):
-    arguments = (Path(__file__).with_name("puppet.py"), "surface", kind, "--connect", link)
+    arguments = (ROOT / "tests" / "helpers" / "surface_process.py", "surface", kind, "--connect", link)
     async with running(*arguments, QT_QPA_PLATFORM="offscreen", XDG_DATA_HOME=str(folder)) as process:
         yield Puppet(process)
 
@@ -73,8 +73,8 @@ async def test_killed_mid_turn_it_comes_back_with_conversation_draft_and_outbox(
 
 
 @asynccontextmanager
-async def outpost(link, folder):
-    made = Outpost("avatar", link, folder)
+async def standalone(link, folder):
+    made = StandaloneSurface("avatar", link, folder)
     session = await made.open()
     made.client = lambda: session.world.surfaces[made.name].client
     pacing = asyncio.create_task(session.pace())
@@ -87,7 +87,7 @@ async def outpost(link, folder):
 
 @run_async
 async def test_it_keeps_the_labs_time_through_a_pause_and_a_jump(tmp_path):
-    async with open_lab() as lab, outpost(lab.gateway.link, tmp_path) as app:
+    async with open_lab() as lab, standalone(lab.gateway.link, tmp_path) as app:
         app.session.act(Start(app.name, "trip"))
         await until(app.session, lambda: app.client().thread)
         lab.session.paused = True
@@ -102,10 +102,10 @@ async def test_it_keeps_the_labs_time_through_a_pause_and_a_jump(tmp_path):
 @run_async
 async def test_it_starts_and_takes_messages_while_the_lab_is_away(tmp_path):
     workspace = open_workspace(tmp_path / "lab.sqlite")
-    async with open_lab(workspace) as lab, outpost(link := lab.gateway.link, tmp_path / "app") as app:
+    async with open_lab(workspace) as lab, standalone(link := lab.gateway.link, tmp_path / "app") as app:
         app.session.act(Start(app.name, "trip"))
         await until(app.session, lambda: app.client().thread)
-    async with outpost(link, tmp_path / "app") as app:
+    async with standalone(link, tmp_path / "app") as app:
         for text in ("x" * 5_000_000, "Offline"):
             app.session.act(Say(app.name, text))
         async with open_lab(workspace, speed=10):

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from anchorlab.scenario.format import AnyStep, Expect, Scenario, Wait, expand, place
 from anchorlab.scenario.runner import Outcome, Runner
-from anchorlab.scenario.text.reader import fields_of
+from anchorlab.scenario.yaml_io.reader import fields_of
 from anchorlab.sim import actions
 from anchorlab.sim.world import World
 

@@ -18,7 +18,7 @@ FLAWS = {
     "per-surface-thread": Flaw("identity", (in_the_platform.PerSurfaceThread,)),
     "apply-duplicates": Flaw("prefix", (in_surface.ApplyDuplicates,)),
     "snapshot-without-turn": Flaw("agreement", (in_the_platform.SnapshotWithoutTurn,)),
-    "no-heartbeat": Flaw("freshness", (in_surface.NoPings, in_the_platform.NoSessionTimeout)),
+    "no-heartbeat": Flaw("freshness", (in_surface.NoPings, in_the_platform.NoConnectionTimeout)),
     "resend-new-id": Flaw("once", (in_surface.ResendAsNew,)),
     "no-outbox": Flaw("once", (in_surface.NoOutbox,)),
     "cursor-without-epoch": Flaw("agreement", (in_surface.FollowAnyEpoch, in_the_platform.ReplayAnyEpoch)),

@@ -11,11 +11,11 @@ from anchorlab.protocol.values import Cursor, Key
 from anchorlab.realm.realm import Realm
 from anchorlab.realm.store import RemoteFact
 from anchorlab.runtime.anchors import Anchors
+from anchorlab.runtime.connections import SurfaceConnection, SurfaceConnections
 from anchorlab.runtime.conversation import Conversation
 from anchorlab.runtime.feed import Feed
 from anchorlab.runtime.memory import MemoryBank
 from anchorlab.runtime.services import Services
-from anchorlab.runtime.sessions import Session, Sessions
 from anchorlab.runtime.store import TurnRow
 from anchorlab.runtime.turns import Running, Turns
 
@@ -58,8 +58,8 @@ class SnapshotWithoutTurn(Conversation):
         return replace(super().snapshot(request_id), stream=None)
 
 
-class NoSessionTimeout(Sessions):
-    def _watch(self, session: Session, delay_ms: int) -> None:
+class NoConnectionTimeout(SurfaceConnections):
+    def _watch(self, connection: SurfaceConnection, delay_ms: int) -> None:
         pass
 
 
@@ -76,12 +76,12 @@ class OrphanTurn(Turns):
             self.running = Running(self.queue.popleft(), self._feed, self._clock.now_ms)
 
 
-class StopOnDisconnect(Sessions):
-    def _end(self, session: Session) -> None:
-        super()._end(session)
+class StopOnDisconnect(SurfaceConnections):
+    def _end(self, connection: SurfaceConnection) -> None:
+        super()._end(connection)
         for conversation in self._services.anchors.loaded.values():
             running = conversation.turns.running
-            if running is not None and running.row.turn.origin == session.channel.sender:
+            if running is not None and running.row.turn.origin == connection.channel.sender:
                 with self._services.store.workspace.transaction():
                     conversation.turns.stop(running.row.message_id, running.row.attempt)
 

@@ -9,12 +9,12 @@ from anchorlab.protocol.frames import Answer, Numbered, Open
 from anchorlab.protocol.observer import Observer
 from anchorlab.protocol.refusals import Refusal
 from anchorlab.protocol.values import Anchor, Key
-from anchorlab.sim.invariants.anchoring import Identity, Isolation
 from anchorlab.sim.invariants.base import Invariant, Violation
-from anchorlab.sim.invariants.keeping import Durable, Once, Replication
+from anchorlab.sim.invariants.consistency import Agreement, Freshness
+from anchorlab.sim.invariants.durability import Durable, Once, Replication
+from anchorlab.sim.invariants.identity import Identity, Isolation
 from anchorlab.sim.invariants.ledger import Ledger
 from anchorlab.sim.invariants.turns import OneTurn, Prefix, Speech, Stop
-from anchorlab.sim.invariants.viewing import Agreement, Freshness
 
 if TYPE_CHECKING:
     from anchorlab.sim.world import World

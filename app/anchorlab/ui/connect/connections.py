@@ -13,8 +13,8 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from anchorlab.agents.model_settings import ModelSettings
-from anchorlab.gateway.answering import Answering
 from anchorlab.gateway.errors import GatewayError
+from anchorlab.gateway.model_bridge import ModelBridge
 from anchorlab.sim.session import Session
 from anchorlab.viewmodel.look import Look
 
@@ -36,7 +36,7 @@ class Connections(QObject):
         super().__init__(parent)
         self.gateway: Gateway | None = None
         self._session, self._look, self._window, self._workspace = session, look, parent, workspace
-        self._answering = Answering(session)
+        self._model_bridge = ModelBridge(session)
         self._dialog: GatewayDialog | None = None
         self._failure = ""
         self._work: asyncio.Task[None] | None = None
@@ -47,12 +47,12 @@ class Connections(QObject):
 
     @property
     def model(self) -> ModelSettings | None:
-        return self._answering.settings
+        return self._model_bridge.settings
 
     def set_session(self, session: Session) -> None:
         """The model answers in the world that this session has now, and in no other."""
         self._session = session
-        self._answering.set_session(session)
+        self._model_bridge.set_session(session)
         if self.gateway:
             self.gateway.set_session(session)
 
@@ -67,12 +67,12 @@ class Connections(QObject):
 
     async def close(self) -> None:
         await self._then(self._stop)
-        await self._answering.close()
+        await self._model_bridge.close()
 
     # The model
 
     def use_model(self, settings: ModelSettings | None) -> None:
-        self._answering.use(settings)
+        self._model_bridge.use(settings)
         self.changed.emit()
 
     def restore_model(self) -> None:

@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF, Qt, QUrl, Signal
 from PySide6.QtGui import QColor, QDesktopServices, QGuiApplication, QPainter, QPaintEvent
 from PySide6.QtWidgets import QComboBox, QDialog, QLineEdit, QWidget
 
-from anchorlab.ui.theme import dress, paint_icon
+from anchorlab.ui.theme import apply_look, paint_icon
 from anchorlab.ui.widgets.badge import Banner, Pill
 from anchorlab.ui.widgets.basic import STRETCH, Button, Label, column, row, rule
 from anchorlab.viewmodel.look import Look
@@ -59,7 +59,7 @@ class GatewayDialog(QDialog):
         self._look, self._shared = look, False
         self.setObjectName("gateway-dialog")
         self.setWindowTitle(_("Open on my phone"))
-        dress(self, look)
+        apply_look(self, look)
         self.code = QrCode(look)
         self.reach, self.clients = Pill(look, name="reach"), Pill(look, name="clients")
         self.advice = Label(role="muted", wrap=True, name="advice")

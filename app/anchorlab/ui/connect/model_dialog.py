@@ -12,10 +12,10 @@ from anchorlab.agents.model_settings import (
     BadSetting,
     ModelSettings,
 )
-from anchorlab.ui.theme import dress
+from anchorlab.ui.theme import apply_look
 from anchorlab.ui.widgets.badge import Banner, Pill
 from anchorlab.ui.widgets.basic import STRETCH, Button, Label, column, row, rule
-from anchorlab.ui.widgets.sheet import field
+from anchorlab.ui.widgets.dialog import field
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.view import Badge
 
@@ -31,7 +31,7 @@ class ModelDialog(QDialog):
         self._look = look
         self.setObjectName("model-dialog")
         self.setWindowTitle(_("Answer with a real model"))
-        dress(self, look)
+        apply_look(self, look)
         self.url = QLineEdit(current.url if current else "", placeholderText="https://…/v1")
         self.model = QLineEdit(current.model if current else "")
         self.key_variable = QLineEdit(current.key_variable if current else DEFAULT_KEY_VARIABLE)

@@ -3,24 +3,24 @@
 import asyncio
 from pathlib import Path
 
-from anchorlab.gateway.outpost import Outpost
-from anchorlab.ui.stage import Stage
-from anchorlab.ui.window import settle
+from anchorlab.gateway.client.standalone_surface import StandaloneSurface
+from anchorlab.ui.surfaces.window import settle
+from anchorlab.ui.surfaces.windows import SurfaceWindows
 from anchorlab.viewmodel.look import Look
 
 
 async def run_surface(kind: str, link: str, folder: Path, look: Look) -> None:
     """Runs until its window is closed."""
-    outpost = Outpost(kind, link, folder)
+    standalone = StandaloneSurface(kind, link, folder)
     try:
-        session = await outpost.open()
-        stage = Stage(session, look, continue_on=False)
+        session = await standalone.open()
+        surface_windows = SurfaceWindows(session, look, continue_on=False)
         pacing = asyncio.create_task(session.pace())
         try:
-            await outpost.quit.wait()
+            await standalone.quit.wait()
         finally:
             pacing.cancel()
-            stage.close()
+            surface_windows.close()
             settle()
     finally:
-        await outpost.close()
+        await standalone.close()

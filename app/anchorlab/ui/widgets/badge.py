@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 from anchorlab.ui.theme import font, paint_icon
 from anchorlab.ui.widgets.basic import elide, set_tooltip
 from anchorlab.viewmodel.look import Look
-from anchorlab.viewmodel.text import one_line
+from anchorlab.viewmodel.truncation import one_line
 from anchorlab.viewmodel.view import Badge
 
 ICON_PX = 12

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QLayout, QPushBut
 
 from anchorlab.ui.theme import icon, set_ground
 from anchorlab.viewmodel.look import Look
-from anchorlab.viewmodel.text import one_line
+from anchorlab.viewmodel.truncation import one_line
 from anchorlab.viewmodel.view import Control
 
 Margins = tuple[int, int, int, int]

@@ -26,7 +26,7 @@ _FILE_DIALOG_ICONS = {
 }
 
 
-def dress_file_dialog(dialog: QFileDialog, parent: QWidget) -> None:
+def style_file_dialog(dialog: QFileDialog, parent: QWidget) -> None:
     """Qt draws its own dialog where the desktop offers none, with black icons."""
     dialog.setObjectName("file-dialog")
     dialog.setPalette(parent.window().palette())
@@ -41,7 +41,7 @@ def ask_for_file(
     parent: QWidget, title: str, pattern: str, then: Callable[[Path], object], save_as: str = "", replaces: bool = True
 ) -> QFileDialog:
     dialog = QFileDialog(parent, title, filter=pattern)
-    dress_file_dialog(dialog, parent)
+    style_file_dialog(dialog, parent)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     if save_as:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 from anchorlab.ui.theme import icon
 from anchorlab.ui.widgets.basic import Button
 from anchorlab.viewmodel.look import Look
-from anchorlab.viewmodel.text import one_line
+from anchorlab.viewmodel.truncation import one_line
 
 
 def keys_text(keys: str) -> str:

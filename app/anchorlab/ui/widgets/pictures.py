@@ -8,8 +8,8 @@ from PySide6.QtGui import QBrush, QColor, QImageReader, QPainter, QPixmap, QTran
 
 from anchorlab.agents.profile import AgentProfile
 from anchorlab.ui.theme import font
+from anchorlab.viewmodel.chat.portrait import portrait_of
 from anchorlab.viewmodel.look import Look
-from anchorlab.viewmodel.portrait import portrait_of
 
 RATIO = 2
 

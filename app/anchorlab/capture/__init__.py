@@ -1,1 +1,0 @@
-"""Screenshots, their comparison, reports and video."""

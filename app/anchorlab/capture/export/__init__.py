@@ -1,1 +1,0 @@
-"""Filming a story as a clip, a GIF or a storyboard."""

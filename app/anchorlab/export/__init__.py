@@ -1,0 +1,1 @@
+"""Exporting a story as a clip, a GIF or a page."""

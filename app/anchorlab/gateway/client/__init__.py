@@ -1,0 +1,1 @@
+"""A surface in another process, as a client of the wire protocol."""

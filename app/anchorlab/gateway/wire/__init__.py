@@ -1,0 +1,1 @@
+"""The wire protocol: its JSON, and the server's connections that speak it."""

@@ -1,0 +1,1 @@
+"""A folder of cases for a person to judge, and its results."""

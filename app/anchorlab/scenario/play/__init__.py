@@ -1,1 +1,0 @@
-"""Playing scenarios to a person: as stories, and as a checklist of cases."""

@@ -1,0 +1,1 @@
+"""Saving a recorded run as a scenario or a bug report."""

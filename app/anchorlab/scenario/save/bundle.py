@@ -1,0 +1,191 @@
+"""The bug report: one zip file that replays. It is read in memory, so nothing in it is ever unpacked to disk."""
+
+import io
+import sqlite3
+import zipfile
+import zlib
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from anchorlab.scenario.format import FILE_BYTES, Scenario, ScenarioError
+from anchorlab.scenario.runner import Runner
+from anchorlab.scenario.yaml_io.reader import parse_scenario, read_scenario
+from anchorlab.scenario.yaml_io.writer import scenario_text
+from anchorlab.sim.setup import SCENARIO_START_MS
+from anchorlab.sim.world import World
+from anchorlab.workspace.database import StorageError, Workspace
+from anchorlab.workspace.files import WorkspaceError, open_image
+
+FORMAT_VERSION = 1
+SUFFIX = ".bug.zip"  # trackers take a zip, and refuse endings that they do not know
+STATE_BYTES = 256_000_000
+
+_KIND = "anchorlab-bug-report"
+_MANIFEST, _SCENARIO, _STATE, _WORDS = "report.json", "scenario.yaml", "start.sqlite", "steps.txt"
+_LIMITS = {_MANIFEST: FILE_BYTES, _SCENARIO: FILE_BYTES, _STATE: STATE_BYTES}
+_INDEX_BYTES = 100_000  # of the zip's list of members
+_LAST_START_MS = 32_503_680_000_000  # the year 3000
+_ZIP_MAGIC = b"PK\3\4"
+
+
+class BundleError(ScenarioError):
+    """The message is `file: cause`."""
+
+    def __init__(self, path: Path | str, cause: str) -> None:
+        super().__init__(path, 0, cause)
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.cause}"
+
+
+class Kept(Struct, frozen=True):
+    """A conversation that a report holds."""
+
+    agent: str
+    conversation: str
+    title: str
+    saved_messages: int  # from before the run
+
+
+class Manifest(Struct, frozen=True):
+    kind: str = _KIND
+    format: int = FORMAT_VERSION
+    version: str = ""  # of the lab that wrote it
+    system: str = ""
+    start_ms: Annotated[int, Meta(ge=0, le=_LAST_START_MS)] = SCENARIO_START_MS
+    has_start_state: bool = False
+    verified: bool = False  # its steps were replayed, and came to the state that was reported
+    violation: str | None = None
+    error: str = ""
+    conversations: tuple[Kept, ...] = ()
+
+
+class _Label(Struct):
+    """What every format will begin with."""
+
+    kind: str = ""
+    format: int = 0
+
+
+class Bundle(Struct, frozen=True):
+    manifest: Manifest
+    scenario: Scenario
+    start_state: bytes | None = None
+
+    def world(self, scenario: Scenario | None = None) -> World:
+        """A new world at the report's first instant."""
+        setup = replace((scenario or self.scenario).setup, start_ms=self.manifest.start_ms)
+        return World(setup, Workspace.in_memory(self.start_state))
+
+
+def is_bundle(path: Path) -> bool:
+    if path.suffix.lower() == ".zip":
+        return not path.is_dir()
+    try:
+        with path.open("rb") as file:
+            return file.read(len(_ZIP_MAGIC)) == _ZIP_MAGIC
+    except OSError:
+        return False
+
+
+def read_playable(path: Path) -> Bundle:
+    """A bug report, or a scenario as a report with an empty start. Raises `ScenarioError`."""
+    return read_bundle(path) if is_bundle(path) else Bundle(Manifest(), read_scenario(path))
+
+
+def open_runner(path: Path) -> Runner:
+    """Ready at its first step. Raises `ScenarioError`."""
+    bundle = read_playable(path)
+    return Runner(bundle.scenario, path, bundle.world())
+
+
+def bundle_bytes(bundle: Bundle, words: str, screenshots: dict[str, bytes]) -> bytes:
+    manifest = replace(bundle.manifest, has_start_state=bundle.start_state is not None)
+    members = {
+        _MANIFEST: msgspec.json.format(msgspec.json.encode(manifest)),
+        _WORDS: words.encode(errors="replace"),
+        _SCENARIO: scenario_text(bundle.scenario).encode(),
+        **({} if bundle.start_state is None else {_STATE: bundle.start_state}),
+        **{f"screenshots/{name}.png": png for name, png in screenshots.items()},
+    }
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, member in members.items():
+            archive.writestr(name, member)
+    return content.getvalue()
+
+
+def read_bundle(path: Path, content: bytes | None = None) -> Bundle:
+    """`content` stands in for the file. Raises `ScenarioError`."""
+    try:
+        file = _GuardedFile(io.FileIO(path) if content is None else io.BytesIO(content))
+    except OSError as error:
+        raise BundleError(path, f"cannot be read: {error.strerror}") from error
+    try:
+        with file, zipfile.ZipFile(file) as archive:
+            file.is_guarded = False
+            return _read(archive, path)
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, OverflowError, RuntimeError) as error:
+        raise BundleError(path, f"this bug report is damaged, or is not one ({str(error) or 'cut short'})") from error
+
+
+class _GuardedFile(io.BufferedReader):
+    """`zipfile` takes the whole list of members in one read, and would spend minutes on a list of millions."""
+
+    is_guarded = True
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        if self.is_guarded and (size or 0) > _INDEX_BYTES:
+            raise zipfile.BadZipFile("it holds far too many files")
+        return super().read(size)
+
+
+def _read(archive: zipfile.ZipFile, path: Path) -> Bundle:
+    if _MANIFEST not in archive.namelist():
+        raise BundleError(path, f"this zip file is not an Anchor Lab bug report: it has no {_MANIFEST}")
+    encoded = _member(archive, _MANIFEST, path)
+    label = msgspec.json.decode(encoded, type=_Label)
+    if label.kind != _KIND or label.format < 1:
+        raise BundleError(path, f"this zip file is not an Anchor Lab bug report: its {_MANIFEST} is another program's")
+    if label.format > FORMAT_VERSION:
+        raise BundleError(
+            path,
+            f"this bug report has format {label.format}, from a newer Anchor Lab; "
+            f"this one reads up to {FORMAT_VERSION}",
+        )
+    manifest = msgspec.json.decode(encoded, type=Manifest)
+    scenario = parse_scenario(_member(archive, _SCENARIO, path).decode("utf-8-sig"), f"{path}/{_SCENARIO}", None)
+    if not manifest.has_start_state:
+        return Bundle(manifest, scenario)
+    try:
+        bundle = Bundle(manifest, scenario, _plain_image(_member(archive, _STATE, path)))
+        bundle.world(replace(scenario, history=()))
+    except WorkspaceError as error:
+        raise BundleError(path, str(error).removesuffix(" It was left as it is.")) from error
+    except (sqlite3.Error, StorageError, msgspec.MsgspecError, LookupError, TypeError) as error:
+        raise BundleError(path, f"The saved state is damaged ({error}).") from error
+    return bundle
+
+
+def _member(archive: zipfile.ZipFile, name: str, path: Path) -> bytes:
+    if name not in archive.namelist():
+        raise zipfile.BadZipFile(f"{name} is missing")
+    info = archive.getinfo(name)
+    if info.file_size > _LIMITS[name]:
+        raise BundleError(path, f"its {name} is larger than the limit of {_LIMITS[name] // 10**6} MB")
+    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # the others unpack without bound
+        raise zipfile.BadZipFile(f"{name} is packed in an unknown way")
+    with archive.open(info) as member:
+        return member.read(info.file_size + 1)
+
+
+def _plain_image(image: bytes) -> bytes:
+    """A view or a trigger is a program, which could run for ever."""
+    workspace, listing = open_image(image), "SELECT type, name FROM sqlite_master ORDER BY name"
+    if workspace.read(listing) != Workspace.in_memory().read(listing):
+        raise WorkspaceError("The saved state is damaged (its tables are not a workspace's).")
+    return workspace.image()

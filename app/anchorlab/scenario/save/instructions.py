@@ -1,0 +1,162 @@
+"""Steps as instructions to a person."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from anchorlab.protocol.values import Key
+from anchorlab.scenario.format import OF_A_CONVERSATION, OF_A_SURFACE, AnyStep, Expect, Pause, Wait
+from anchorlab.scenario.yaml_io.writer import duration_text
+from anchorlab.sim import actions
+from anchorlab.viewmodel.look import Look
+from anchorlab.viewmodel.recording.check_fields import field_label, value_text
+from anchorlab.viewmodel.surface_labels import surface_title
+from anchorlab.viewmodel.truncation import one_line
+
+_STREAMED = (actions.ModelChunk, actions.Transmit)
+
+
+def numbered_steps(steps: Iterable[AnyStep], look: Look, titles: Mapping[Key, str]) -> list[str]:
+    sentences = filter(None, (sentence_of(step, look, titles) for step in _streams_joined(steps)))
+    return [f"{number}. {sentence}" for number, sentence in enumerate(sentences, 1)]
+
+
+def _streams_joined(steps: Iterable[AnyStep]) -> Iterator[AnyStep]:
+    """The first piece of a model's answer, or of a program's frames, stands for the rest."""
+    source, waits = None, list[AnyStep]()
+    for step in steps:
+        if isinstance(step, Wait):
+            waits.append(step)
+            continue
+        last, source = (
+            source,
+            getattr(step, "turn_id", getattr(step, "surface", "")) if isinstance(step, _STREAMED) else None,
+        )
+        if source is None or source != last:
+            yield from (*waits, step)
+        waits = []
+    yield from waits
+
+
+def sentence_of(step: AnyStep, look: Look, titles: Mapping[Key, str]) -> str:
+    """Empty for a step that only shows something to an audience."""
+    _ = look.gettext
+    fields: dict[str, Any] = {name: getattr(step, name) for name in step.__struct_fields__}
+    fields |= {name: one_line(value) for name, value in fields.items() if isinstance(value, str)}
+    for name in {"surface", "node", "link"} & fields.keys():
+        fields[name] = _("the runtime") if fields[name] == "runtime" else surface_title(fields[name] or "", look)
+    if conversation := getattr(step, "conversation", None):
+        fields["conversation"] = one_line(titles.get((fields["agent"], conversation), conversation))
+    match step:
+        case Wait():
+            return _wait(step, look).format(**fields, duration=duration_text(step.for_ms or 0))
+        case Expect():
+            return _check(step, fields, look)
+        case Pause():
+            return one_line(step.text, 1_000)
+        case actions.Delay():
+            fields |= {"by": duration_text(step.by_ms), "jitter": duration_text(step.jitter_ms)}
+    sentence = _variant(step, look) or _sentences(look).get(step.verb, "")
+    return " ".join(filter(None, (sentence, _addition(step, look)))).format(**fields)
+
+
+def _wait(wait: Wait, look: Look) -> str:
+    _ = look.gettext
+    if wait.for_ms is not None:
+        return _("Wait {duration}.")
+    if wait.ticks is not None:
+        return _("With the lab paused, let {ticks} more of its timers run.")
+    if wait.until is not None:
+        return _("Wait until all is quiet.") if wait.until == "settled" else _("Wait until the speech ends.")
+    if wait.event == "turn.text_delta":
+        if wait.surface:
+            return _("Wait until {surface} shows {count} more of the reply's words.")
+        return _("Wait until {count} more of the reply's words are written.")
+    moments = {
+        "turn.accepted": _("Wait until the message is accepted."),
+        "turn.started": _("Wait until the agent starts on it."),
+        "turn.reasoning_delta": _("Wait until the agent is thinking, before any of its reply."),
+        "turn.completed": _("Wait until the reply is complete."),
+        "turn.failed": _("Wait until the reply fails."),
+        "turn.interrupted": _("Wait until the reply is interrupted."),
+        "chat.message_stored": _("Wait until a message shows as stored."),
+    }
+    if wait.event in moments and (wait.count == 1 or wait.event == "turn.reasoning_delta"):
+        return moments[wait.event]
+    return _("Wait until {event} ×{count} reaches {surface}.") if wait.surface else _("Wait for {event} ×{count}.")
+
+
+def _check(expect: Expect, fields: dict[str, Any], look: Look) -> str:
+    _ = look.gettext
+    names = (*("conversation",) * (expect.surface is not None), *OF_A_SURFACE, *OF_A_CONVERSATION)
+    values = {name: value for name in names if (value := getattr(expect, name)) is not None}
+    found = "; ".join(f"{field_label(name, look)}: {value_text(name, value, look)}" for name, value in values.items())
+    subject = fields["surface"] or f"“{fields['conversation']}”"
+    return _("Check {subject}. {found}").format(subject=subject, found=found)
+
+
+def _variant(step: AnyStep, look: Look) -> str:
+    _ = look.gettext
+    match step:
+        case actions.Type(text=""):
+            return _("On {surface}, clear the message box.")
+        case actions.Resolve(keep="remote"):
+            return _("On {surface}, settle the conflict on “{key}” with Keep remote.")
+        case actions.Dismiss(edit=True):
+            return _("On {surface}, edit the refused message “{text}”.")
+        case actions.UseModel(model=""):
+            return _("Go back to the scripted agent.")
+    return ""
+
+
+def _addition(step: AnyStep, look: Look) -> str:
+    _ = look.gettext
+    match step:
+        case actions.Say(fail_after=int()):
+            return _("The model breaks after {fail_after} of its words.")
+        case actions.Say(reply=str()):
+            return _("The agent answers: {reply}")
+        case actions.Blackhole(direction="to-runtime") | actions.Hold(direction="to-runtime"):
+            return _("Only towards the runtime.")
+        case actions.Blackhole(direction="from-runtime") | actions.Hold(direction="from-runtime"):
+            return _("Only from the runtime.")
+        case actions.Delay() if step.jitter_ms:
+            return _("Add {jitter} of jitter.")
+    return ""
+
+
+def _sentences(look: Look) -> dict[str, str]:
+    _ = look.gettext
+    return {
+        "launch": _("Launch {node}."),
+        "quit": _("Close the window of {surface}."),
+        "start": _("On {surface}, start the conversation “{conversation}”."),
+        "join": _("On {surface}, open the conversation “{conversation}”."),
+        "leave": _("On {surface}, go back to the list of conversations."),
+        "type": _("On {surface}, type “{text}” and do not send it."),
+        "say": _("On {surface}, send “{text}”."),
+        "stop": _("On {surface}, press Stop."),
+        "retry": _("On {surface}, press Retry."),
+        "scroll_back": _("On {surface}, scroll back to load earlier messages."),
+        "close": _("On {surface}, close the conversation."),
+        "forget": _("On {surface}, forget the fact “{key}”."),
+        "resolve": _("On {surface}, settle the conflict on “{key}” with Keep local."),
+        "dismiss": _("On {surface}, dismiss the refused message “{text}”."),
+        "crash": _("Crash {node}."),
+        "freeze": _("Freeze {surface}."),
+        "thaw": _("Thaw {surface}."),
+        "cut": _("Cut the link to {link}."),
+        "blackhole": _("Blackhole the link to {link}, so that its frames vanish."),
+        "hold": _("Hold the frames on the link to {link}."),
+        "delay": _("Delay the link to {link} by {by}."),
+        "drop": _("On the link to {link}, drop the next {frame} ×{count}."),
+        "duplicate": _("On the link to {link}, duplicate the next {frame} ×{count}."),
+        "reorder": _("On the link to {link}, reorder the next {frame} ×{count}."),
+        "heal": _("Heal the link to {link}."),
+        "edit_remote": _("In Realm, set “{key}” of “{conversation}” to “{value}”."),
+        "invalidate": _("In Realm, bar “{key}” of “{conversation}”."),
+        "connect": _("Connect {surface} over a real socket."),
+        "transmit": _("{surface} sends its frames."),
+        "disconnect": _("Disconnect {surface}."),
+        "use_model": _("Answer with the model “{model}”."),
+        "model_chunk": _("The model answers."),
+    }

@@ -1,0 +1,1 @@
+"""Recording a live run, rewinding it, and pausing it at an event."""

@@ -1,0 +1,189 @@
+"""A run as a person works on it: recorded, paused by triggers and violations, rewound and branched."""
+
+from typing import Protocol
+
+from anchorlab.scenario.timetravel.recording import Recording
+from anchorlab.scenario.timetravel.triggers import Trigger, Triggers
+from anchorlab.sim.actions import Action, CannotApply
+from anchorlab.sim.invariants.base import Violation
+from anchorlab.sim.session import Session
+from anchorlab.sim.world import World
+from anchorlab.viewmodel.control_room.event_log import EventLog
+
+_LONGEST_STEP_MS = 15_000
+
+
+class Transport(Protocol):
+    """What Pause, Step and the speed menu drive."""
+
+    paused: bool
+    speed: float
+
+    def step(self) -> None: ...
+
+
+class Watcher:
+    """Who hears of a run's moments. Override those that you want."""
+
+    def run_moved(self) -> None:
+        """Something that a window could show has changed."""
+
+    def run_rewound(self) -> None:
+        """`shown` is another session now."""
+
+    def past_was_touched(self) -> None:
+        """A person tried to act on a rewound window."""
+
+    def trigger_fired(self, trigger: Trigger, failure: str) -> None:
+        pass
+
+    def invariant_broke(self, violation: Violation) -> None:
+        pass
+
+
+class _Past(Session):
+    def __init__(self, world: World, run: "LiveRun") -> None:
+        super().__init__(world)
+        self.windowless, self._run = run.session.windowless, run
+
+    def act(self, action: Action) -> None:
+        self._run.watcher.past_was_touched()
+
+
+class _Direct:
+    """The transport of a run that no story drives."""
+
+    def __init__(self, run: "LiveRun") -> None:
+        self._run, self._session = run, run.session
+
+    @property
+    def paused(self) -> bool:
+        return self._session.paused
+
+    @paused.setter
+    def paused(self, paused: bool) -> None:
+        self._session.paused = paused
+
+    @property
+    def speed(self) -> float:
+        return self._session.speed
+
+    @speed.setter
+    def speed(self, speed: float) -> None:
+        self._session.speed = speed
+
+    def step(self) -> None:
+        """To the next thing that the timeline shows; heartbeats do not count."""
+        session, event_log = self._session, self._run.event_log
+        session.paused = True
+        clock, revision = session.world.clock, event_log.revision
+        clock.run(clock.now_ms + _LONGEST_STEP_MS, lambda: self._run.must_halt() or event_log.revision != revision)
+        session.changed()
+
+
+class LiveRun:
+    def __init__(self, session: Session, recording: Recording | None = None, event_log: EventLog | None = None) -> None:
+        self.session = session  # the present
+        self.past: Session | None = None  # a copy of an earlier instant, while a person looks at one
+        self.recording = recording or Recording(session.world)
+        self.event_log = event_log or EventLog(session.world)
+        self.triggers = Triggers()
+        self.transport: Transport = _Direct(self)
+        self.title = ""
+        self.stops_at_violations = True
+        self.watcher = Watcher()
+        self._violations_seen = len(session.world.monitor.violations)
+        self._fired: list[tuple[Trigger, str]] = []
+        self._broke: Violation | None = None
+        session.world.hooks.add(self.triggers)
+        session.halt_when = self.must_halt
+        session.subscribe(self._follow)
+
+    @property
+    def shown(self) -> Session:
+        return self.past or self.session
+
+    @property
+    def is_saved(self) -> bool:
+        return self.session.world.workspace.path is not None
+
+    def release_transport(self) -> None:
+        self.transport = _Direct(self)
+
+    def arm(self, trigger: Trigger) -> None:
+        self.triggers.armed.append(trigger)
+        self.watcher.run_moved()
+
+    def disarm(self, trigger: Trigger) -> None:
+        self.triggers.armed = [other for other in self.triggers.armed if other is not trigger]
+        self.watcher.run_moved()
+
+    def seek(self, at_ms: int, ticks: int | None = None) -> None:
+        """Pause, and show an earlier instant. One that has not passed is the present."""
+        self.transport.paused = self.session.paused = True
+        clock = self.session.world.clock
+        if (at_ms, clock.ticks if ticks is None else ticks) >= (clock.now_ms, clock.ticks):
+            self.return_to_present()
+        else:
+            self.past = _Past(self.recording.world_at(at_ms, ticks), self)
+            self.watcher.run_rewound()
+
+    def return_to_present(self) -> None:
+        if self.past is not None:
+            self.past = None
+            self.watcher.run_rewound()
+
+    def step(self) -> None:
+        if self.past is None:
+            self.transport.step()
+            return
+        clock = self.past.world.clock
+        following = self.event_log.neighbour((clock.now_ms, clock.ticks + 0.5), 1)
+        self.seek(*((following.at_ms, following.ticks) if following else (self.session.world.clock.now_ms, None)))
+
+    def branch(self) -> "LiveRun":
+        """A paused scratch run that goes on from the instant shown."""
+        clock = self.shown.world.clock
+        recording = self.recording.branch(clock.now_ms, clock.ticks)
+        session = Session(recording.world)
+        session.speed = self.session.speed
+        return LiveRun(session, recording, self.event_log.continued_in(recording.world))
+
+    def must_halt(self) -> bool:
+        """Asked between clock callbacks, so a trigger's action has an exact place in the recording."""
+        world, halts = self.session.world, False
+        while due := self.triggers.take_due():
+            for trigger in due:
+                halts |= trigger.action is None
+                self._fire(trigger)
+        violations = world.monitor.violations
+        for index in range(self._violations_seen, len(violations)):
+            violation = violations[index]
+            self.event_log.note_violation(violation)
+            is_new = all(other.invariant != violation.invariant for other in violations[:index])
+            if is_new and self.stops_at_violations:
+                self._broke, halts = self._broke or violation, True
+        self._violations_seen = len(violations)
+        return halts
+
+    def _fire(self, trigger: Trigger) -> None:
+        failure = ""
+        try:
+            if trigger.action is not None:
+                self.session.world.apply(trigger.action)
+        except CannotApply as error:
+            failure = str(error)
+        self._fired.append((trigger, failure))
+
+    def _follow(self) -> None:
+        self.must_halt()  # for what an action or a story's player caused
+        self.recording.keep_up()
+        fired, self._fired, broke, self._broke = self._fired, [], self._broke, None
+        for trigger, failure in fired:
+            if trigger.action is None:
+                self.transport.paused = self.session.paused = True
+            self.watcher.trigger_fired(trigger, failure)
+        if broke is not None:
+            self.seek(broke.at_ms, broke.ticks)
+            self.watcher.invariant_broke(broke)
+        self.watcher.run_moved()

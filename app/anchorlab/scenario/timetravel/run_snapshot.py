@@ -1,0 +1,137 @@
+"""A recording as it stood at one instant, and the steps that repeat it exactly. The run may go on meanwhile."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from anchorlab.protocol.frames import Request
+from anchorlab.protocol.values import Key
+from anchorlab.runtime.store import RuntimeStore
+from anchorlab.scenario.expect import differences
+from anchorlab.scenario.format import AnyStep, Expect, Wait
+from anchorlab.scenario.timetravel.recording import Recording
+from anchorlab.scenario.timetravel.state import Scope, State, state_of
+from anchorlab.sim import actions
+from anchorlab.sim.actions import AnyAction
+from anchorlab.sim.setup import Setup
+from anchorlab.sim.world import World
+from anchorlab.workspace.database import Workspace
+
+Progress = Callable[[], object]  # called often during long work, and may raise to end it
+
+
+class RecordedInstant(NamedTuple):
+    at_ms: int
+    ticks: int
+    step: AnyAction | Expect | None  # None at the end
+
+
+class RunSnapshot(Struct, frozen=True):
+    setup: Setup
+    start_state: bytes | None
+    marks: tuple[RecordedInstant, ...]
+    scope: Scope
+    state: State
+    violations: tuple[str, ...]  # the invariants that broke, in order
+    complaint: str  # the first of them, in words
+
+    def start(self) -> World:
+        return World(self.setup, Workspace.in_memory(self.start_state))
+
+
+class Exact(NamedTuple):
+    steps: list[AnyStep]
+    failing: list[Expect]  # checks that the run itself did not pass
+    raised: bool = False  # the lab's own code failed in the last step
+
+
+def snapshot_of(recording: Recording) -> RunSnapshot:
+    world = recording.world
+    placed = [
+        ((index, 1), RecordedInstant(timed.at_ms, timed.ticks, timed.action))
+        for index, timed in enumerate(recording.actions)
+    ]
+    placed += [
+        ((check.after, 0), RecordedInstant(check.at_ms, check.ticks, check.expect)) for check in recording.checks
+    ]
+    marks = [mark for _, mark in sorted(placed, key=lambda pair: pair[0])]
+    heads = RuntimeStore(Workspace.in_memory(recording.start_state)).heads
+    scope = {key: head.next_position if (head := heads.get(*key)) else 0 for key in _touched(world, marks)}
+    violations = world.monitor.violations
+    return RunSnapshot(
+        recording.setup,
+        recording.start_state,
+        (*_without_keystrokes(marks), RecordedInstant(world.clock.now_ms, world.clock.ticks, None)),
+        scope,
+        state_of(world, scope),
+        tuple(dict.fromkeys(violation.invariant for violation in violations)),
+        str(violations[0]) if violations else "",
+    )
+
+
+def exact_steps(snapshot: RunSnapshot, progress: Progress = lambda: None) -> Exact:
+    world, steps, failing = snapshot.start(), list[AnyStep](), list[Expect]()
+    for mark in snapshot.marks:
+        progress()
+        before_ms = world.clock.now_ms
+        try:
+            steps += _waits_to(mark, world)
+        except Exception:
+            return Exact([*steps, Wait(mark.at_ms - before_ms)], failing, raised=True)
+        if isinstance(mark.step, actions.Type) and _draft_on(world, mark.step.surface) == mark.step.text:
+            continue
+        if mark.step is not None:
+            steps.append(mark.step)
+        if isinstance(mark.step, Expect) and differences(mark.step, world, None, None):
+            failing.append(mark.step)
+        elif isinstance(mark.step, actions.Action):
+            try:
+                world.apply(mark.step)
+            except Exception:
+                return Exact(steps, failing, raised=True)
+    return Exact(steps, failing)
+
+
+def _draft_on(world: World, surface: str) -> str | None:
+    client = world.surfaces[surface].client if surface in world.surfaces else None
+    return client.draft if client else None
+
+
+def _waits_to(mark: RecordedInstant, world: World) -> list[Wait]:
+    """A duration runs all that is due at its last instant, so only a mark inside an instant needs ticks."""
+    clock = world.clock
+    duration_ms = mark.at_ms - clock.now_ms
+    clock.run(mark.at_ms - 1)
+    ticks = mark.ticks - clock.ticks
+    clock.run_to(mark.at_ms, mark.ticks)
+    if clock.next_due_ms() != mark.at_ms:
+        return [Wait(duration_ms)] if duration_ms or ticks else []
+    return [Wait(duration_ms - 1)] * (duration_ms > 1) + [Wait(ticks=ticks)] * (ticks > 0)
+
+
+def _touched(world: World, marks: list[RecordedInstant]) -> list[Key]:
+    keys = list(world.monitor.by_conversation)
+    for _, _, step in marks:
+        if isinstance(step, actions.Choose | actions.EditRemote | actions.Invalidate | Expect) and step.conversation:
+            keys.append((step.agent, step.conversation))
+        elif isinstance(step, actions.Transmit) and isinstance(step.frame, Request) and step.frame.conversation_id:
+            keys.append(step.frame.conversation)
+    clients = (surface.client for surface in world.surfaces.values())
+    return list(dict.fromkeys([*keys, *(client.conversation for client in clients if client and client.conversation)]))
+
+
+def _without_keystrokes(marks: list[RecordedInstant]) -> Iterator[RecordedInstant]:
+    """A draft counts only if something could meet it before more typing, or sending, replaced it."""
+    kept, replaced = [], set[str]()
+    for mark in reversed(marks):
+        step = mark.step
+        if not (isinstance(step, actions.Type) and step.surface in replaced):
+            kept.append(mark)
+        if isinstance(step, actions.Type | actions.Say):
+            replaced.add(step.surface)
+        elif isinstance(step, actions.Choose | actions.Leave | actions.Quit | actions.Dismiss | Expect):
+            replaced.discard(step.surface or "")
+        elif isinstance(step, actions.Crash):
+            replaced.discard(step.node)
+    return reversed(kept)

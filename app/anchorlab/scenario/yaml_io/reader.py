@@ -1,0 +1,295 @@
+"""Reading scenario, agent and brand files as people type them. The types in `format` say what each text means."""
+
+import gc
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any, NoReturn
+
+from msgspec import inspect
+from msgspec.structs import replace
+
+from anchorlab.agents.builtin import profiles_with
+from anchorlab.agents.profile import AgentProfile, Brand
+from anchorlab.scenario import format
+from anchorlab.scenario.format import VERBS, Placed, Repeat, Scenario, Screenshot, Wait
+from anchorlab.scenario.yaml_io.mistakes import mistake_in, mistakes_in_history, repeated_screenshots
+from anchorlab.scenario.yaml_io.nodes import TOO_DEEP, Node, Source
+from anchorlab.scenario.yaml_io.scalars import Scalars, normal_name
+
+_LONG_LIST = 10_000
+_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_EXPANDED_CHARACTERS = 2 * format.FILE_BYTES
+_PAIR_CHARACTERS = 4  # the least that a pair takes in a file, beside its key
+_MERGED_CHARACTERS = 12  # for each merged key and value, which cost more to read
+
+
+def read_scenario(path: Path) -> Scenario:
+    """Raises `ScenarioError`, as do the other readers."""
+    return _Reader(Source.read(path, _names()), path.parent).scenario()
+
+
+def parse_scenario(text: str, name: str = "scenario", folder: Path | None = Path()) -> Scenario:
+    """With no `folder`, the text may name no file."""
+    return _Reader(Source(text, name, _names()), folder).scenario()
+
+
+def read_agents(path: Path) -> tuple[AgentProfile, ...]:
+    reader = _Reader(Source.read(path, _names()), path.parent)
+    return reader.agents(reader.source.compose(), inline_only=True)
+
+
+def read_brand(path: Path) -> Brand:
+    reader = _Reader(Source.read(path, _names()), path.parent)
+    brand: Brand = reader.struct(reader.source.compose(), Brand, "a brand")
+    return brand
+
+
+@cache
+def fields_of(kind: type) -> dict[str, inspect.Field]:
+    info = inspect.type_info(kind)
+    assert isinstance(info, inspect.StructType)
+    return {field.encode_name: field for field in info.fields}
+
+
+@cache
+def _names() -> frozenset[str]:
+    return frozenset({*VERBS, "id", "name", "when", "conversation", "agent", "turns", "messages", "reply"})
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A large file makes a million nodes and no garbage; looking for some would double the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+class _Reader:
+    def __init__(self, source: Source, folder: Path | None) -> None:
+        self.source, self._scalars = source, Scalars(source, folder)
+        # By node, so that an alias costs nothing however often it is used.
+        self._values: dict[tuple[int, int], Any] = {}
+        self._steps: dict[int, Placed] = {}
+        self._extents: dict[int, tuple[int, int]] = {}  # of a repeat: its steps once expanded, and its depth
+        self._has_screenshots = False
+        self._characters = 0
+
+    @_collector_paused()
+    def scenario(self) -> Scenario:
+        root = self.source.compose()
+        if not root.is_mapping:
+            self.source.fail(root.line, "a scenario is a mapping with `steps:` in it")
+        pairs = self._pairs_of(root, normal_name)
+        if (
+            "format" in pairs
+            and self._value(pairs["format"][1], fields_of(Scenario)["format"].type) > format.FORMAT_VERSION
+        ):
+            self.source.fail(pairs["format"][0].line, "this file's format is from a newer Anchor Lab")
+        scenario: Scenario = self.struct(root, Scenario, "a scenario")
+        self._extent(scenario.steps)
+        for line, cause in repeated_screenshots(scenario.steps if self._has_screenshots else ()):
+            self.source.fail(line, cause)
+        for cause in mistakes_in_history(scenario.history, profiles_with(scenario.agents)):
+            self.source.fail(pairs["history"][0].line, cause)
+        if sum(len(text) for thread in scenario.history for text in thread.messages) > _EXPANDED_CHARACTERS:
+            self._fail_expanded(pairs["history"][0])
+        return scenario
+
+    def agents(self, node: Node, inline_only: bool = False) -> tuple[AgentProfile, ...]:
+        """A list of agents and files, one of either, or a mapping from id to agent."""
+        if node.items is None:
+            if inline_only and not node.is_blank:
+                self.source.fail(node.line, "an agent is a mapping with `name:` in it")
+            return () if node.is_blank else read_agents(self._scalars.path(node))
+        if not node.is_mapping:
+            agents = [agent for item in node.items for agent in self._agent_item(item, inline_only)]
+        elif (pairs := self._pairs_of(node, normal_name)).keys() == {"agents"}:
+            agents = list(self.agents(pairs["agents"][1], inline_only))
+        elif pairs.keys() & fields_of(AgentProfile).keys() or not all(self._is_agent(v) for _, v in pairs.values()):
+            agents = [self.struct(node, AgentProfile, "an agent")]
+        else:
+            agents = [
+                replace(agent, id=key.text.lower())
+                for key, value in pairs.values()
+                for agent in self._agent_item(value, inline_only)
+            ]
+        ids = [agent.id or agent.name.lower() for agent in agents]
+        if not all(ids) or len(set(ids)) < len(ids):
+            self.source.fail(node.line, "each agent needs a `name` or an `id` of its own")
+        return tuple(agents)
+
+    def struct(self, node: Node, kind: type, what: str) -> Any:
+        fields, values = fields_of(kind), {}
+        if node.is_mapping:
+            for name, (key, value) in self._pairs_of(node, normal_name).items():
+                if name not in fields:
+                    self._scalars.unknown(key, f"{what} has no field", fields)
+                values[fields[name].name] = self._value(value, fields[name].type)
+        elif not node.is_blank or next(iter(fields.values())).required:
+            first = fields[
+                "until" if kind is Wait and not node.text[:1].isdigit() and node.text[:1] != "." else next(iter(fields))
+            ]
+            values[first.name] = self._value(node, first.type)
+        for name, field in fields.items():
+            if field.required and field.name not in values:
+                self.source.fail(node.line, f"{what} needs `{name}`")
+        return kind(**values)
+
+    def _count(self, node: Node, extra: int = 0) -> None:
+        """An alias of a text, and `<<`, are read again at each use."""
+        self._characters += len(node.text) + extra
+        if self._characters > _EXPANDED_CHARACTERS:
+            self._fail_expanded(node)
+
+    def _fail_expanded(self, node: Node) -> NoReturn:
+        limit = f"{_EXPANDED_CHARACTERS // 10**6} MB"
+        self.source.fail(node.line, f"with its aliases written out, the text is past the limit of {limit}")
+
+    def _is_agent(self, node: Node) -> bool:
+        return node.is_mapping or node.text.lower().endswith(format.SUFFIXES)
+
+    def _agent_item(self, node: Node, inline_only: bool) -> tuple[AgentProfile, ...]:
+        if node.items is None:
+            return self.agents(node, inline_only)
+        return (self.struct(node, AgentProfile, "an agent"),)
+
+    def _pairs_of(self, node: Node, normal: Callable[[str], str]) -> dict[str, tuple[Node, Node]]:
+        assert node.items is not None
+        own: dict[str, tuple[Node, Node]] = {}
+        merged: dict[str, tuple[Node, Node]] = {}
+        for key, value in zip(node.items[::2], node.items[1::2], strict=True):
+            self._count(key, _PAIR_CHARACTERS)
+            if key.items is not None:
+                self.source.needs_quotes(key.line, "a name was expected before “:”")
+            if key.plain and key.text == "<<":
+                for other in reversed([value] if value.is_mapping else value.items or [value]):
+                    if not other.is_mapping or any(item.text == "<<" for item in (other.items or [])[::2]):
+                        self.source.fail(key.line, "“<<” takes a mapping that has no “<<” of its own")
+                    self._count(key, _MERGED_CHARACTERS * len(other.items or ()))
+                    merged |= self._pairs_of(other, normal)
+            elif own.setdefault(normal(key.text), (key, value))[0] is not key:
+                self.source.fail(
+                    key.line, f"`{key.text[:80]}` is repeated; it is on line {own[normal(key.text)][0].line} too"
+                )
+        return merged | own
+
+    def _value(self, node: Node, info: inspect.Type) -> Any:
+        if node.items is None:
+            self._count(node)
+            return self._convert(node, info)
+        if (id(node), id(info)) not in self._values:
+            self._values[id(node), id(info)] = self._convert(node, info)
+        return self._values[id(node), id(info)]
+
+    def _convert(self, node: Node, info: inspect.Type) -> Any:
+        match info:
+            case inspect.Metadata():
+                return self._annotated(node, info)
+            case inspect.UnionType():
+                options = [option for option in info.types if not isinstance(option, inspect.NoneType)]
+                if all(isinstance(option, inspect.LiteralType) for option in options):
+                    return self._scalars.choice(
+                        node, [value for option in options for value in getattr(option, "values", ())]
+                    )
+                return self._convert(node, options[0]) if len(options) == 1 else self._scalars.frame(node)
+            case inspect.VarTupleType(item_type=inspect.StructType(cls=kind)) if kind is AgentProfile:
+                return self.agents(node)
+            case inspect.VarTupleType(item_type=item):
+                items = node.items if node.items is not None and not node.is_mapping else [node] * (not node.is_blank)
+                if len(items) > _LONG_LIST and isinstance(item, inspect.StructType) and item.cls is Placed:
+                    self._count_steps_first(items)
+                return tuple([self._value(each, item) for each in items])
+            case inspect.DictType(value_type=value_type):
+                if not node.is_mapping and not node.is_blank:
+                    self.source.fail(node.line, "a mapping such as {key: value} was expected")
+                pairs = self._pairs_of(node, str) if node.is_mapping else {}
+                return {self._scalars.key(key): self._value(value, value_type) for key, value in pairs.values()}
+            case inspect.StructType(cls=kind) if kind is Placed:
+                return self._step(node)
+            case inspect.StructType(cls=kind) if kind is Brand and node.items is None:
+                return None if node.is_blank else read_brand(self._scalars.path(node))
+            case inspect.StructType(cls=kind):
+                return self.struct(node, kind, f"`{kind.__name__.lower()}`")
+            case inspect.LiteralType():
+                return self._scalars.choice(node, info.values)
+            case inspect.CustomType():
+                return self._scalars.path(node)
+            case inspect.BoolType():
+                return _TRUTHS[self._scalars.choice(node, _TRUTHS)]
+            case inspect.IntType() | inspect.FloatType():
+                return self._scalars.number(node, info)
+        text = self._scalars.text(node)
+        if node.is_blank:
+            self.source.check_not_cut(node)
+        if isinstance(info, inspect.StrType) and info.pattern and not re.search(info.pattern, text):
+            self.source.fail(node.line, f'`{text[:80]}` is not a colour such as "#3DD6C3"')
+        return text
+
+    def _annotated(self, node: Node, info: inspect.Metadata) -> Any:
+        extra = info.extra or {}
+        if "prose" in extra and node.items is None:
+            self.source.check_not_cut(node)
+        if "duration" in extra:
+            return self._scalars.duration(node)
+        if "choices" in extra:
+            return self._scalars.choice(node, extra["choices"])
+        if "names" in extra:
+            return self._scalars.node_name(node, extra["names"])
+        value = self._convert(node, info.type)
+        return value.lower() if "lower" in extra else value
+
+    def _step(self, node: Node) -> Placed:
+        if id(node) not in self._steps:
+            self._steps[id(node)] = placed = Placed(self._new_step(node), node.line)
+            if isinstance(placed.step, Repeat):
+                count, depth = self._extent(placed.step.steps)
+                self._extents[id(placed)] = placed.step.times * max(1, count), depth + 1
+        return self._steps[id(node)]
+
+    def _count_steps_first(self, nodes: list[Node]) -> None:
+        """Only a repeat or a list can pass the limit, so a long file is refused before its other steps are read."""
+        groups = [n for n in nodes if n.items and (not n.is_mapping or n.items[0].text.lower() == "repeat")]
+        self._extent_of(map(self._step, groups), len(nodes) - len(groups))
+
+    def _new_step(self, node: Node) -> Any:
+        if node.items is not None and not node.is_mapping:  # an alias of several steps
+            return Repeat(1, tuple(self._step(item) for item in node.items))
+        if node.items is None and normal_name(node.text) == "pause":
+            return format.Pause()
+        if node.items is None and normal_name(node.text) not in VERBS:
+            self._scalars.unknown(node, "a step is `verb: fields`, and there is no verb", VERBS)
+        pairs = list(self._pairs_of(node, normal_name).items()) if node.items else []
+        if len(pairs) != 1:
+            line = pairs[1][1][0].line if pairs else node.line
+            self.source.fail(line, "a step is one verb with its fields, such as `say: {surface: web, text: Hi}`")
+        verb, (key, value) = pairs[0]
+        if verb not in VERBS:
+            self._scalars.unknown(key, "there is no verb", VERBS)
+        step = self.struct(value, VERBS[verb], f"`{verb}`")
+        if cause := mistake_in(step):
+            self.source.fail(node.line, cause)
+        self._has_screenshots |= isinstance(step, Screenshot)
+        return step
+
+    def _extent(self, steps: tuple[Placed, ...]) -> tuple[int, int]:
+        if id(steps) not in self._extents:
+            self._extents[id(steps)] = self._extent_of(steps)
+        return self._extents[id(steps)]
+
+    def _extent_of(self, steps: Iterable[Placed], total: int = 0) -> tuple[int, int]:
+        deepest = 0
+        for placed in steps:
+            count, depth = self._extents.get(id(placed), (1, 0))
+            total, deepest = total + max(1, count), max(deepest, depth)
+            if total > format.EXPANDED_STEPS:
+                self.source.fail(placed.line, f"this makes more than the limit of {format.EXPANDED_STEPS:,} steps")
+            if depth > format.NESTING:
+                self.source.fail(placed.line, TOO_DEEP)
+        return total, deepest

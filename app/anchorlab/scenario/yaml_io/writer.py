@@ -1,0 +1,105 @@
+"""Writing a scenario as a person would have: one step a line, and only the fields that matter."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import yaml
+from msgspec import Struct, inspect
+
+from anchorlab.fileio import write_atomically
+from anchorlab.protocol.events import Frame
+from anchorlab.scenario.format import AnyStep, Placed, Repeat, Scenario, Wait
+from anchorlab.scenario.yaml_io.reader import fields_of
+from anchorlab.scenario.yaml_io.scalars import UNITS_MS
+
+_TEXT, _LIST, _MAPPING = (f"tag:yaml.org,2002:{kind}" for kind in ("str", "seq", "map"))
+_LINE_BREAKS = "\n\r\x85\u2028\u2029"
+
+
+def scenario_text(scenario: Scenario, folder: Path | None = None) -> str:
+    """Pictures and fonts are named relative to `folder`."""
+    writer = _Writer(folder)
+    pairs = sorted(writer.fields(scenario), key=lambda pair: pair[0].value == "steps")
+    return _serialize(yaml.MappingNode(_MAPPING, pairs, flow_style=False))
+
+
+def step_text(step: AnyStep) -> str:
+    return _serialize(_Writer(None).step(step)).rstrip("\n")
+
+
+def write_scenario(scenario: Scenario, path: Path) -> None:
+    write_atomically(path, scenario_text(scenario, path.parent).encode(), make_folder=False)
+
+
+def duration_text(duration_ms: int) -> str:
+    if duration_ms % 1_000 and duration_ms > 1_000:
+        return f"{duration_ms // 1_000}.{duration_ms % 1_000:03}".rstrip("0") + "s"
+    unit = next((unit for unit, size in reversed(UNITS_MS.items()) if duration_ms and duration_ms % size == 0), "ms")
+    return f"{duration_ms // UNITS_MS[unit]}{unit}"
+
+
+class _Dumper(yaml.BaseDumper):
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, False)
+
+
+def _serialize(node: yaml.Node) -> str:
+    return str(yaml.serialize(node, Dumper=_Dumper, allow_unicode=True, width=2**31))
+
+
+def _text(text: str) -> yaml.ScalarNode:
+    needs_escapes = text in ("", "<<") or any(character in text for character in _LINE_BREAKS)
+    return yaml.ScalarNode(_TEXT, text, style='"' if needs_escapes else None)
+
+
+def _is_duration(info: inspect.Type) -> bool:
+    options = info.types if isinstance(info, inspect.UnionType) else (info,)
+    return any(isinstance(option, inspect.Metadata) and "duration" in (option.extra or {}) for option in options)
+
+
+class _Writer:
+    def __init__(self, folder: Path | None) -> None:
+        self._folder = folder
+
+    def step(self, step: AnyStep) -> yaml.Node:
+        pairs = self.fields(step)
+        first = next(iter(fields_of(type(step))))
+        lone = len(pairs) == 1 and pairs[0][0].value in (first, "until" if isinstance(step, Wait) else first)
+        value = pairs[0][1] if lone else yaml.MappingNode(_MAPPING, pairs, flow_style=not isinstance(step, Repeat))
+        return yaml.MappingNode(_MAPPING, [(_text(step.verb), value)], flow_style=False)
+
+    def fields(self, struct: Struct) -> list[tuple[yaml.Node, yaml.Node]]:
+        pairs: list[tuple[yaml.Node, yaml.Node]] = []
+        for name, field in fields_of(type(struct)).items():
+            value = getattr(struct, field.name)
+            default = field.default if field.default_factory is msgspec.NODEFAULT else field.default_factory()
+            if value != default:
+                pairs.append((_text(name), self._node(duration_text(value) if _is_duration(field.type) else value)))
+        return pairs
+
+    def _node(self, value: Any) -> yaml.Node:
+        match value:
+            case Placed():
+                return self.step(value.step)
+            case Frame():
+                return _text(msgspec.json.encode(value).decode())
+            case Struct():
+                pairs = self.fields(value)
+                simple = all(isinstance(node, yaml.ScalarNode) for _, node in pairs)
+                return yaml.MappingNode(_MAPPING, pairs, flow_style=simple)
+            case tuple():
+                simple = all(isinstance(item, str) for item in value)
+                return yaml.SequenceNode(_LIST, [self._node(item) for item in value], flow_style=simple)
+            case dict():
+                return yaml.MappingNode(
+                    _MAPPING, [(_text(k), self._node(v)) for k, v in value.items()], flow_style=True
+                )
+            case Path():
+                return _text(Path(os.path.relpath(value, self._folder.resolve()) if self._folder else value).as_posix())
+            case bool():
+                return _text(str(value).lower())
+            case float():
+                return _text(repr(value).removesuffix(".0"))
+        return _text(str(value))

@@ -1,0 +1,1 @@
+"""Running scenarios as tests: screenshots, baselines and reports."""

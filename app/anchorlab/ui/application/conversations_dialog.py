@@ -1,0 +1,119 @@
+"""The saved conversations: rename, export or delete one."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSaveFile
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem
+
+from anchorlab.protocol import limits
+from anchorlab.protocol.values import Anchor
+from anchorlab.sim import conversations
+from anchorlab.sim.actions import CannotApply
+from anchorlab.ui.theme import icon
+from anchorlab.ui.widgets.basic import STRETCH, row
+from anchorlab.ui.widgets.dialog import Dialog, field, named
+from anchorlab.ui.widgets.file_dialogs import ask_for_file
+from anchorlab.viewmodel.surface_labels import dotted, time_of
+from anchorlab.viewmodel.theme import anchor_tone
+from anchorlab.viewmodel.truncation import breakable, one_line
+from anchorlab.workspace.database import StorageError, Workspace
+
+if TYPE_CHECKING:
+    from anchorlab.ui.application.lab import Lab
+
+_STYLE = """QListWidget {{ background: {tokens.sunken}; border: 1px solid {tokens.line}; border-radius: 8px;
+  padding: 4px; }}
+QListWidget::item {{ padding: 6px; border-radius: 6px; }}
+QListWidget::item:selected {{ background: {tokens.control}; color: {tokens.text}; }}"""
+
+
+class ConversationsDialog(Dialog):
+    def __init__(self, lab: Lab, workspace: Workspace) -> None:
+        look, _ = lab.look, lab.look.gettext
+        super().__init__(
+            look, lab.room, "conversations-dialog", _("Saved conversations"), breakable(str(workspace.path))
+        )
+        self._lab, self._workspace = lab, workspace
+        self._anchors: list[Anchor] = []
+        self._list = named(QListWidget(), "conversations", _("Conversations"))
+        self._list.setUniformItemSizes(True)
+        self._list.setStyleSheet(_STYLE.format(tokens=look.tokens))
+        self._list.setMinimumHeight(220)
+        self._list.currentRowChanged.connect(self._show_chosen)
+        self._title = QLineEdit(maxLength=limits.NAME_CHARACTERS)
+        self._title.returnPressed.connect(self._rename)
+        self._buttons = (
+            self.button("rename", _("Rename"), self._rename),
+            self.button("export", _("Export…"), self._ask_where),
+            self.button("delete", _("Delete…"), self._confirm_deletion),
+        )
+        done = self.button("done", _("Done"), self.accept, "primary")
+        self.fill(
+            [self._list, field(_("Title"), "title", self._title), row(*self._buttons, STRETCH)], done, width_px=600
+        )
+        self._load()
+
+    @property
+    def _chosen(self) -> Anchor:
+        return self._anchors[self._list.currentRow()]
+
+    def _load(self) -> None:
+        at = max(0, self._list.currentRow())
+        self._list.clear()
+        self._anchors = conversations.conversations_in(self._workspace)
+        for anchor in self._anchors:
+            text = dotted(one_line(anchor.metadata.title, 48), anchor.agent_id.title(), time_of(anchor.updated_at, -1))
+            colour = self.look.tokens.colour(anchor_tone(anchor.metadata.ordinal))
+            self._list.addItem(QListWidgetItem(icon("anchor", colour), text))
+        self._list.setCurrentRow(min(at, len(self._anchors) - 1))
+        self._show_chosen()
+
+    def _show_chosen(self) -> None:
+        is_chosen = self._list.currentRow() >= 0
+        self._title.setText(self._chosen.metadata.title if is_chosen else "")
+        for control in (self._title, *self._buttons):
+            control.setEnabled(is_chosen)
+
+    def _rename(self) -> None:
+        key, title = self._chosen.conversation, self._title.text()
+        self._change(lambda: conversations.rename_conversation(self._workspace, key, title))
+
+    def _confirm_deletion(self) -> None:
+        _, anchor = self.look.gettext, self._chosen
+        title = _("Delete “{title}”?").format(title=one_line(anchor.metadata.title, 28))
+        about = _("Its messages and facts are erased from the file. This cannot be undone.")
+        sheet = Dialog(self.look, self, "confirm-deletion", title, about)
+        sheet.fill([], sheet.button("delete", _("Delete"), sheet.accept), sheet.cancel_button())
+        sheet.accepted.connect(
+            lambda: self._change(lambda: conversations.delete_conversation(self._workspace, anchor.conversation))
+        )
+        sheet.open()
+
+    def _change(self, edit: Callable[[], object]) -> None:
+        """The tables change behind the world's back, so a new world follows."""
+        try:
+            edit()
+            if self._lab.is_saved:
+                self._lab.restart()
+        except (CannotApply, StorageError) as error:
+            self.refuse(str(error))
+        self._load()
+
+    def _ask_where(self) -> None:
+        name = re.sub(r"[^\w -]+", "_", self._chosen.metadata.title)[:60].strip() or "conversation"
+        title = self.look.gettext("Export the conversation")
+        ask_for_file(self, title, "Markdown (*.md)", self._export, f"{name}.md")
+
+    def _export(self, path: Path) -> None:
+        file = QSaveFile(str(path))  # whole or untouched
+        if file.open(QSaveFile.OpenModeFlag.WriteOnly):
+            file.write(conversations.export_conversation(self._workspace, self._chosen.conversation).encode())
+        if file.isOpen() and file.commit():
+            self._lab.tell(self.look.gettext("Exported to {path}").format(path=path), "ok")
+        else:
+            self.refuse(f"{path}: {file.errorString()}")

@@ -1,0 +1,107 @@
+"""The lab's process, from its first window to its exit."""
+
+import asyncio
+import gc
+import logging
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+
+from PySide6.QtCore import QLocale
+
+from anchorlab.agents.model_settings import ModelSettings
+from anchorlab.preferences import Preferences
+from anchorlab.sim.actions import SURFACE_KINDS
+from anchorlab.ui.application import appearance, workspaces
+from anchorlab.ui.application.error_reporter import log_path
+from anchorlab.ui.application.lab import Lab
+from anchorlab.viewmodel.look import Look
+
+_BREATH_S = 0.12  # between windows, so that the chat is painted and takes keys before the others load
+_LOG_BYTES = 1_000_000
+
+
+async def open_lab(
+    open_with: Callable[[Lab], object] | None,
+    workspace: Path | None = None,
+    model: ModelSettings | None = None,
+    theme: str | None = None,
+    locale: str | None = None,
+) -> None:
+    """Runs until the person quits. Unless `open_with` fills the lab, it opens on the saved conversations."""
+    # What was imported lives for good, and walking it would drop a frame at each full collection. A run must not exist
+    # yet, because a frozen one is never freed.
+    gc.freeze()
+    _keep_a_log()
+    preferences = Preferences.load()
+    spoken = "zh" if QLocale.system().language() == QLocale.Language.Chinese else "en"
+    look = Look(theme or preferences.theme, locale or preferences.locale or spoken, None, preferences.audience, True)
+    lab, done = Lab(look, None, preferences), asyncio.Event()
+    lab.finished.connect(done.set)
+    _catch_everything(lab, done.set)
+    try:
+        appearance.apply_preferred(lab)
+        lab.connections.use_model(model) if model else lab.connections.restore_model()
+        if open_with is None:
+            await _welcome(lab, workspace)
+        else:
+            lab.show()
+            open_with(lab)
+        await load_ahead()
+        await done.wait()
+    finally:
+        sys.excepthook = sys.__excepthook__
+        await lab.close()
+
+
+async def _welcome(lab: Lab, workspace: Path | None) -> None:
+    first, *others = SURFACE_KINDS
+    lab.opens_with = (first,)
+    is_open = workspaces.open_saved(lab, workspace)
+    run, lab.opens_with = lab.run, SURFACE_KINDS
+    await asyncio.sleep(_BREATH_S)
+    lab.show()
+    for surface in others:
+        await asyncio.sleep(_BREATH_S)
+        if is_open and lab.run is run and run.past is None:
+            lab.bring_in(surface)
+    if is_open and not lab.preferences.has_seen_stories:
+        lab.preferences.change(has_seen_stories=True)
+        lab.story_controller.browse()
+
+
+async def load_ahead() -> None:
+    """So that the first click on Stories or Add check is as quick as the next."""
+    for module in ("anchorlab.ui.stories.controller", "anchorlab.ui.recording.run_saver"):
+        await asyncio.sleep(_BREATH_S)
+        import_module(module)
+
+
+def _keep_a_log() -> None:
+    handlers: list[logging.Handler] = [logging.StreamHandler()]
+    with suppress(OSError):
+        log_path().parent.mkdir(parents=True, exist_ok=True)
+        handlers.append(RotatingFileHandler(log_path(), maxBytes=_LOG_BYTES, backupCount=1, encoding="utf-8"))
+        handlers[-1].setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
+    logging.basicConfig(format="%(message)s", handlers=handlers)
+
+
+def _catch_everything(lab: Lab, stop: Callable[[], object]) -> None:
+    loop = asyncio.get_running_loop()
+    sys.excepthook = lambda _kind, error, _traceback: lab.error_reporter.report(error)
+    loop.set_exception_handler(
+        lambda _loop, context: lab.error_reporter.report(context.get("exception") or RuntimeError(context["message"]))
+    )
+
+    def interrupt() -> None:
+        """The first Ctrl+C may ask about unsaved edits. A second does not."""
+        loop.add_signal_handler(signal.SIGINT, stop)
+        lab.quit()
+
+    if sys.platform != "win32":  # there, asyncio itself turns Ctrl+C into a cancellation
+        loop.add_signal_handler(signal.SIGINT, interrupt)
+        loop.add_signal_handler(signal.SIGTERM, stop)

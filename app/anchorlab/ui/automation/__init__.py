@@ -1,0 +1,1 @@
+"""Presses the surfaces' controls and reads what they paint."""

@@ -1,0 +1,62 @@
+"""A person's hands and eyes: real Qt events, sent only to controls that a person could reach."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt
+from PySide6.QtGui import QInputMethodEvent, QKeyEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QLabel, QScrollArea, QWidget
+
+from anchorlab.ui.surfaces.window import Unreachable, settle
+
+NO_MODIFIER = Qt.KeyboardModifier.NoModifier
+
+
+def _reach(widget: QWidget, at: QPoint | None = None) -> QPoint:
+    settle()
+    holder = widget.parentWidget()
+    while holder is not None:
+        if isinstance(holder, QScrollArea):
+            holder.ensureWidgetVisible(widget)
+        holder = holder.parentWidget()
+    at = widget.rect().center() if at is None else at
+    window = widget.window()
+    hit = window.childAt(widget.mapTo(window, at))
+    if not widget.isEnabled() or hit is None or not (hit is widget or widget.isAncestorOf(hit)):
+        raise Unreachable(f'the control "{widget.objectName()}" cannot be reached')
+    return at
+
+
+def click(widget: QWidget, at: QPoint | None = None) -> None:
+    QTest.mouseClick(widget, Qt.MouseButton.LeftButton, NO_MODIFIER, _reach(widget, at))
+
+
+def press_key(widget: QWidget, key: Qt.Key, modifiers: Qt.KeyboardModifier = NO_MODIFIER, text: str = "") -> None:
+    for kind in (QEvent.Type.KeyPress, QEvent.Type.KeyRelease):
+        QCoreApplication.sendEvent(widget, QKeyEvent(kind, key, modifiers, text))
+
+
+def type_text(field: QWidget, text: str) -> None:
+    """Replace a field's text. It comes as one key event, or from an input method where no key gives it."""
+    _reach(field)
+    press_key(field, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
+    press_key(field, Qt.Key.Key_Backspace)
+    if text[:1].isprintable():
+        press_key(field, Qt.Key.Key_unknown, text=text)
+    else:
+        commit = QInputMethodEvent()
+        commit.setCommitString(text)
+        QCoreApplication.sendEvent(field, commit)
+
+
+def visible_texts(window: QWidget) -> Iterator[str]:
+    """The words of each widget that is in view. One that paints its own gives them from `painted_texts`."""
+    for widget in window.findChildren(QWidget):
+        if widget.visibleRegion().isEmpty():
+            continue
+        if painted := getattr(widget, "painted_texts", None):
+            yield from painted()
+        elif isinstance(widget, QLabel):
+            yield widget.text()
+        elif isinstance(widget, QAbstractButton):
+            yield widget.text().replace("&&", "&")

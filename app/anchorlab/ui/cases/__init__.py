@@ -1,1 +1,0 @@
-"""The tester's desk: checks, scenarios, bug reports and checklists."""

@@ -1,0 +1,212 @@
+"""A person's way through a checklist: it plays each case, and stores what they say of it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from anchorlab.fileio import write_atomically
+from anchorlab.scenario.checklist.checklist import Checklist, ChecklistError, Verdict
+from anchorlab.scenario.checklist.results_page import checklist_page
+from anchorlab.scenario.format import Expect, expand
+from anchorlab.scenario.player import Player
+from anchorlab.scenario.runner import Outcome
+from anchorlab.ui.checklist.panel import ChecklistPanel
+from anchorlab.ui.widgets.basic import discard
+from anchorlab.ui.widgets.file_dialogs import ask_where, documents_folder
+from anchorlab.viewmodel.checklist.verdicts import Phase, prompt_of
+
+if TYPE_CHECKING:
+    from anchorlab.ui.application.lab import Lab
+
+_NOTE_DELAY_MS = 400
+_FOLLOWING = ("stopped", "playing", "paused", "checked", "broken")  # the other phases last until the person acts
+
+
+class ChecklistSession(QObject):
+    ended = Signal()
+    another_wanted = Signal()
+    report_wanted = Signal()
+
+    def __init__(self, lab: Lab, checklist: Checklist) -> None:
+        super().__init__()
+        self._lab, self.checklist = lab, checklist
+        self.index = checklist.next_open() or 0
+        self.phase: Phase = "done"
+        self._text = self.finding = ""
+        self._note_timer = QTimer(self, singleShot=True, interval=_NOTE_DELAY_MS)
+        self._note_timer.timeout.connect(self.store_note)
+        self.panel = self._new_panel(checklist.result(self.index).note)
+        lab.look_changed.connect(self._apply_look_again)
+        lab.story_controller.moved.connect(self._follow_controller)
+        lab.story_controller.finished.connect(self._on_finish)
+        if checklist.next_open() is not None:
+            self.play(self.index)
+
+    def play(self, index: int) -> None:
+        """In a new world, and from the file as it is now."""
+        if not self.store_note():
+            return
+        self.index, self.finding = index, ""
+        case = self.checklist.reload(index)
+        self.panel.note.setText(self.checklist.result(index).note)
+        self.panel.draw_list(index)
+        if case.scenario is None:
+            self._lab.story_controller.stop()
+            self._say("unreadable", case.problem)
+            return
+        self._say("stopped")
+        self._lab.story_controller.play(case.path)
+
+    def store_note(self) -> bool:
+        self._note_timer.stop()
+        note = self.panel.note.text()
+        is_stored = note == self.checklist.result(self.index).note
+        return is_stored or self._storing(lambda: self.checklist.set_note(self.index, note))
+
+    def may_end(self) -> bool:
+        """A note that cannot be stored holds the person back once, with the cause."""
+        was_told = self.phase == "unsaved"
+        return self.store_note() or was_told
+
+    def add_bug_report(self, path: Path) -> None:
+        self._storing(lambda: self.checklist.add_bug_report(self.index, path))
+
+    def close(self) -> None:
+        lab = self._lab
+        self.store_note()
+        lab.look_changed.disconnect(self._apply_look_again)
+        lab.story_controller.moved.disconnect(self._follow_controller)
+        lab.story_controller.finished.disconnect(self._on_finish)
+        lab.dock(None)
+        discard(self.panel)
+
+    def _new_panel(self, note: str) -> ChecklistPanel:
+        panel = ChecklistPanel(self._lab.look, self.checklist)
+        panel.note.setText(note)
+        panel.strip.picked.connect(self.play)
+        panel.cases.activated.connect(self.play)
+        panel.previous.clicked.connect(lambda: self.play(self.index - 1))
+        panel.next.clicked.connect(lambda: self.play(self.index + 1))
+        panel.again.clicked.connect(lambda: self.play(self.index))
+        panel.go_on.clicked.connect(lambda: self._lab.story_controller.go_on())
+        panel.skip.clicked.connect(lambda: self._lab.story_controller.go_on())
+        panel.passed.clicked.connect(lambda: self._judge("pass"))
+        panel.failed.clicked.connect(lambda: self._judge("fail"))
+        panel.note.textEdited.connect(lambda: self._note_timer.start())
+        panel.note.returnPressed.connect(self._end_note)
+        panel.report.clicked.connect(self.report_wanted)
+        panel.export_results.triggered.connect(self._ask_where)
+        panel.start_over.triggered.connect(self._start_over)
+        panel.open_another.triggered.connect(self.another_wanted)
+        panel.leave.clicked.connect(lambda: self.ended.emit() if self.may_end() else None)
+        panel.draw_list(self.index)
+        panel.draw_prompt(prompt_of(self.phase, self._text, self._lab.look))
+        self._lab.dock(panel)
+        return panel
+
+    def _apply_look_again(self) -> None:
+        old, self.panel = self.panel, self._new_panel(self.panel.note.text())
+        discard(old)
+
+    def _say(self, phase: Phase, text: str = "") -> None:
+        if (phase, text) != (self.phase, self._text):
+            self.phase, self._text = phase, text
+            self.panel.draw_prompt(prompt_of(phase, text, self._lab.look))
+
+    def _about(self) -> str:
+        scenario = self.checklist.cases[self.index].scenario
+        changed = self._lab.look.gettext("The file has changed since this verdict.")
+        lines = changed * self.checklist.has_changed(self.index), (scenario.about or scenario.title) if scenario else ""
+        return "\n".join(filter(None, lines))
+
+    @property
+    def _player(self) -> Player | None:
+        """None unless this case's run is the one on screen."""
+        story_controller = self._lab.story_controller
+        is_on_screen = story_controller.path == self.checklist.cases[self.index].path
+        return story_controller.playback.player if story_controller.playback and is_on_screen else None
+
+    def _follow_controller(self) -> None:
+        """The caption bar has buttons of its own, and any other run may take the screen."""
+        player = self._player
+        if self.phase not in _FOLLOWING:
+            return
+        if player is None:
+            self._say("stopped")
+        elif player.outcome is not None and not player.outcome.passed:
+            self._say("broken", self.checklist.shortened(player.outcome.message))
+        elif player.prompt is not None:
+            self._say("paused", player.prompt)
+        else:
+            self._say("playing" if player.outcome is None else "checked", self._about())
+
+    def _on_finish(self, outcome: Outcome) -> None:
+        if player := self._player:
+            self.finding = self.checklist.shortened(outcome.message)
+            if outcome.failure == "expect":  # so that a bug report of this run fails too, until the bug is fixed
+                step = next(islice(expand(player.runner.scenario.steps), player.runner.index, None)).step
+                assert isinstance(step, Expect)
+                self._lab.recording.add_check(step)
+
+    def _judge(self, verdict: Verdict) -> None:
+        """A failed case stays on screen, because its run is the evidence."""
+        is_stored = self._storing(lambda: self.checklist.judge(self.index, verdict, self.finding))
+        self.panel.draw_list(self.index)
+        if is_stored and verdict == "pass":
+            self._advance()
+        elif is_stored:
+            self._lab.transport.paused = True
+            self._say("noting", self.finding)
+            self.panel.take_note()
+
+    def _end_note(self) -> None:
+        if self.store_note() and self.checklist.status(self.index) != "open":
+            self._advance()
+
+    def _advance(self) -> None:
+        following = self.checklist.next_open(self.index)
+        if following is not None:
+            self.play(following)
+        elif self.store_note():
+            self._lab.story_controller.stop()
+            self._say("done")
+
+    def _storing(self, change: Callable[[], object]) -> bool:
+        try:
+            change()
+        except ChecklistError as error:
+            self._say("unsaved", str(error))
+            return False
+        return True
+
+    def _start_over(self) -> None:
+        _ = self._lab.look.gettext
+
+        def set_aside() -> None:
+            self._lab.tell(_("The earlier results are in {path}").format(path=self.checklist.start_over()))
+
+        if self.store_note() and self._storing(set_aside):
+            self.panel.note.clear()
+            self.play(self.checklist.next_open() or 0)
+
+    def _ask_where(self) -> None:
+        heading, checklist = self._lab.look.gettext("Export results as HTML…").rstrip("…"), self.checklist
+        folder = checklist.own_folder or documents_folder()
+        ask_where(self._lab.room, heading, folder, f"{checklist.folder.name} results", ".html", self._export)
+
+    def _export(self, path: Path) -> None:
+        _ = self._lab.look.gettext
+        self.store_note()
+        try:
+            write_atomically(path, checklist_page(self.checklist, self._lab.look))
+        except OSError as error:
+            self._lab.tell(
+                _("It cannot be saved there: {cause}. Choose another place.").format(cause=error.strerror), "fault"
+            )
+        else:
+            self._lab.tell(_("Saved {path}").format(path=path), "ok")

@@ -1,0 +1,1 @@
+"""The control room: the map, the timeline, memory and the fault controls."""

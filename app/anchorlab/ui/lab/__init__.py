@@ -1,1 +1,0 @@
-"""The control room, and the lab that holds all the windows together."""

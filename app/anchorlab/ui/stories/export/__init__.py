@@ -1,0 +1,1 @@
+"""Exporting a story from the lab."""

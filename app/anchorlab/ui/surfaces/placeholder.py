@@ -1,0 +1,33 @@
+"""What stands where a crashed surface's window was."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from anchorlab.ui.automation.qt_input import visible_texts
+from anchorlab.ui.surfaces.window import SurfaceWindow, settle
+from anchorlab.ui.theme import set_ground
+from anchorlab.ui.widgets.basic import STRETCH, Label, column, control_button, row
+from anchorlab.ui.widgets.notice import NoticeCard
+from anchorlab.viewmodel.look import Look
+from anchorlab.viewmodel.surface_labels import crashed_notice, surface_title
+from anchorlab.viewmodel.view import Shown
+
+if TYPE_CHECKING:
+    from anchorlab.sim.session import Session
+
+
+class CrashedWindow(SurfaceWindow):
+    def __init__(self, name: str, session: Session, look: Look) -> None:
+        super().__init__(name, session, look)
+        notice, relaunch = crashed_notice(name, look)
+        set_ground(self, "sunken")
+        self.relaunch = control_button(look, relaunch, self.press, "primary")
+        self.setAccessibleName(f"{notice.title} {self.relaunch.text()}")
+        title = Label(surface_title(name, look), "title", name="title")
+        parts = (title, STRETCH, NoticeCard(look, notice), row(STRETCH, self.relaunch, STRETCH), STRETCH)
+        self.setLayout(column(*parts, spacing=16, margins=(14, 14, 14, 48)))
+
+    def read(self) -> Shown:
+        settle()
+        return Shown(False, "", (), "", (), (), "", "", False, "", (self.accessibleName(), *visible_texts(self)), False)

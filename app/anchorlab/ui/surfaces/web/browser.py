@@ -1,0 +1,184 @@
+"""The page in a web view: calling it, hearing it, waiting for it, and taking its picture."""
+
+import atexit
+import logging
+from collections.abc import Callable
+from time import monotonic
+from typing import Any
+from weakref import WeakSet
+
+import msgspec
+import shiboken6
+from PySide6.QtCore import QCoreApplication, QEventLoop, QRect, Qt, QTimer, QUrl, Signal
+from PySide6.QtGui import QDesktopServices, QResizeEvent
+from PySide6.QtWebEngineCore import QWebEnginePage
+from PySide6.QtWebEngineWidgets import QWebEngineView
+
+from anchorlab.ui.surfaces.web.engine import HOME, SCHEME, profile
+from anchorlab.ui.surfaces.window import Unreachable
+from anchorlab.viewmodel.page.gestures import AnyGesture, Gesture
+
+STAMP_PX = 4  # the strip at the page's foot that holds the stamp, and is kept out of sight
+PATIENCE_S = 20.0
+_POLL_MS = 2
+_log = logging.getLogger(__name__)
+
+
+class _Ready(msgspec.Struct, tag="ready"):
+    """The page has started, and shows nothing yet."""
+
+
+class _Handled(msgspec.Struct, tag="handled"):
+    """The input that the page was told to expect has come, and its handlers have run."""
+
+
+class _Link(msgspec.Struct, tag="link"):
+    url: str
+
+
+_REPORTS = msgspec.json.Decoder(_Ready | _Handled | _Link | AnyGesture)
+
+
+class _Page(QWebEnginePage):
+    reported = Signal(object)
+
+    def javaScriptConsoleMessage(
+        self, level: QWebEnginePage.JavaScriptConsoleMessageLevel, message: str, line: int, source: str
+    ) -> None:
+        if level == QWebEnginePage.JavaScriptConsoleMessageLevel.InfoMessageLevel:
+            self.reported.emit(_REPORTS.decode(message))
+        else:
+            _log.error("%s:%d: %s", source, line, message)
+
+    def acceptNavigationRequest(self, url: QUrl | str, kind: QWebEnginePage.NavigationType, main: bool) -> bool:
+        return QUrl(url).scheme() == SCHEME
+
+
+class Browser(QWebEngineView):
+    started = Signal()
+    gestured = Signal(object)
+    died = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.ready = False
+        self.dead = False
+        self.handled = False
+        self._stamps = 0
+        self._stamp_is_current = False
+        page = _Page(profile(), self)
+        page.reported.connect(self._hear)
+        page.renderProcessTerminated.connect(self._die)
+        self.setPage(page)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.load(HOME)
+        _made.add(self)
+
+    def _hear(self, report: object) -> None:
+        if isinstance(report, Gesture):
+            self.gestured.emit(report)
+        elif isinstance(report, _Link):
+            QDesktopServices.openUrl(QUrl(report.url))
+        elif isinstance(report, _Handled):
+            self.handled = True
+        else:
+            self.ready = True
+            self.started.emit()
+
+    def _die(self) -> None:
+        self.ready, self.dead = False, True
+        self.died.emit()
+
+    def restart(self) -> None:
+        self.ready = False
+        self.reload()
+
+    def call(self, function: str, *arguments: object) -> None:
+        """Run one of the page's `lab` functions, without waiting."""
+        self._stamp_is_current = False
+        self.page().runJavaScript(_script(function, arguments))
+
+    def ask(self, function: str, *arguments: object) -> Any:
+        """The same, with its result."""
+        self.wait_until(lambda: self.ready, "load")
+        answers: list[str] = []
+        self._stamp_is_current &= function == "read"
+        self.page().runJavaScript(f"lab.answer(() => {_script(function, arguments)})", 0, answers.append)
+        self.wait_until(lambda: bool(answers), "answer")
+        answer = msgspec.json.decode(answers[0] or '{"failure": "the page is gone"}')
+        if "failure" in answer:
+            raise Unreachable(answer["failure"])
+        return answer.get("result")
+
+    def wait_until(self, done: Callable[[], bool], what: str) -> None:
+        deadline = monotonic() + PATIENCE_S
+        waker = QTimer(interval=_POLL_MS, timerType=Qt.TimerType.PreciseTimer)
+        waker.start()
+        flags = QEventLoop.ProcessEventsFlag.WaitForMoreEvents | QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents
+        try:
+            while self.dead or not done():
+                if self.dead:
+                    raise Unreachable("the web panel's renderer process died")
+                if monotonic() > deadline:
+                    raise Unreachable(f"the web panel did not {what} within {PATIENCE_S:.0f} s")
+                QCoreApplication.processEvents(flags)
+        finally:
+            waker.stop()
+
+    def stamp(self, *, still: bool) -> None:
+        """Have the page paint a new colour into its corner. A frame that shows it shows all that came before."""
+        if self.ready and not self._stamp_is_current:
+            self._stamps += 1
+            self.call("stamp", f"#{self._stamps:06x}", still)
+            self._stamp_is_current = True
+
+    def wait_for_frame(self, *, still: bool) -> None:
+        def shows_stamp() -> bool:
+            self.stamp(still=still)
+            corner = self.grab(QRect(0, self.height() - STAMP_PX, STAMP_PX, STAMP_PX)).toImage()
+            return self.ready and corner.pixel(corner.rect().center()) & 0xFFFFFF == self._stamps
+
+        if self.page().isVisible():  # a minimised window gets no frames
+            self.wait_until(shows_stamp, "paint")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._stamp_is_current = False
+        super().resizeEvent(event)
+
+    def destroy_page(self) -> None:
+        self.ready, self.dead = False, True
+        self.deleteLater()
+
+
+def _script(function: str, arguments: tuple[object, ...]) -> str:
+    return f"lab.{function}(...{msgspec.json.encode(arguments).decode()})"
+
+
+_made: WeakSet[Browser] = WeakSet()
+_spare: list[Browser] = []
+
+
+def take_browser() -> Browser:
+    """The one that was given back, or else a new one: a renderer process takes longer to start than a scenario runs."""
+    while _spare:
+        if not (browser := _spare.pop()).dead:
+            return browser
+        browser.destroy_page()
+    return Browser()
+
+
+def give_back(browser: Browser) -> None:
+    if _spare or not browser.ready:
+        browser.destroy_page()
+        return
+    browser.setParent(None)
+    browser.call("reset")
+    _spare.append(browser)
+
+
+@atexit.register
+def _destroy_pages() -> None:
+    """A page must go before its profile does."""
+    for browser in list(_made):
+        if shiboken6.isValid(browser):
+            shiboken6.delete(browser)

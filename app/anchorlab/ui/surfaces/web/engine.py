@@ -1,0 +1,67 @@
+"""The web engine's one profile. It serves the page from memory under a scheme of its own, so it needs no socket."""
+
+import atexit
+import os
+import re
+import sys
+from functools import cache
+
+from PySide6.QtCore import QBuffer, QTimer, QUrl, qInstallMessageHandler
+from PySide6.QtWebEngineCore import (
+    QWebEngineProfile,
+    QWebEngineSettings,
+    QWebEngineUrlRequestJob,
+    QWebEngineUrlScheme,
+    QWebEngineUrlSchemeHandler,
+)
+
+from anchorlab.viewmodel.page.files import INDEX, MEDIA_TYPES, assets
+
+SCHEME = "anchorlab"
+HOME = QUrl(f"{SCHEME}://web/")
+
+_FLAGS = (
+    "--disable-features=DeferRendererTasksAfterInput"  # or every script waits a frame after a click
+    " --disable-partial-raster"  # or a curve's edge depends on which parts were painted before
+    " --ui-disable-partial-swap"  # or a curve that spills past its box leaves a pixel of an earlier frame
+    " --log-level=3"  # or it logs each desktop service that it misses
+)
+_CHATTER = re.compile(r"QRhiGles2|create RHI|GPUInfo|GPU vendor|[Vv]ulkan|GLX: |Sandboxing disabled")
+_START_MS = 5_000
+
+
+class _Files(QWebEngineUrlSchemeHandler):
+    def requestStarted(self, job: QWebEngineUrlRequestJob) -> None:
+        path = assets().get(job.requestUrl().path().removeprefix("/"), INDEX)
+        body = QBuffer(job)
+        body.setData(path.read_bytes())
+        job.reply(MEDIA_TYPES[path.suffix].encode(), body)
+
+
+def _skip_chatter_at_start() -> None:
+    """The engine probes for a GPU as it starts, though it is told to draw without one."""
+
+    def sift(kind: object, context: object, message: str) -> None:
+        if not _CHATTER.search(message):
+            print(message, file=sys.stderr)
+
+    usual = qInstallMessageHandler(sift)
+    QTimer.singleShot(_START_MS, lambda: qInstallMessageHandler(usual))
+    atexit.register(qInstallMessageHandler, None)
+
+
+@cache
+def profile() -> QWebEngineProfile:
+    scheme = QWebEngineUrlScheme(SCHEME.encode())
+    scheme.setSyntax(QWebEngineUrlScheme.Syntax.Host)
+    scheme.setFlags(QWebEngineUrlScheme.Flag.SecureScheme | QWebEngineUrlScheme.Flag.CorsEnabled)
+    QWebEngineUrlScheme.registerScheme(scheme)
+    os.environ["QTWEBENGINE_CHROMIUM_FLAGS"] = f"{_FLAGS} {os.environ.get('QTWEBENGINE_CHROMIUM_FLAGS', '')}"
+    _skip_chatter_at_start()
+    shared = QWebEngineProfile.defaultProfile()  # off the record: it writes nothing to disk
+    shared.installUrlSchemeHandler(SCHEME.encode(), _Files(shared))
+    settings, attribute = shared.settings(), QWebEngineSettings.WebAttribute
+    settings.setAttribute(attribute.JavascriptCanAccessClipboard, True)
+    for unwanted in (attribute.NavigateOnDropEnabled, attribute.FocusOnNavigationEnabled, attribute.PdfViewerEnabled):
+        settings.setAttribute(unwanted, False)
+    return shared

@@ -1,0 +1,150 @@
+"""The web surface's window."""
+
+from contextlib import suppress
+
+import msgspec
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtGui import QColor, QImage, QKeySequence, QResizeEvent, QShortcut, QShowEvent
+from PySide6.QtWebEngineCore import QWebEnginePage
+
+from anchorlab.sim import actions
+from anchorlab.sim.session import Session
+from anchorlab.ui.automation import web_input
+from anchorlab.ui.surfaces.web.browser import STAMP_PX, give_back, take_browser
+from anchorlab.ui.surfaces.web.phone import Phone
+from anchorlab.ui.surfaces.window import SurfaceWindow, Unreachable
+from anchorlab.ui.widgets.menus import new_menu
+from anchorlab.viewmodel.look import Look
+from anchorlab.viewmodel.page.files import address_of, conversation_at
+from anchorlab.viewmodel.page.gestures import AnyGesture, actions_of
+from anchorlab.viewmodel.page.patches import Patcher
+from anchorlab.viewmodel.view import Shown, SurfaceView
+
+
+class WebWindow(SurfaceWindow):
+    def __init__(self, name: str, session: Session, look: Look) -> None:
+        super().__init__(name, session, look)
+        self._view: SurfaceView | None = None
+        self._patcher = Patcher(look)
+        self._unconfirmed: int | None = None
+        self.phone = Phone(look, self)
+        self.phone.address_entered.connect(self._go_to)
+        self.phone.reload_pressed.connect(self.reload)
+        QShortcut(
+            QKeySequence.StandardKey.Refresh, self, self.reload, context=Qt.ShortcutContext.WidgetWithChildrenShortcut
+        )
+        self.browser = browser = take_browser()
+        browser.setParent(self.phone.glass)
+        browser.setObjectName("page")
+        browser.setAccessibleName(look.gettext("Web page"))
+        browser.page().setBackgroundColor(QColor(look.tokens.panel))
+        browser.started.connect(self._start_again)
+        browser.gestured.connect(self._take)
+        browser.died.connect(self._crash, Qt.ConnectionType.QueuedConnection)
+        browser.customContextMenuRequested.connect(self._offer_clipboard)
+        self.setMinimumSize(280, 400)
+
+    def sizeHint(self) -> QSize:
+        return QSize(340, 530)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        glass = self.phone.fit(self.size())
+        self.browser.setGeometry(0, 0, glass.width(), glass.height() + STAMP_PX)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.browser.show()
+        if self.isWindow():
+            self.browser.setFocus()
+
+    def draw(self, view: SurfaceView, now_ms: int) -> None:
+        before, self._view = self._view, view
+        if before is None or (before.agent, before.conversation) != (view.agent, view.conversation):
+            self.phone.show_address(address_of(view.agent, view.conversation))
+        self._send_patch(view)
+
+    def _send_patch(self, view: SurfaceView) -> None:
+        if not self.browser.ready:
+            return
+        patch = self._patcher.patch(view)
+        if self._unconfirmed is not None:
+            patch["confirmed"], self._unconfirmed = self._unconfirmed, None
+        if patch:
+            self.browser.call("draw", patch)
+
+    def reload(self) -> None:
+        self.browser.restart()
+
+    def _start_again(self) -> None:
+        self._patcher, self._unconfirmed = Patcher(self.look), None
+        if self._view:
+            self._send_patch(self._view)
+
+    def _take(self, gesture: AnyGesture) -> None:
+        self._unconfirmed = gesture.number
+        if self._view:
+            with suppress(actions.CannotApply):  # the surface may have crashed while the gesture was on its way
+                for action in actions_of(gesture, self._view):
+                    self.session.act(action)
+
+    def _go_to(self, address: str) -> None:
+        if (view := self._view) is None:
+            return
+        self.phone.show_address(address_of(view.agent, view.conversation))  # until the surface has moved
+        self.browser.setFocus()
+        if view.asleep:
+            return
+        if found := conversation_at(address):
+            self.session.act(actions.Join(self.name, found[1], found[0]))
+        elif address in ("", "/"):
+            self.session.act(actions.Leave(self.name))
+        else:
+            self.browser.call("warn", self.look.gettext("An address here reads /c/agent/conversation."))
+
+    def _crash(self) -> None:
+        with suppress(actions.CannotApply):
+            self.session.act(actions.Crash(self.name))
+
+    def _offer_clipboard(self, point: QPoint) -> None:
+        _, kinds = self.look.gettext, QWebEnginePage.WebAction
+        menu = new_menu(self)
+        for label, kind in ((_("Copy"), kinds.Copy), (_("Paste"), kinds.Paste)):
+            offered = self.browser.pageAction(kind)
+            menu.addAction(label, offered.trigger).setEnabled(offered.isEnabled())
+        menu.popup(self.browser.mapToGlobal(point))
+
+    def perform(self, action: actions.Action) -> None:
+        assert self._view is not None
+        browser = self.browser
+        browser.wait_for_frame(still=self._is_still())  # the engine drops input until it has painted
+        if control := self._view.control_for(action):
+            web_input.click(browser, control.id)
+        elif isinstance(action, actions.Type | actions.Say):
+            web_input.type_text(browser, "composer", action.text)
+            if isinstance(action, actions.Say):
+                web_input.click(browser, "send")
+        elif isinstance(action, actions.Start | actions.Join):
+            web_input.type_text(browser, "conversation-id", action.conversation)
+            browser.ask("choose", "agent-id", action.agent)
+            web_input.click(browser, "start-by-id" if isinstance(action, actions.Start) else "join-by-id")
+        else:
+            raise Unreachable(f"the page has no control for {action}")
+
+    def read(self) -> Shown:
+        return msgspec.convert(self.browser.ask("read"), Shown)
+
+    def _is_still(self) -> bool:
+        return self.window().testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+
+    def request_picture(self) -> None:
+        self.browser.stamp(still=self._is_still())
+
+    def picture(self) -> QImage:
+        self.browser.wait_for_frame(still=self._is_still())
+        return super().picture()
+
+    def dispose(self, *, crashed: bool) -> None:
+        self.browser.disconnect(self)
+        if crashed:
+            self.browser.destroy_page()
+        else:
+            give_back(self.browser)

@@ -1,0 +1,1 @@
+"""What the avatar's window shows."""

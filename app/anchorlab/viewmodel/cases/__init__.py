@@ -1,1 +1,0 @@
-"""What the tester's dialogs show."""

@@ -1,0 +1,152 @@
+"""The control room's words for nodes, faults, times and whatever is picked on the timeline."""
+
+import msgspec
+
+from anchorlab.clock import clock_text
+from anchorlab.protocol import events, frames, realm_frames
+from anchorlab.protocol.events import Frame, name_of
+from anchorlab.sim import actions
+from anchorlab.sim.actions import Action
+from anchorlab.sim.invariants.base import Violation
+from anchorlab.viewmodel.control_room.event_log import Mark, Span, node_of
+from anchorlab.viewmodel.look import Look
+from anchorlab.viewmodel.surface_labels import dotted, surface_title
+from anchorlab.viewmodel.truncation import one_line
+
+_FRAME_CHARACTERS = 20_000
+
+
+def node_title(node: str, look: Look) -> str:
+    return look.gettext("Runtime") if node == "runtime" else surface_title(node, look)
+
+
+def duration_words(duration_ms: int) -> str:
+    return f"{duration_ms} ms" if duration_ms < 1000 else f"{duration_ms / 1000:g} s"
+
+
+def fault_word(action: Action, look: Look) -> str:
+    """What an action leaves behind: "crashed", "drop ack ×2"."""
+    _ = look.gettext
+    words = {
+        "launch": _("launched"),
+        "quit": _("not running"),
+        "crash": _("crashed"),
+        "freeze": _("frozen"),
+        "thaw": _("thawed"),
+        "cut": _("cut"),
+        "blackhole": _("blackholed"),
+        "hold": _("held"),
+        "heal": _("healed"),
+        "drop": _("drop"),
+        "duplicate": _("duplicate"),
+        "reorder": _("reorder"),
+        "edit_remote": _("edited elsewhere"),
+        "invalidate": _("barred"),
+    }
+    match action:
+        case actions.Delay():
+            return "+" + duration_words(action.by_ms)
+        case actions.OnFrames():
+            return f"{words[action.verb]} {action.frame}" + (f" ×{action.count}" if action.count > 1 else "")
+        case actions.Blackhole() | actions.Hold() if action.direction != "both":
+            return f"{words[action.verb]} {direction_names(look)[action.direction]}"
+        case actions.EditRemote() | actions.Invalidate():
+            return f"{one_line(action.key, 32)} {words[action.verb]}"
+    return words.get(action.verb, action.verb)
+
+
+def action_words(action: Action, look: Look) -> str:
+    return f"{node_title(node_of(action), look)}: {fault_word(action, look)}"
+
+
+def direction_names(look: Look) -> dict[str, str]:
+    _ = look.gettext
+    return {"both": _("both ways"), "to-runtime": _("to the runtime"), "from-runtime": _("from the runtime")}
+
+
+def kind_names(look: Look) -> dict[str, str]:
+    _ = look.gettext
+    return {
+        "turn": _("Turns"),
+        "request": _("Requests"),
+        "snapshot": _("Snapshots"),
+        "replication": _("Replication"),
+        "event": _("Events and acks"),
+        "fault": _("Faults"),
+    }
+
+
+def invariant_rules(look: Look) -> dict[str, str]:
+    _ = look.gettext
+    return {
+        "identity": _("Surfaces that chose one conversation are on one anchor."),
+        "isolation": _("Nothing of one conversation reaches another."),
+        "once": _("Each message is in the thread once, or visibly waits."),
+        "prefix": _("Streamed text is a prefix of what the agent produced."),
+        "one-turn": _("An anchor runs one turn at a time, and each ends once."),
+        "stop": _("Nothing follows a stop, and nothing else stops a turn."),
+        "durable": _("Nothing acknowledged is lost."),
+        "replication": _("No remote value is overwritten without a conflict."),
+        "speech": _("A stop silences the speech, and the next reply is spoken."),
+        "freshness": _("A surface is up to date, or says that it is reconnecting."),
+        "agreement": _("Surfaces at one cursor show the same."),
+    }
+
+
+def flaw_words(look: Look) -> dict[str, str]:
+    _ = look.gettext
+    return {
+        "global-thread": _("One thread per agent"),
+        "per-surface-thread": _("One thread per surface"),
+        "apply-duplicates": _("A repeated event is applied again"),
+        "snapshot-without-turn": _("A joiner misses the running turn"),
+        "no-heartbeat": _("A dead link goes unnoticed"),
+        "resend-new-id": _("A resend gets a new id"),
+        "no-outbox": _("A message typed offline is dropped"),
+        "cursor-without-epoch": _("An old cursor is trusted after a restart"),
+        "orphan-turn": _("A restart leaves the turn running"),
+        "stop-on-disconnect": _("Losing the sender cancels its turn"),
+        "unscoped-recall": _("Recall ignores the conversation"),
+        "last-write-wins": _("Realm overwrites without a conflict"),
+        "speech-ignores-stop": _("The mouth runs on"),
+    }
+
+
+def summary(picked: Mark | Span, look: Look) -> str:
+    """One line: when, where and what."""
+    item, where = picked.item, node_title(picked.lane, look)
+    if isinstance(item, Violation):
+        return str(item)
+    if isinstance(item, Action):
+        return dotted(clock_text(picked.at_ms), where, fault_word(item, look))
+    lost = ""
+    if isinstance(picked, Mark) and picked.source:
+        where = f"{node_title(picked.source, look)} → {where}"
+        lost = look.gettext("lost") if picked.lost else ""
+    return dotted(clock_text(picked.at_ms), where, name_of(type(item)), lost, one_line(_gist(item), 80))
+
+
+def frame_text(picked: Mark | Span) -> str:
+    text = msgspec.json.format(msgspec.json.encode(picked.item), indent=2).decode()
+    return text if len(text) <= _FRAME_CHARACTERS else text[:_FRAME_CHARACTERS] + "\n…"
+
+
+def _gist(frame: Frame) -> str:
+    match frame:
+        case frames.Say() | events.TextDelta() | events.ReasoningDelta() | events.VoiceRequested():
+            return f"“{frame.text.strip()}”"
+        case realm_frames.Append() | events.MessageCommitted():
+            return f"“{frame.message.text}”"
+        case realm_frames.Replicate() | realm_frames.MemoryNotice():
+            return f"{frame.key} = {frame.value}" if frame.value is not None else frame.key
+        case realm_frames.Verdict():
+            return frame.outcome
+        case events.ReplicationUpdated():
+            return f"{frame.record.key} {frame.record.state}"
+        case frames.Snapshot():
+            return f"#{frame.cursor[1]}"
+        case frames.Error():
+            return frame.refusal.code
+        case frames.Request():
+            return frame.conversation_id
+    return ""

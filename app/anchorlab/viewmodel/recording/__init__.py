@@ -1,0 +1,1 @@
+"""What the dialogs that add a check or save a run show."""

@@ -1,0 +1,226 @@
+import asyncio
+import logging
+import pickle
+import socket
+from contextlib import asynccontextmanager
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from tests.helpers.gateway import open_lab, run_async
+from tests.helpers.model_server import BREAK, FINISH, HANG, stand_in
+
+from anchorlab.agents.model_prompt import NoteFilter
+from anchorlab.agents.model_settings import BadSetting, ModelSettings
+from anchorlab.sim.actions import Crash, Launch, Retry, Say, Start, Stop
+
+KEY = "sk-test-0123456789abcdef"
+
+
+@pytest.fixture(autouse=True)
+def key(monkeypatch):
+    monkeypatch.setenv("ANCHORLAB_API_KEY", KEY)
+
+
+@asynccontextmanager
+async def talking(*scripts, **options):
+    async with stand_in(*scripts) as server, open_lab(speed=10) as lab:
+        lab.model_bridge.use(ModelSettings(**{"url": server.url, "model": "tiny", **options}))
+        lab.act(Launch("desktop"))
+        lab.act(Start("desktop", "trip"))
+        await lab.until(lab.thread)
+        yield lab, server
+
+
+async def ending(lab, position=0, attempt=1):
+    def ended():
+        turn = lab.thread().turns.get(position)
+        return turn if turn and turn.ended and turn.attempt == attempt else None
+
+    await lab.until(ended)
+    return ended()
+
+
+async def streaming(lab, text):
+    await lab.until(lambda: lab.thread().stream and lab.thread().stream.text == text)
+
+
+@run_async
+async def test_a_reply_streams_is_remembered_from_and_replays_with_no_model():
+    thought = {"choices": [{"delta": {"reasoning_content": "Hm."}}]}
+    first = [thought, {"choices": []}, "Noted", ".<rem", "ember>Diet: vegan</remember>", FINISH, b"[DONE]"]
+    async with talking(first, ["Aisle.", FINISH]) as (lab, server):
+        lab.act(Say("desktop", "my seat is aisle"))
+        lab.act(Say("desktop", "Which seat?"))
+        await ending(lab, 2)
+        assert lab.texts() == ["my seat is aisle", "Noted.", "Which seat?", "Aisle."]
+        assert lab.thread().messages[1].reasoning == "Hm."
+        system, *rest = server.requests[1]["messages"]
+        assert '{"diet": "vegan", "seat": "aisle"}' in system["content"]
+        assert [message["role"] for message in rest] == ["user", "assistant", "user"]
+        assert lab.world.surfaces["desktop"].client.listing.agents[0].model == "tiny"
+        assert lab.tape.replayed().trace.sha256 == lab.world.trace.sha256
+        assert len(server.requests) == 2
+
+
+@pytest.mark.parametrize("action", [Stop("desktop"), Crash("runtime")], ids=["stop", "crash"])
+@run_async
+async def test_ending_the_turn_cancels_the_request(action):
+    async with talking(["So far", HANG]) as (lab, server):
+        lab.act(Say("desktop", "Talk"))
+        await streaming(lab, "So far")
+        lab.act(action)
+        await server.hung_up.wait()
+        if action.verb == "stop":
+            assert ((await ending(lab)).state, lab.texts()) == ("interrupted", ["Talk", "So far"])
+
+
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [
+        ((401, {"message": f"Incorrect key {KEY[:12]}***"}), "refused the key in ANCHORLAB_API_KEY."),
+        ((429, {"message": "Try again in 20 s"}), "rate limit was reached: Try again in 20 s"),
+        ([HANG], "timed out"),
+        (["Half", HANG], "timed out"),
+        ((400, {"message": "Use less", "code": "context_length_exceeded"}), "prompt is too long"),
+        ((400, {"message": "request exceeds the available context size", "code": 400}), "prompt is too long"),
+        (["Half"], "ended early"),
+        (["Half", BREAK], "ended early"),
+        (["Half", {"error": {"message": "out of memory"}}], "The model failed: out of memory"),
+        ((500, {"message": f"Bad header Bearer {KEY}"}), "status 500: Bad header Bearer [key]"),
+        ([b"<html>"], "not a chat completion"),
+        ([{"choices": [{"delta": {"content": 7}}]}], "not a chat completion"),
+        ([FINISH], "empty"),
+    ],
+)
+@run_async
+async def test_a_failure_names_its_cause_without_the_key_and_retry_works(script, cause, caplog):
+    caplog.set_level(logging.DEBUG)
+    async with talking(script, ["Better.", FINISH], timeout_s=0.5 if cause == "timed out" else 30) as (lab, server):
+        lab.act(Say("desktop", "my seat is aisle"))
+        turn = await ending(lab)
+        assert turn.state == "failed"
+        assert cause in turn.cause
+        assert lab.thread().facts == {}
+        lab.act(Retry("desktop"))
+        await ending(lab, attempt=2)
+        assert lab.texts() == ["my seat is aisle", "Better."]
+        assert server.headers[0]["Authorization"] == f"Bearer {KEY}"
+        assert KEY[:12].encode() not in pickle.dumps((lab.world, lab.tape.actions, caplog.text))
+
+
+@run_async
+async def test_a_conversation_that_outgrew_the_model_goes_on_without_its_oldest_messages():
+    scripts = ["Long. " * 50, FINISH], ["Two.", FINISH], (400, {"message": "too many tokens"}), ["Three.", FINISH]
+    async with talking(*scripts) as (lab, server):
+        for text in ("One?", "Two?", "Three?"):
+            lab.act(Say("desktop", text))
+        assert (await ending(lab, 4)).state == "failed"
+        lab.act(Retry("desktop"))
+        await ending(lab, 4, attempt=2)
+        assert [message["content"] for message in server.requests[3]["messages"][1:]] == ["Two?", "Two.", "Three?"]
+
+
+@run_async
+async def test_no_other_key_is_sent_and_a_missing_one_is_named(monkeypatch):
+    monkeypatch.delenv("ANCHORLAB_API_KEY")
+    for name in ("OPENAI_API_KEY", "OPENAI_ADMIN_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"):
+        monkeypatch.setenv(name, KEY)
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", f"X-Secret: {KEY}")
+    async with talking((401, {"message": "no"})) as (lab, server):
+        lab.act(Say("desktop", "Hello"))
+        assert "Set ANCHORLAB_API_KEY" in (await ending(lab)).cause
+        assert KEY not in str(server.headers)
+
+
+@run_async
+async def test_a_server_that_is_down_is_named():
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))  # bound and not listening, so that it refuses
+        url = f"http://127.0.0.1:{ours.getsockname()[1]}/v1"
+        async with talking(url=url) as (lab, _server):
+            lab.act(Say("desktop", "Hello"))
+            assert (await ending(lab)).cause == f"The model at {url} cannot be reached."
+
+
+@run_async
+async def test_a_proxy_variable_that_cannot_be_used_fails_the_turn(monkeypatch):
+    monkeypatch.setattr("anchorlab.agents.model._LOCAL_HOSTS", ())  # so that the stand-in counts as far away
+    monkeypatch.setenv("ALL_PROXY", "nonsense://127.0.0.1")
+    async with talking() as (lab, _server):
+        lab.act(Say("desktop", "Hello"))
+        assert "Check the proxy" in (await ending(lab)).cause
+
+
+@run_async
+async def test_an_endless_reply_is_cut_off_and_says_so():
+    async with talking(["```\n", *["x" * 9_000] * 9, HANG]) as (lab, server):
+        lab.act(Say("desktop", "Talk"))
+        await ending(lab)
+        await server.hung_up.wait()
+        assert len(lab.texts()[1]) <= 65_536
+        assert "Cut off" in lab.texts()[1]
+
+
+@run_async
+async def test_directed_replies_and_other_worlds_do_not_call_the_model():
+    async with talking(["Half", HANG]) as (lab, server):
+        lab.act(Say("desktop", "Directed", reply="As written."))
+        await ending(lab)
+        lab.act(Say("desktop", "Free"))
+        await streaming(lab, "Half")
+        lab.session.replace_world(branch := lab.tape.replayed())
+        await server.hung_up.wait()
+        lab.world = branch
+        lab.model_bridge.set_session(lab.session)
+        assert "before it had finished" in (await ending(lab, 2)).cause
+        assert len(server.requests) == 1
+
+
+@run_async
+async def test_chunks_wait_while_the_lab_is_paused():
+    async with talking(["One ", "two.", FINISH]) as (lab, _server):
+        lab.act(Say("desktop", "Count"))
+        await lab.until(lambda: lab.model_bridge._requests)
+        lab.session.paused = True
+        await asyncio.gather(*lab.model_bridge._requests.values())
+        assert lab.tape.actions[-1].action.verb == "say"
+        lab.session.paused = False
+        await ending(lab)
+        assert lab.texts() == ["Count", "One two."]
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(st.lists(st.sampled_from(["a < b ", "<rem", "<remember>", "</remember>", "k: v", "\n"]), max_size=9), st.data())
+def test_notes_come_out_the_same_however_the_stream_is_cut(parts, data):
+    def filtered(pieces):
+        notes = NoteFilter()
+        return "".join(map(notes.feed, pieces)) + notes.rest(), notes.facts
+
+    text = "".join(parts)
+    cuts = sorted(data.draw(st.lists(st.integers(0, len(text)), max_size=6)))
+    shown, facts = filtered([text])
+    assert filtered([text[start:end] for start, end in zip([0, *cuts], [*cuts, len(text)], strict=True)]) == (
+        shown,
+        facts,
+    )
+    assert facts or shown == text
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"url": "localhost:8080"},
+        {"url": "http://localhost:port/v1"},
+        {"url": f"http://me:{KEY}@localhost/v1"},
+        {"url": f"http://localhost/v1?key={KEY}"},
+        {"key_variable": KEY},
+        {"model": " "},
+        {"timeout_s": float("nan")},
+    ],
+)
+def test_bad_settings_are_refused_without_repeating_them(fields):
+    with pytest.raises(BadSetting) as raised:
+        ModelSettings(**{"url": "http://localhost/v1", "model": "tiny", **fields})
+    assert [raised.value.field] == list(fields)
+    assert KEY not in str(raised.value)

@@ -1,0 +1,113 @@
+"""Someone at the lab, who can only click, type and look."""
+
+from PySide6.QtCore import QDeadlineTimer, QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu, QWidget
+
+from anchorlab.ui.automation.qt_input import click, type_text, visible_texts
+from anchorlab.ui.surfaces.window import settle
+from anchorlab.ui.widgets.dialog import Dialog
+
+
+class Person:
+    def __init__(self, lab):
+        self.lab = lab
+
+    @property
+    def world(self):
+        return self.lab.session.world
+
+    @property
+    def sheet(self):
+        return next((sheet for sheet in reversed(self.lab.room.findChildren(Dialog)) if sheet.isVisible()), None)
+
+    def look(self):
+        self.lab.surface_windows.draw()
+        self.lab.room.draw()
+        settle()
+
+    def wait(self, duration_ms):
+        """Virtual time passes as the pacer would have it pass, without the wait."""
+        session, clock = self.lab.session, self.world.clock
+        session.halt()
+        clock.run(clock.now_ms + duration_ms, session.halt_when)
+        session.changed()
+        self.look()
+
+    def find(self, name, inside=None):
+        self.look()
+        found = (inside or self.sheet or self.lab.room).findChildren(QWidget, name)
+        return next((widget for widget in found if widget.isVisible()), None)
+
+    def click(self, *names):
+        for name in names:
+            click(self.find(name), QPoint(20, 14) if name == "node-runtime" else None)  # its middle holds anchors
+        self.look()
+
+    def choose(self, button, item):
+        self.click(button)
+        self.pick(item)
+
+    def pick(self, item):
+        menu = QApplication.activePopupWidget()
+        holder, action = next(
+            (holder, action)
+            for holder in (menu, *menu.findChildren(QMenu))
+            for action in holder.actions()
+            if action.objectName() == item
+        )
+        assert action.isEnabled()
+        if holder is not menu:
+            menu.setActiveAction(holder.menuAction())
+        holder.setActiveAction(action)
+        QTest.keyClick(holder, Qt.Key_Return)
+        self.look()
+
+    def fill(self, name, text):
+        type_text(self.find(name), text)
+
+    def give_file(self, path):
+        dialog = next(dialog for dialog in self.lab.room.findChildren(QFileDialog) if dialog.isVisible())
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
+        self.look()
+
+    def say(self, text, surface="desktop"):
+        field = self.find("composer", self.lab.surface_windows.windows[surface])
+        QTest.keyClicks(field, text)
+        QTest.keyClick(field, Qt.Key_Return)
+
+    def sees(self, surface):
+        self.look()
+        return self.lab.surface_windows.windows[surface].read()
+
+    def reads(self, name=None):
+        """The words in a part of the control room, or in its open dialog."""
+        self.look()
+        part = self.find(name) if name else self.sheet or self.lab.room
+        return " | ".join(filter(None, (part.accessibleName(), *visible_texts(part))))
+
+    def point_on_timeline(self, at_ms, lane):
+        canvas = self.find("timeline")
+        canvas.grab()
+        lanes = canvas.lanes()
+        y = (lanes.index(lane) + 0.5) * (canvas.height() - 22) / len(lanes)
+        return QPoint(round(canvas.painter.x_of(at_ms)), int(y))
+
+    def drag_timeline_to(self, at_ms):
+        canvas, end = self.find("timeline"), self.point_on_timeline(at_ms, "runtime")
+        QTest.mousePress(canvas, Qt.LeftButton, pos=end + QPoint(60, 0))
+        QTest.mouseMove(canvas, end)
+        QTest.mouseRelease(canvas, Qt.LeftButton, pos=end)
+        QApplication.processEvents()
+        self.look()
+
+    def until(self, condition):
+        """On a live lab. It is asked each time that the windows have been drawn."""
+        patience = QDeadlineTimer(30_000)
+        while not condition():
+            assert not patience.hasExpired()
+            waiting = QEventLoop()
+            self.lab.surface_windows.drawn.connect(waiting.quit)
+            QTimer.singleShot(patience.remainingTime(), waiting, waiting.quit)
+            waiting.exec()
