@@ -4,6 +4,7 @@ from PySide6.QtCore import QDeadlineTimer, QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu, QWidget
 
+from anchorlab.ui.automation.driver import read
 from anchorlab.ui.automation.qt_input import click, type_text, visible_texts
 from anchorlab.ui.surfaces.window import settle
 from anchorlab.ui.widgets.dialog import Dialog
@@ -79,7 +80,7 @@ class Person:
 
     def sees(self, surface):
         self.look()
-        return self.lab.surface_windows.windows[surface].read()
+        return read(self.lab.surface_windows.windows[surface])
 
     def reads(self, name=None):
         """The words in a part of the control room, or in its open dialog."""

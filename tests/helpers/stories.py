@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QWidget
 
 from anchorlab.ui.automation import qt_input
+from anchorlab.ui.automation.driver import read
 
 STORY = """\
 title: Tea
@@ -68,7 +69,7 @@ class Designer:
 
     def shown(self, surface="desktop"):
         self.lab.surface_windows.draw()
-        return self.lab.surface_windows.windows[surface].read()
+        return read(self.lab.surface_windows.windows[surface])
 
     def shows(self, text, surface):
         return any(text in shown for shown in self.shown(surface).texts)

@@ -10,6 +10,7 @@ import msgspec
 
 from anchorlab.cli.main import main
 from anchorlab.sim.actions import AnyAction, Quit
+from anchorlab.ui.automation.driver import perform, read
 from anchorlab.ui.connect import process
 
 
@@ -26,12 +27,12 @@ class WatchedWindows(process.SurfaceWindows):
         if line := sys.stdin.readline():
             action = msgspec.json.decode(line, type=AnyAction)
             window = self.windows[action.surface]
-            window.close() if isinstance(action, Quit) else window.perform(action)
+            window.close() if isinstance(action, Quit) else perform(window, action)
             asyncio.get_running_loop().add_reader(sys.stdin.fileno(), self.perform)
 
     def report(self):
         for name, window in self.windows.items():
-            state = msgspec.to_builtins(window.read()) | {"surface": name, "paused": self.session.paused}
+            state = msgspec.to_builtins(read(window)) | {"surface": name, "paused": self.session.paused}
             if state != self.last:
                 self.last = state
                 print(msgspec.json.encode(state | {"now_ms": self.session.world.clock.now_ms}).decode(), flush=True)

@@ -6,6 +6,7 @@ from anchorlab.sim.actions import Launch, Say, Start
 from anchorlab.sim.session import Session
 from anchorlab.sim.setup import Setup
 from anchorlab.sim.world import World
+from anchorlab.ui.automation.driver import read
 from anchorlab.ui.surfaces.window import settle
 from anchorlab.ui.surfaces.windows import SurfaceWindows, show_on_screen
 from anchorlab.viewmodel.look import Look
@@ -44,7 +45,7 @@ class Rig:
         return max(found, key=lambda widget: widget.mapToGlobal(widget.rect().topLeft()).y(), default=None)
 
     def shows(self, text):
-        return any(text in shown for shown in self.desktop.read().texts)
+        return any(text in shown for shown in read(self.desktop).texts)
 
     def close(self):
         self.surface_windows.close()

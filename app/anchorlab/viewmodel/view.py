@@ -161,17 +161,17 @@ class SurfaceView(Struct, frozen=True):
 class Shown(Struct, frozen=True):
     """What a window's controls hold, read back from them."""
 
-    live: bool
-    conversation: str
-    messages: tuple[str, ...]
-    streaming: str
-    outbox: tuple[str, ...]
-    refused: tuple[str, ...]
-    draft: str
-    error: str
-    can_stop: bool
-    caught_up_by: str
-    texts: tuple[str, ...]
+    live: bool = False
+    conversation: str = ""
+    messages: tuple[str, ...] = ()
+    streaming: str = ""
+    outbox: tuple[str, ...] = ()
+    refused: tuple[str, ...] = ()
+    draft: str = ""
+    error: str = ""
+    can_stop: bool = False
+    caught_up_by: str = ""
+    texts: tuple[str, ...] = ()
     """Every text on screen."""
     speaking: bool | None = None
     """None from a window that does not show speech."""

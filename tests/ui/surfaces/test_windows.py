@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QHBoxLayout, QWidget
 
 from anchorlab.sim.actions import Crash, Cut, Join, Launch, Quit, Say, Start
 from anchorlab.sim.session import Session
+from anchorlab.ui.automation.driver import perform, read
 from anchorlab.ui.automation.qt_input import click
 from anchorlab.ui.surfaces import windows
 from anchorlab.ui.surfaces.windows import keep_off_screen
@@ -23,7 +24,7 @@ def test_a_crash_leaves_a_placeholder_in_the_same_place_that_relaunches(rig):
     assert rig.run(Crash("desktop")).shows("Crashed.")
     assert rig.desktop.geometry() == place
     click(rig.find("relaunch"))
-    assert rig.run(100).desktop.read().messages == ("Hi", "Hello.")
+    assert read(rig.run(100).desktop).messages == ("Hi", "Hello.")
     assert rig.desktop.geometry() == place
 
 
@@ -52,8 +53,8 @@ def test_it_keeps_its_windows_when_pointed_at_an_earlier_world(rig):
     window = rig.exchange("Two", "Second.").desktop
     rig.surface_windows.set_session(earlier)
     assert rig.desktop is window
-    assert window.read().messages == ("One", "First.")
-    window.perform(Say("desktop", "Branch"))
+    assert read(window).messages == ("One", "First.")
+    perform(window, Say("desktop", "Branch"))
     assert [outgoing.text for outgoing in earlier.world.surfaces["desktop"].client.outbox] == ["Branch"]
     assert rig.client.outbox == []
 
@@ -86,7 +87,7 @@ def test_a_picture_does_not_depend_on_how_often_it_was_drawn(make_rig):
 
 def test_many_changes_make_one_frame_and_then_no_timer_runs(make_rig, qtbot):
     rig, frames = make_rig(live=True).begin(), []
-    rig.surface_windows.drawn.connect(lambda: frames.append(rig.desktop.read().streaming))
+    rig.surface_windows.drawn.connect(lambda: frames.append(read(rig.desktop).streaming))
     rig.session.act(Say("desktop", "Hi", reply="word " * 200, pace=1000))
     for _ in range(500):
         rig.session.advance(1)
@@ -104,7 +105,7 @@ def test_news_is_drawn_between_the_frames_of_an_animation(make_rig, monkeypatch)
     for passed_s, showing in ((0.009, {"desktop"}), (0.009, {"desktop", "avatar"})):
         now_s[0] += passed_s
         rig.surface_windows.draw(paced=True)
-        assert {name for name, window in rig.surface_windows.windows.items() if window.read().streaming} == showing
+        assert {name for name, window in rig.surface_windows.windows.items() if read(window).streaming} == showing
 
 
 def test_a_running_clock_needs_a_timer_only_while_a_countdown_shows(make_rig):

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QAbstractButton
 
 from anchorlab.sim.actions import Action, Join, Say, Start, Type
 from anchorlab.ui.automation.qt_input import click, type_text, visible_texts
+from anchorlab.ui.surfaces.avatar.window import AvatarWindow
 from anchorlab.ui.surfaces.window import Unreachable, settle
 from anchorlab.viewmodel.view import Control, Shown, SurfaceView
 
@@ -95,7 +97,7 @@ def read(window: ConversationWindow) -> Shown:
         return tuple(widgets[row.id].bubble.text if row.id in widgets else row.text for row in rows)
 
     connection = window.header.connection.badge
-    return Shown(
+    shown = Shown(
         live=view.live and connection == view.connection,
         conversation=view.conversation if window.header.anchor.badge else "",
         messages=texts("message"),
@@ -108,3 +110,7 @@ def read(window: ConversationWindow) -> Shown:
         caught_up_by=view.caught_up_by,
         texts=tuple(filter(None, visible_texts(window))),
     )
+    if not isinstance(window, AvatarWindow):
+        return shown
+    streaming = shown.streaming if window.scene.isHidden() else window.card.streaming
+    return replace(shown, streaming=streaming, speaking=None if view.asleep else window.speaking)

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from anchorlab.ui.automation.qt_input import visible_texts
-from anchorlab.ui.surfaces.window import SurfaceWindow, settle
+from anchorlab.ui.surfaces.window import SurfaceWindow
 from anchorlab.ui.theme import set_ground
 from anchorlab.ui.widgets.basic import STRETCH, Label, column, control_button, row
 from anchorlab.ui.widgets.notice import NoticeCard
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.surface_labels import crashed_notice, surface_title
-from anchorlab.viewmodel.view import Shown
 
 if TYPE_CHECKING:
     from anchorlab.sim.session import Session
@@ -27,7 +25,3 @@ class CrashedWindow(SurfaceWindow):
         title = Label(surface_title(name, look), "title", name="title")
         parts = (title, STRETCH, NoticeCard(look, notice), row(STRETCH, self.relaunch, STRETCH), STRETCH)
         self.setLayout(column(*parts, spacing=16, margins=(14, 14, 14, 48)))
-
-    def read(self) -> Shown:
-        settle()
-        return Shown(False, "", (), "", (), (), "", "", False, "", (self.accessibleName(), *visible_texts(self)), False)

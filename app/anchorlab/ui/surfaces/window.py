@@ -11,10 +11,9 @@ from PySide6.QtWidgets import QWidget
 from anchorlab.scenario.driver import DriverError
 from anchorlab.ui.theme import apply_look, set_ground
 from anchorlab.viewmodel.look import Look
-from anchorlab.viewmodel.view import Control, Shown, SurfaceView
+from anchorlab.viewmodel.view import Control, SurfaceView
 
 if TYPE_CHECKING:
-    from anchorlab.sim.actions import Action
     from anchorlab.sim.session import Session
 
 
@@ -56,14 +55,6 @@ class SurfaceWindow(QWidget):
     def animated(self) -> bool:
         """Whether time alone changes the picture."""
         return False
-
-    def perform(self, action: Action) -> None:
-        """Do through the real controls what a person would do to cause the action."""
-        raise NotImplementedError
-
-    def read(self) -> Shown:
-        """What the real controls show."""
-        raise NotImplementedError
 
     def request_picture(self) -> None:
         """Start whatever `picture` would wait for, so that windows paint side by side."""

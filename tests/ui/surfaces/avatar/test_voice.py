@@ -10,6 +10,7 @@ from PySide6.QtCore import QProcess
 from PySide6.QtTextToSpeech import QTextToSpeech
 
 from anchorlab.sim.actions import Crash, Join, Launch, Say, Start, Stop
+from anchorlab.ui.automation.driver import read
 from anchorlab.ui.automation.qt_input import click
 from anchorlab.ui.surfaces.avatar.engine import SpeechEngine
 from anchorlab.ui.surfaces.avatar.synthesiser import Phrase, Synthesiser
@@ -92,7 +93,7 @@ def test_one_avatar_is_audible_and_another_takes_over(rig, engine):
 @pytest.mark.parametrize("engine", ["absent"], indirect=True)
 def test_with_no_engine_it_stays_captioned_and_says_why(rig, engine):
     play(rig.run(STORY), 1000)
-    texts = rig.surface_windows.windows["avatar"].read().texts
+    texts = read(rig.surface_windows.windows["avatar"]).texts
     assert FIRST in texts and "Captions only: no speech engine is working" in texts
     assert engine.heard == []
 
@@ -135,5 +136,5 @@ def test_an_engine_that_dies_leaves_the_captions(rig, engine, qtbot):
         engine.process.kill()
     play(rig.run(STORY), 1000)
     assert {FIRST, "Captions only: no speech engine is working"} <= set(
-        rig.surface_windows.windows["avatar"].read().texts
+        read(rig.surface_windows.windows["avatar"]).texts
     )

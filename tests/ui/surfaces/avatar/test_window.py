@@ -9,7 +9,7 @@ from anchorlab.scenario.runner import Runner
 from anchorlab.scenario.yaml_io.reader import parse_scenario
 from anchorlab.sim.actions import Crash, Cut, Freeze, Launch, Say, Start, Stop
 from anchorlab.sim.session import Session
-from anchorlab.ui.automation.driver import WindowDriver
+from anchorlab.ui.automation.driver import WindowDriver, read
 from anchorlab.ui.automation.qt_input import click
 from anchorlab.ui.surfaces.chat.bubble import Bubble
 from anchorlab.ui.surfaces.windows import SurfaceWindows, keep_off_screen
@@ -82,13 +82,13 @@ def test_a_relaunch_picks_up_mid_sentence_and_stop_closes_the_mouth(make_rig):
     assert avatar(rig).caption.painted_texts() == ["The wind rose and the coast fell away behind it."]
     assert len({avatar(rig.run(50)).figure.pose.mouth_open for _ in range(10)}) > 3
     rig.run(Cut("avatar"), Stop("avatar"))  # the runtime never hears of it
-    assert avatar(rig).figure.pose.mouth_open == 0 and not avatar(rig).read().speaking
+    assert avatar(rig).figure.pose.mouth_open == 0 and not read(avatar(rig)).speaking
 
 
 def test_the_card_shows_the_sentence_that_is_being_written(make_rig):
     rig = make_rig().run(*BEGIN, Say("avatar", "Go", reply=REPLY, pace=10), 1400)
     assert rig.find("card", avatar(rig)).findChild(Bubble).painted_texts() == ["The wind rose"]
-    assert avatar(rig).read().streaming.strip() == "A ship left the harbour at dawn. The wind rose"
+    assert read(avatar(rig)).streaming.strip() == "A ship left the harbour at dawn. The wind rose"
 
 
 def test_the_picture_depends_on_the_instant_and_not_on_the_frames_before(make_rig):

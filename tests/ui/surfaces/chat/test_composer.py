@@ -4,6 +4,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from anchorlab.sim.actions import Crash, Cut, Heal, Join, Launch, Say, Start
+from anchorlab.ui.automation.driver import read
 from anchorlab.ui.automation.qt_input import click, type_text
 
 
@@ -22,7 +23,7 @@ def test_enter_sends_and_shift_enter_breaks_the_line(rig):
     assert rig.client.draft == "one\ntwo"
     for _twice in range(2):
         QTest.keyClick(field, Qt.Key.Key_Return)
-    shown = rig.run(100).desktop.read()
+    shown = read(rig.run(100).desktop)
     assert (shown.messages, shown.draft, shown.refused) == (("one\ntwo",), "", ())
 
 
@@ -31,10 +32,10 @@ def test_enter_never_sends_during_a_composition(rig):
     QTest.keyClicks(field, "Hi ")
     compose(field, "nihao")
     QTest.keyClick(field, Qt.Key.Key_Return)
-    assert rig.run(100).desktop.read().messages == ()
+    assert read(rig.run(100).desktop).messages == ()
     compose(field, commit="你好")
     QTest.keyClick(field, Qt.Key.Key_Return)
-    assert rig.run(100).desktop.read().messages == ("Hi 你好",)
+    assert read(rig.run(100).desktop).messages == ("Hi 你好",)
 
 
 def test_a_banner_and_a_reconnect_disturb_no_composition_draft_or_focus(rig, qtbot):
@@ -54,9 +55,9 @@ def test_a_banner_and_a_reconnect_disturb_no_composition_draft_or_focus(rig, qtb
 
 def test_each_conversation_keeps_its_draft_through_a_crash(rig):
     type_text(rig.desktop.composer.field, "for the trip")
-    assert rig.run(Start("desktop", "other"), 100).desktop.read().draft == ""
+    assert read(rig.run(Start("desktop", "other"), 100).desktop).draft == ""
     rig.run(Join("desktop", "trip"), 100, Crash("desktop"), Launch("desktop"))
-    assert rig.desktop.read().draft == "for the trip"
+    assert read(rig.desktop).draft == "for the trip"
 
 
 def test_a_refused_message_goes_back_into_the_composer_whole(rig):
@@ -65,7 +66,7 @@ def test_a_refused_message_goes_back_into_the_composer_whole(rig):
     click(rig.find("send"))
     assert rig.run(100).shows("at most 65,536 characters")
     click(rig.find("edit:2"))
-    shown = rig.run().desktop.read()
+    shown = read(rig.run().desktop)
     assert (shown.draft, shown.refused) == (text, ())
 
 
@@ -74,4 +75,4 @@ def test_stop_keeps_the_text_so_far_and_retry_answers_again(rig):
     click(rig.run(Say("desktop", "Hi", reply="One two three", pace=1), 600).find("stop"))
     assert rig.run(100).shows("stopped")
     click(rig.exchange("Again", "Four five", fail_after=1).find("retry"))
-    assert [text.strip() for text in rig.run(3000).desktop.read().messages] == ["Hi", "One", "Again", "Four five"]
+    assert [text.strip() for text in read(rig.run(3000).desktop).messages] == ["Hi", "One", "Again", "Four five"]

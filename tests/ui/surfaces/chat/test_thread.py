@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from anchorlab.sim.actions import Cut, Heal, Join, Launch, Say, ScrollBack, Start
 from anchorlab.sim.setup import History
+from anchorlab.ui.automation.driver import read
 from anchorlab.ui.automation.qt_input import click, press_key
 
 LEFT, CONTROL = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
@@ -66,7 +67,7 @@ def test_scrolling_to_the_top_pages_once_and_with_no_jump(diary):
     before = places(diary.run())
     assert diary.shows("Loading earlier messages")
     diary.run(2000)
-    assert len(diary.desktop.read().messages) == 100
+    assert len(read(diary.desktop).messages) == 100
     assert before.items() <= places(diary).items()
     assert diary.find("new-messages") is None
 
@@ -82,7 +83,7 @@ def test_a_window_never_pages_of_its_own_accord(diary):
 def test_only_the_rows_in_view_are_widgets(diary):
     for _ in range(10):
         diary.run(ScrollBack("desktop"), 1000)
-    assert len(diary.desktop.read().messages) == 550
+    assert len(read(diary.desktop).messages) == 550
     assert len(diary.desktop.thread_view.widgets) < 12
 
 
@@ -93,7 +94,7 @@ def test_a_selection_survives_streaming_and_the_commit(rig):
     QTest.mouseRelease(bubble, LEFT, pos=QPoint(bubble.width() - 2, 16))
     for _ in range(6):
         rig.run(2000)
-    assert rig.desktop.read().streaming == ""
+    assert read(rig.desktop).streaming == ""
     press_key(bubble, Qt.Key.Key_C, CONTROL)
     assert QGuiApplication.clipboard().text() == "First words here."
 

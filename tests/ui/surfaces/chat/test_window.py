@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QMenu, Q
 
 from anchorlab.agents.profile import AgentProfile, Brand
 from anchorlab.sim.actions import Close, Cut, EditRemote, Forget, Freeze, Heal, Join, Launch, Say, Start
+from anchorlab.ui.automation.driver import perform, read
 from anchorlab.ui.automation.qt_input import click, type_text
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.theme import FONTS, RESOURCES
@@ -34,7 +35,7 @@ def test_a_refused_id_stays_in_its_field(make_rig):
     assert rig.run(100).shows("There is no such conversation")
     assert rig.find("conversation-id").text() == "nowhere"
     click(rig.find("start-by-id"))
-    assert rig.run(100).desktop.read().conversation == "nowhere"
+    assert read(rig.run(100).desktop).conversation == "nowhere"
 
 
 def test_the_list_shows_previews_who_is_attached_and_what_is_unread(rig):
@@ -43,7 +44,7 @@ def test_the_list_shows_previews_who_is_attached_and_what_is_unread(rig):
 
     rig.run(Launch("desktop-2"), Start("desktop-2", "other"), Say("desktop-2", "Hi", reply="**Hello** you."), 3000)
     assert entry() == "other · Hello you. · Desktop 2 · Unread"
-    rig.desktop.perform(Join("desktop", "other"))
+    perform(rig.desktop, Join("desktop", "other"))
     rig.run(100)
     assert entry() == "other · Hello you. · Desktop, Desktop 2"
 
@@ -52,7 +53,7 @@ def test_continue_on_launches_another_surface_into_the_conversation(rig):
     click(rig.exchange("Hi", "Hello.").find("continue-on"))
     menu = rig.desktop.findChild(QMenu)
     QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(menu.actions()[0]).center())
-    assert rig.run(100).surface_windows.windows["avatar"].read().messages == ("Hi", "Hello.")
+    assert read(rig.run(100).surface_windows.windows["avatar"]).messages == ("Hi", "Hello.")
 
 
 def test_a_chip_leads_to_resolving_and_forgetting(rig):
@@ -98,7 +99,7 @@ def test_chinese_leaves_no_english_of_ours(make_rig):
     rig = make_rig(look=Look(locale="zh")).run(Launch("desktop"), Start("desktop", "旅行"), 100)
     click(rig.exchange("你好", "好。", think="想", remember={"座位": "过道"}).find("toggle-details"))
     rig.exchange("再说", "好的。", fail_after=1)
-    words = "".join(rig.run(Cut("desktop"), 500).desktop.read().texts).replace("Mira", "").replace("Kai", "")
+    words = "".join(read(rig.run(Cut("desktop"), 500).desktop).texts).replace("Mira", "").replace("Kai", "")
     assert not any(letter.isascii() and letter.isalpha() for letter in words), words
 
 
@@ -139,20 +140,20 @@ def test_shortcuts_start_a_conversation_and_open_the_panels(rig, qtbot):
     QTest.keyClick(rig.find("conversation-id"), Qt.Key.Key_Escape)
     assert rig.find("picker") is None and field.hasFocus()
     QTest.keyClick(field, Qt.Key.Key_N, CONTROL)
-    assert rig.run(100).desktop.read().conversation == "chat-2"
+    assert read(rig.run(100).desktop).conversation == "chat-2"
 
 
 def test_a_narrow_window_folds_its_list_behind_a_button(rig):
     rig.run(Start("desktop", "other"), 100).desktop.resize(360, 500)
     assert rig.run().find("conversations") is None
-    rig.desktop.perform(Join("desktop", "trip"))
-    assert rig.run(100).desktop.read().conversation == "trip"
+    perform(rig.desktop, Join("desktop", "trip"))
+    assert read(rig.run(100).desktop).conversation == "trip"
 
 
 def test_the_last_of_many_facts_can_be_reached(rig):
     for batch in range(10):
         rig.exchange("Hi", "Noted.", remember={f"key-{batch}{number}": "x" for number in range(10)})
-    rig.desktop.perform(Forget("desktop", "key-99"))
+    perform(rig.desktop, Forget("desktop", "key-99"))
     assert rig.run(3000).shows("key-99 forgotten")
 
 

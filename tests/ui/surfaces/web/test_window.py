@@ -16,7 +16,7 @@ from anchorlab.scenario.yaml_io.reader import parse_scenario
 from anchorlab.sim.actions import Crash, Cut, Dismiss, EditRemote, Freeze, Heal, Hold, Join, Launch, Say, Start, Type
 from anchorlab.sim.setup import History
 from anchorlab.ui.automation import web_input
-from anchorlab.ui.automation.driver import WindowDriver
+from anchorlab.ui.automation.driver import WindowDriver, perform, read
 from anchorlab.ui.surfaces.window import Unreachable
 from anchorlab.ui.surfaces.windows import SurfaceWindows, keep_off_screen
 from anchorlab.viewmodel.look import Look
@@ -58,7 +58,7 @@ class Panel(Rig):
 
     def read(self):
         self.run()
-        return self.window.read()
+        return read(self.window)
 
     def click(self, test_id):
         self.paint()
@@ -226,7 +226,7 @@ def test_a_killed_renderer_is_the_surfaces_crash(panel, qtbot):
     assert psutil.Process() in renderer.parents()
     renderer.kill()
     with pytest.raises(Unreachable, match="renderer process died"):
-        web.window.read()
+        read(web.window)
     qtbot.waitUntil(lambda: web.session.world.surfaces["web"].status == "crashed")
     assert web.run(Launch("web"), 100).read().conversation == "trip"
 
@@ -338,6 +338,6 @@ rig = Panel()
 
 def test_what_was_refused_at_the_picker_stays_within_reach(make_rig):
     rig = make_rig(place=keep_off_screen).run(Launch("web"), 100, *(Say("web", text) for text in "abcd"), 100)
-    rig.surface_windows.windows["web"].perform(Dismiss("web", "a", True))
-    shown = rig.run().surface_windows.windows["web"].read()
+    perform(rig.surface_windows.windows["web"], Dismiss("web", "a", True))
+    shown = read(rig.run().surface_windows.windows["web"])
     assert (list(shown.refused), shown.draft) == (["b", "c", "d"], "a")

@@ -1,6 +1,5 @@
 """The avatar surface."""
 
-from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QPoint, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
@@ -17,7 +16,7 @@ from anchorlab.ui.widgets.basic import STRETCH, column, restyle, row
 from anchorlab.viewmodel.avatar.pose import pose_at
 from anchorlab.viewmodel.avatar.scene import Exchange, exchange_of, moment_at
 from anchorlab.viewmodel.look import Look
-from anchorlab.viewmodel.view import MessageView, Shown, SurfaceView
+from anchorlab.viewmodel.view import MessageView, SurfaceView
 
 _GREETER_PX, _MIN_HEIGHT_PX = 180, 420
 _FLOATING = Qt.WindowType.FramelessWindowHint | Qt.WindowType.WindowStaysOnTopHint
@@ -42,19 +41,19 @@ class AvatarWindow(ConversationWindow):
         self._greeter: Figure | None = None
         self.scene = QWidget()
         super().__init__(name, session, look, scene=self.scene)
-        self.figure, self.caption, self._card = Figure(), Caption(look), Card(self._context)
+        self.figure, self.caption, self.card = Figure(), Caption(look), Card(self._context)
         self._status = Pill(look, name="activity")
         self._speaker = Speaker(name, look)
         self._float = toggle(look, "float", look.gettext("Float above other windows"), "float")
         self._exchange = Exchange("", None)
-        self._speaking = False
+        self.speaking = False
         self.figure.setLayout(
             row(STRETCH, column(self._speaker.button, self._float, STRETCH, spacing=2), margins=(0, 4, 3, 0))
         )
         status = row(STRETCH, self._status, STRETCH)
         note = row(STRETCH, self._speaker.note, STRETCH)
         caption = row(self.caption, margins=(12, 0, 12, 0))
-        self.scene.setLayout(column(self.figure, status, note, caption, self._card, spacing=5, margins=(12, 2, 12, 4)))
+        self.scene.setLayout(column(self.figure, status, note, caption, self.card, spacing=5, margins=(12, 2, 12, 4)))
         self.setMinimumHeight(_MIN_HEIGHT_PX)
         self._float.toggled.connect(self._set_floating)
         self.figure.grasped.connect(self._drag)
@@ -65,14 +64,14 @@ class AvatarWindow(ConversationWindow):
             self._exchange = exchange_of(view)
         super().draw(view, now_ms)
         if is_new:
-            self._card.draw(self._exchange.card)
+            self.card.draw(self._exchange.card)
         if self._greeter and self._greeter.isVisible():
             host = next(iter(self.session.world.profiles.values()))
             self._greeter.draw(pose_at(now_ms, "greet", "greet", 0, None), host, now_ms)
         client = self.session.world.surfaces[self.name].client
         assert client is not None
         moment, agent = moment_at(client, view, now_ms, self.look), self._context.agent
-        self._speaking = moment.speaking
+        self.speaking = moment.speaking
         self._status.draw(moment.status)
         self.figure.draw(moment.pose, agent, now_ms)
         if moment.utterance:
@@ -84,18 +83,12 @@ class AvatarWindow(ConversationWindow):
     def animated(self) -> bool:
         is_in_view = self.figure.isVisible() or (self._greeter is not None and self._greeter.isVisible())
         client = self.session.world.surfaces[self.name].client
-        has_speech = self._speaking or (client is not None and client.speech is not None)
+        has_speech = self.speaking or (client is not None and client.speech is not None)
         return has_speech or (is_in_view and self.view is not None and not self.view.asleep)
 
     def show_panel(self, panel: str) -> None:
         super().show_panel(panel)
         self.session.changed()  # frames stop while the character is out of view
-
-    def read(self) -> Shown:
-        shown = super().read()
-        if not self.scene.isHidden():
-            shown = replace(shown, streaming=self._card.streaming)
-        return replace(shown, speaking=None if self.view and self.view.asleep else self._speaking)
 
     def dispose(self, *, crashed: bool) -> None:
         self._speaker.hush()
@@ -106,7 +99,7 @@ class AvatarWindow(ConversationWindow):
         # The strip takes the place of what has least to say, so that the character keeps its size.
         kind = urgent.kind if urgent else ""
         self.caption.setHidden(kind == "ending")
-        self._card.setHidden(kind == "refused" and not (card and card.kind == "streaming"))
+        self.card.setHidden(kind == "refused" and not (card and card.kind == "streaming"))
 
     def _draw_pages(self, view: SurfaceView) -> None:
         super()._draw_pages(view)

@@ -12,8 +12,7 @@ from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from anchorlab.agents.profile import AgentProfile
-from anchorlab.sim.actions import Action, Join, Say, Start, Type
-from anchorlab.ui.automation import chat_driver
+from anchorlab.sim.actions import Join, Say, Start, Type
 from anchorlab.ui.surfaces.chat.composer import Composer
 from anchorlab.ui.surfaces.chat.conversations import ConversationList
 from anchorlab.ui.surfaces.chat.details import Details
@@ -29,7 +28,7 @@ from anchorlab.ui.widgets.notice import NoticeCard
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.surface_labels import labels
 from anchorlab.viewmodel.truncation import one_line
-from anchorlab.viewmodel.view import Badge, Control, MessageView, Shown, SurfaceView
+from anchorlab.viewmodel.view import Badge, Control, MessageView, SurfaceView
 
 if TYPE_CHECKING:
     from anchorlab.sim.session import Session
@@ -223,11 +222,3 @@ class ConversationWindow(SurfaceWindow):
             self._attention.setMaximumSize(self.size())
             self._attention.fit(self.width() - SIDEBAR_PX * self.wide - 24, 0.5)
             self._attention.setFixedSize(self._attention.size())
-
-    # For scenarios
-
-    def perform(self, action: Action) -> None:
-        chat_driver.perform(self, action)
-
-    def read(self) -> Shown:
-        return chat_driver.read(self)

@@ -2,29 +2,27 @@
 
 from contextlib import suppress
 
-import msgspec
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QKeySequence, QResizeEvent, QShortcut, QShowEvent
 from PySide6.QtWebEngineCore import QWebEnginePage
 
 from anchorlab.sim import actions
 from anchorlab.sim.session import Session
-from anchorlab.ui.automation import web_input
 from anchorlab.ui.surfaces.web.browser import STAMP_PX, give_back, take_browser
 from anchorlab.ui.surfaces.web.phone import Phone
-from anchorlab.ui.surfaces.window import SurfaceWindow, Unreachable
+from anchorlab.ui.surfaces.window import SurfaceWindow
 from anchorlab.ui.widgets.menus import new_menu
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.page.files import address_of, conversation_at
 from anchorlab.viewmodel.page.gestures import AnyGesture, actions_of
 from anchorlab.viewmodel.page.patches import Patcher
-from anchorlab.viewmodel.view import Shown, SurfaceView
+from anchorlab.viewmodel.view import SurfaceView
 
 
 class WebWindow(SurfaceWindow):
     def __init__(self, name: str, session: Session, look: Look) -> None:
         super().__init__(name, session, look)
-        self._view: SurfaceView | None = None
+        self.view: SurfaceView | None = None
         self._patcher = Patcher(look)
         self._unconfirmed: int | None = None
         self.phone = Phone(look, self)
@@ -57,7 +55,7 @@ class WebWindow(SurfaceWindow):
             self.browser.setFocus()
 
     def draw(self, view: SurfaceView, now_ms: int) -> None:
-        before, self._view = self._view, view
+        before, self.view = self.view, view
         if before is None or (before.agent, before.conversation) != (view.agent, view.conversation):
             self.phone.show_address(address_of(view.agent, view.conversation))
         self._send_patch(view)
@@ -76,18 +74,18 @@ class WebWindow(SurfaceWindow):
 
     def _start_again(self) -> None:
         self._patcher, self._unconfirmed = Patcher(self.look), None
-        if self._view:
-            self._send_patch(self._view)
+        if self.view:
+            self._send_patch(self.view)
 
     def _take(self, gesture: AnyGesture) -> None:
         self._unconfirmed = gesture.number
-        if self._view:
+        if self.view:
             with suppress(actions.CannotApply):  # the surface may have crashed while the gesture was on its way
-                for action in actions_of(gesture, self._view):
+                for action in actions_of(gesture, self.view):
                     self.session.act(action)
 
     def _go_to(self, address: str) -> None:
-        if (view := self._view) is None:
+        if (view := self.view) is None:
             return
         self.phone.show_address(address_of(view.agent, view.conversation))  # until the surface has moved
         self.browser.setFocus()
@@ -112,34 +110,17 @@ class WebWindow(SurfaceWindow):
             menu.addAction(label, offered.trigger).setEnabled(offered.isEnabled())
         menu.popup(self.browser.mapToGlobal(point))
 
-    def perform(self, action: actions.Action) -> None:
-        assert self._view is not None
-        browser = self.browser
-        browser.wait_for_frame(still=self._is_still())  # the engine drops input until it has painted
-        if control := self._view.control_for(action):
-            web_input.click(browser, control.id)
-        elif isinstance(action, actions.Type | actions.Say):
-            web_input.type_text(browser, "composer", action.text)
-            if isinstance(action, actions.Say):
-                web_input.click(browser, "send")
-        elif isinstance(action, actions.Start | actions.Join):
-            web_input.type_text(browser, "conversation-id", action.conversation)
-            browser.ask("choose", "agent-id", action.agent)
-            web_input.click(browser, "start-by-id" if isinstance(action, actions.Start) else "join-by-id")
-        else:
-            raise Unreachable(f"the page has no control for {action}")
-
-    def read(self) -> Shown:
-        return msgspec.convert(self.browser.ask("read"), Shown)
-
     def _is_still(self) -> bool:
         return self.window().testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
 
     def request_picture(self) -> None:
         self.browser.stamp(still=self._is_still())
 
-    def picture(self) -> QImage:
+    def wait_for_frame(self) -> None:
         self.browser.wait_for_frame(still=self._is_still())
+
+    def picture(self) -> QImage:
+        self.wait_for_frame()
         return super().picture()
 
     def dispose(self, *, crashed: bool) -> None:

@@ -1,0 +1,31 @@
+"""Does a scenario's steps through the web page's controls, and reads what the page shows."""
+
+import msgspec
+
+from anchorlab.sim import actions
+from anchorlab.ui.automation import web_input
+from anchorlab.ui.surfaces.web.window import WebWindow
+from anchorlab.ui.surfaces.window import Unreachable
+from anchorlab.viewmodel.view import Shown
+
+
+def perform(window: WebWindow, action: actions.Action) -> None:
+    assert window.view is not None
+    browser = window.browser
+    window.wait_for_frame()  # the engine drops input until it has painted
+    if control := window.view.control_for(action):
+        web_input.click(browser, control.id)
+    elif isinstance(action, actions.Type | actions.Say):
+        web_input.type_text(browser, "composer", action.text)
+        if isinstance(action, actions.Say):
+            web_input.click(browser, "send")
+    elif isinstance(action, actions.Start | actions.Join):
+        web_input.type_text(browser, "conversation-id", action.conversation)
+        browser.ask("choose", "agent-id", action.agent)
+        web_input.click(browser, "start-by-id" if isinstance(action, actions.Start) else "join-by-id")
+    else:
+        raise Unreachable(f"the page has no control for {action}")
+
+
+def read(window: WebWindow) -> Shown:
+    return msgspec.convert(window.browser.ask("read"), Shown)
