@@ -1,6 +1,6 @@
 """The agents and reply rules that ship with the lab."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache
 from importlib.resources import files
 
@@ -9,14 +9,19 @@ from msgspec.structs import replace
 
 from anchorlab.agents.profile import AgentProfile, Rule
 
+BUILT_IN = ("mira", "kai")
+_PLAIN_FALLBACK = ("Got it. Tell me more.", "I'm with you. What next?", "明白了，请接着说。", "我在听。接下来呢？")
+
 
 def _read(name: str) -> bytes:
     return (files("anchorlab.resources") / "agents" / f"{name}.yaml").read_bytes()
 
 
 @cache
-def common_rules() -> tuple[Rule, ...]:
-    return msgspec.yaml.decode(_read("common"), type=tuple[Rule, ...])
+def common_rules(stock: bool = True) -> tuple[Rule, ...]:
+    """The rules that follow an agent's own. Only a stock agent has the answers that show off the lab."""
+    names = ("common", "demo" if stock else "plain")
+    return tuple(rule for name in names for rule in msgspec.yaml.decode(_read(name), type=tuple[Rule, ...]))
 
 
 @cache
@@ -25,10 +30,20 @@ def _builtin(name: str) -> AgentProfile:
 
 
 def profiles_with(own: Iterable[AgentProfile]) -> dict[str, AgentProfile]:
-    """The author's agents, then those built in that they do not replace."""
+    """The author's agents, then those built in that they do not replace. A cast that is not stock stands alone."""
     profiles = {}
     for profile in own:
         agent_id = profile.id or profile.name.lower()
-        fallback = profile.fallback or _builtin("mira").fallback
+        fallback = profile.fallback or (_builtin("mira").fallback if profile.stock else _PLAIN_FALLBACK)
         profiles[agent_id] = replace(profile, id=agent_id, name=profile.name or agent_id.title(), fallback=fallback)
-    return profiles | {name: _builtin(name) for name in ("mira", "kai") if name not in profiles}
+    if not all(profile.stock for profile in profiles.values()):
+        return profiles
+    return profiles | {name: _builtin(name) for name in BUILT_IN if name not in profiles}
+
+
+def branded_cast(own: tuple[AgentProfile, ...], named: Collection[str]) -> tuple[AgentProfile, ...]:
+    """The agents of a branded story: its own, and a built-in one only if a step has `named` it or there is no other."""
+    ids = {profile.id or profile.name.lower() for profile in own}
+    borrowed = [name for name in BUILT_IN if name not in ids and (name in named or (not own and name == BUILT_IN[0]))]
+    cast = (*own, *(replace(_builtin(name), fallback=()) for name in borrowed))
+    return tuple(replace(profile, stock=False) for profile in cast)

@@ -35,6 +35,22 @@ class Colours(Struct, frozen=True, omit_defaults=True):
     body: Colour = "#E8EBF5"
 
 
+class Art(Struct, frozen=True, omit_defaults=True):
+    """More pictures of a character: one for each emotion, and one with its mouth open."""
+
+    mouth_open: Path | None = None
+    happy: Path | None = None
+    excited: Path | None = None
+    celebrating: Path | None = None
+    greet: Path | None = None
+    agree: Path | None = None
+    surprised: Path | None = None
+    confused: Path | None = None
+    worried: Path | None = None
+    sad: Path | None = None
+    thinking: Path | None = None
+
+
 class AgentProfile(Struct, frozen=True, omit_defaults=True):
     id: AgentId = ""  # its name in lower case, unless given
     name: Prose = ""
@@ -44,6 +60,15 @@ class AgentProfile(Struct, frozen=True, omit_defaults=True):
     voice: Voice = Voice()
     rules: tuple[Rule, ...] = ()
     fallback: tuple[Prose, ...] = ()  # used in turn; those in the message's language first
+    art: Art = Art()
+    stock: bool = True  # whether the lab's own agents and demo answers come with it
+
+    def picture_for(self, emotion: str, mouth_open: bool = False) -> Path | None:
+        """The picture to show now. Without one for the mouth or the emotion, it is the usual picture."""
+        if mouth_open and self.art.mouth_open:
+            return self.art.mouth_open
+        own: Path | None = getattr(self.art, emotion, None)
+        return own or self.picture
 
 
 class Brand(Struct, frozen=True, omit_defaults=True):
@@ -51,3 +76,5 @@ class Brand(Struct, frozen=True, omit_defaults=True):
     logo: Path | None = None
     accent: Colour | None = None
     font: Path | None = None
+    backdrop: Colour | None = None  # of the stage
+    backdrop_picture: Path | None = None

@@ -22,7 +22,7 @@ _SURFACES_IN_CHINESE = {"desktop": "桌面", "avatar": "化身", "web": "网页"
 def compose(profile: AgentProfile, prompt: Prompt) -> Script:
     text = prompt.message.text.replace("’", "'")
     chinese = bool(_HAN.search(text))
-    for rule in (*profile.rules, *common_rules()):
+    for rule in (*profile.rules, *common_rules(profile.stock)):
         matches = [_slots(match) for phrase in rule.when for match in _pattern(phrase).finditer(text)]
         if matches and _has_what_it_needs(rule, matches[0], prompt):
             break

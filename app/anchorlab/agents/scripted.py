@@ -65,7 +65,7 @@ class ScriptedAgents:
         script = prompt.script or Script()
         if script.reply is None:
             # A saved conversation may be with an agent whose file is no longer loaded.
-            own = compose(self.profiles.get(prompt.anchor.agent_id) or self.profiles["mira"], prompt)
+            own = compose(self.profiles.get(prompt.anchor.agent_id) or next(iter(self.profiles.values())), prompt)
             script = replace(
                 script,
                 reply=own.reply,

@@ -113,7 +113,7 @@ class ModelBridge:
         prompt, profiles = question.prompt, self._world.profiles
         profile = profiles.get(prompt.anchor.agent_id)
         # Small models ignore the instruction to take notes, so the agent's own rules learn too.
-        facts = compose(profile or profiles["mira"], prompt).remember
+        facts = compose(profile or next(iter(profiles.values())), prompt).remember
         try:
             model = await asyncio.shield(self._model)
         except (ValueError, ImportError, OSError) as error:  # its words may quote a proxy's password

@@ -17,6 +17,12 @@ class Look:
     """Hide the technical labels."""
     audible: bool = False
     """A person is there to listen, so the avatar may use its voice."""
+    devices: tuple[tuple[str, str], ...] = ()
+    """Surfaces, each with the name that a story gives it."""
+
+    def device_name(self, surface: str) -> str:
+        """Empty if the story gives it none."""
+        return dict(self.devices).get(surface, "")
 
     @cached_property
     def tokens(self) -> Theme:
