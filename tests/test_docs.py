@@ -3,7 +3,7 @@ import re
 import pytest
 from tests.helpers.scenarios import ROOT
 
-from anchorlab.scenario.format import VERBS, Expect, Scenario
+from anchorlab.scenario.format import STEP_TYPES, Expect, Scenario
 from anchorlab.scenario.runner import run_scenario
 from anchorlab.scenario.yaml_io.reader import fields_of, parse_scenario
 from anchorlab.sim.flaws import FLAWS
@@ -37,7 +37,7 @@ def test_each_link_leads_somewhere(path):
 @pytest.mark.parametrize(
     ("page", "names"),
     [
-        ("scenarios.md", [*VERBS, *fields_of(Expect), *set(fields_of(Scenario)) - {"steps"}]),
+        ("scenarios.md", [*STEP_TYPES, *fields_of(Expect), *set(fields_of(Scenario)) - {"steps"}]),
         ("concepts.md", [*FLAWS, *INVARIANT_NAMES]),
     ],
 )

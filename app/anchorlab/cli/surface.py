@@ -1,18 +1,20 @@
 """`anchorlab surface`."""
 
+from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from anchorlab.cli.connecting import Locale, Theme, failing_plainly, until_signalled
 from anchorlab.cli.lab import require_display
+from anchorlab.sim.surface_kinds import SURFACE_KINDS, kind_names
+
+Kind = StrEnum("Kind", list(SURFACE_KINDS))  # type: ignore[misc]
 
 
 def command(
-    kind: Annotated[
-        Literal["desktop", "avatar", "web"], typer.Argument(metavar="KIND", help="desktop, avatar or web.")
-    ],
+    kind: Annotated[Kind, typer.Argument(metavar="KIND", help=f"{kind_names()}.")],
     connect: Annotated[str, typer.Option(metavar="URL", help="The link that the lab or `anchorlab serve` shows.")],
     state: Annotated[
         Path | None,
@@ -32,8 +34,8 @@ def command(
     from anchorlab.viewmodel.look import Look
 
     with failing_plainly():
-        folder = state or default_folder(kind, connect)
+        folder = state or default_folder(kind.value, connect)
         require_display()
         application = create_application()
         with asyncio.Runner(loop_factory=lambda: create_loop(application)) as runner:
-            runner.run(until_signalled(run_surface(kind, connect, folder, Look(theme, locale, audible=True))))
+            runner.run(until_signalled(run_surface(kind.value, connect, folder, Look(theme, locale, audible=True))))

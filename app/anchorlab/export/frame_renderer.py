@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from anchorlab.scenario.format import Focus, expand
 from anchorlab.scenario.player import Player
+from anchorlab.sim.surface_kinds import surface_kind
 from anchorlab.ui.stories.presenter.stage_painter import HINTS, StagePainter
 from anchorlab.ui.stories.presenter.typing_animation import TypingAnimation
 from anchorlab.ui.surfaces.window import SurfaceWindow, settle
@@ -13,7 +14,6 @@ from anchorlab.ui.surfaces.windows import SurfaceWindows, keep_off_screen
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.stories.layout import HEIGHT, LAB, WIDTH, Glide, Slot, arrange
 from anchorlab.viewmodel.stories.slide import Slide, slide_of
-from anchorlab.viewmodel.surface_labels import surface_kind
 
 _FORMAT = QImage.Format.Format_RGB32
 

@@ -17,8 +17,8 @@ from anchorlab.gateway.wire.codec import VERSION, WIRE_PATH
 from anchorlab.gateway.wire.connections import WireConnections
 from anchorlab.protocol import refusals
 from anchorlab.protocol.refusals import Refusal
-from anchorlab.sim.actions import SURFACE_KINDS
 from anchorlab.sim.session import Session
+from anchorlab.sim.surface_kinds import SURFACE_KINDS, kind_names
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.page.files import INDEX, MEDIA_TYPES, assets
 
@@ -138,7 +138,7 @@ class Gateway:
     async def _program(self, request: web.Request) -> web.StreamResponse:
         kind = request.query.get("kind", "web")
         if kind not in SURFACE_KINDS:
-            raise guards.refuse(web.HTTPBadRequest, "invalid_argument", "kind", "`kind` is desktop, avatar or web.")
+            raise guards.refuse(web.HTTPBadRequest, "invalid_argument", "kind", f"`kind` is {kind_names()}.")
         return await self._connect(request, kind, "app", self.wire_connections.serve)
 
     async def _connect(

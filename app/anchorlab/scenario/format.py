@@ -112,7 +112,7 @@ OF_A_CONVERSATION = ("turns", "stored", "memory", "recall")
 OF_A_SURFACE = tuple(name for name in Expect.__struct_fields__[3:] if name not in OF_A_CONVERSATION)
 
 AnyStep = AnyAction | Wait | Repeat | Caption | Focus | Pause | Screenshot | Expect
-VERBS: dict[str, type[Step]] = {str(kind.__struct_config__.tag): kind for kind in AnyStep.__args__}
+STEP_TYPES: dict[str, type[Step]] = {str(kind.__struct_config__.tag): kind for kind in AnyStep.__args__}
 
 
 class Placed(Struct, frozen=True):

@@ -9,11 +9,11 @@ from anchorlab.protocol.agent import Chunk
 from anchorlab.protocol.frames import ToRuntime
 from anchorlab.protocol.names import FRAME_NAMES
 from anchorlab.protocol.values import LOCAL_USER, Activity, Keep, Key, Script
+from anchorlab.sim.surface_kinds import kind_names
 
 DEFAULT_AGENT = "mira"
-SURFACE_KINDS = ("desktop", "avatar", "web")
 
-SurfaceName = Annotated[str, Meta(extra={"names": ()}, description="desktop, avatar or web; web-2 for one more")]
+SurfaceName = Annotated[str, Meta(extra={"names": ()}, description=f"{kind_names()}; web-2 for one more")]
 NodeName = Annotated[str, Meta(extra={"names": ("runtime", "realm")}, description="a surface, runtime or realm")]
 LinkName = Annotated[str, Meta(extra={"names": ("realm",)}, description="a surface or realm")]
 FrameName = Annotated[str, Meta(extra={"choices": FRAME_NAMES})]

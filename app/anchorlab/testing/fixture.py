@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from anchorlab.scenario.format import VERBS, Placed, Scenario, ScenarioError, Screenshot
+from anchorlab.scenario.format import STEP_TYPES, Placed, Scenario, ScenarioError, Screenshot
 from anchorlab.scenario.runner import Outcome, Runner
 from anchorlab.scenario.yaml_io.reader import fields_of, parse_scenario
 from anchorlab.scenario.yaml_io.writer import step_text
@@ -64,13 +64,13 @@ class LabFixture:
         return self._screenshot_session.surface_windows.windows[surface]
 
     def __getattr__(self, verb: str) -> Callable[..., None]:
-        if verb not in VERBS or verb == "repeat":
+        if verb not in STEP_TYPES or verb == "repeat":
             raise AttributeError(f"`{verb}` is not a scenario verb")
         return partial(self._step, verb)
 
     def _step(self, verb: str, /, *values: object, **named: object) -> None:
         __tracebackhide__ = True
-        fields = dict(zip(list(fields_of(VERBS[verb]))[: len(values)], values, strict=True)) | named
+        fields = dict(zip(list(fields_of(STEP_TYPES[verb]))[: len(values)], values, strict=True)) | named
         lone = len(values) == 1 and not named
         step = self._parse({"steps": [{verb: values[0] if lone else fields}]}).steps[0].step
         placed = Placed(step, sys._getframe(1).f_lineno)

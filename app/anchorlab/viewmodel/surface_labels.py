@@ -7,6 +7,7 @@ from functools import lru_cache
 from anchorlab.protocol import limits
 from anchorlab.protocol.refusals import Refusal
 from anchorlab.sim.actions import Launch
+from anchorlab.sim.surface_kinds import SURFACE_KINDS
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.view import Control, Notice
 
@@ -59,16 +60,12 @@ def picker_notice(has_conversations: bool, look: Look) -> Notice:
     return Notice("anchor", _("Start a conversation"), _("It will follow you to every device."), "accent")
 
 
-def surface_kind(surface: str) -> str:
-    return surface.partition("-")[0]
-
-
 @lru_cache(maxsize=512)
 def surface_title(surface: str, look: Look) -> str:
     """ "Web 2" for `web-2`. A name of no known kind stays as it is."""
     _ = look.gettext
     kind, _dash, suffix = surface.partition("-")
-    title = {"desktop": _("Desktop"), "avatar": _("Avatar"), "web": _("Web"), "realm": _("Realm")}.get(kind)
+    title = _("Realm") if kind == "realm" else _(SURFACE_KINDS[kind].title) if kind in SURFACE_KINDS else ""
     if outside := re.fullmatch(r"(tab|app)(\d+)", suffix):
         suffix = (_("tab {number}") if outside[1] == "tab" else _("app {number}")).format(number=outside[2])
     return f"{title} {suffix}".strip() if title else surface

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from html import unescape
 
+from anchorlab.sim.surface_kinds import surface_kind
 from anchorlab.sim.world import World
 from anchorlab.viewmodel.avatar.scene import moment_at
 from anchorlab.viewmodel.chat.presenter import SurfacePresenter
 from anchorlab.viewmodel.look import Look
-from anchorlab.viewmodel.surface_labels import crashed_notice, labels, surface_kind, surface_title
+from anchorlab.viewmodel.surface_labels import crashed_notice, labels, surface_title
 from anchorlab.viewmodel.view import MessageView, SurfaceView
 
 

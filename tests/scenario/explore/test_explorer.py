@@ -6,7 +6,7 @@ from tests.helpers.scenarios import runner_for
 from anchorlab.runtime.turns import Turns
 from anchorlab.scenario.explore.explorer import explore
 from anchorlab.scenario.explore.shrinker import shrink
-from anchorlab.scenario.format import VERBS, Expect
+from anchorlab.scenario.format import STEP_TYPES, Expect
 from anchorlab.scenario.runner import run_scenario
 from anchorlab.sim import actions
 from anchorlab.sim.flaws import FLAWS
@@ -17,7 +17,9 @@ def test_the_correct_design_holds_and_every_action_is_drawn_on():
     assert batches[-1].finding is None, batches[-1].finding.outcome.message
     reached = {name for _, name in sum((batch.reached for batch in batches), Counter())}
     verbs = {
-        verb for verb, kind in VERBS.items() if issubclass(kind, actions.Action) and not issubclass(kind, actions.Input)
+        verb
+        for verb, kind in STEP_TYPES.items()
+        if issubclass(kind, actions.Action) and not issubclass(kind, actions.Input)
     }
     assert reached >= verbs | {"failed", "interrupted (restart)", "conflict -> synced", "conflict -> invalidated"}
 

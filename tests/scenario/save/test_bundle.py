@@ -12,7 +12,7 @@ from tests.helpers.scenarios import ROOT, TRIP, anchorlab
 
 from anchorlab.runtime.transcript import Transcript
 from anchorlab.scenario.expect import conversation_holds, surface_shows
-from anchorlab.scenario.format import VERBS, Expect, ScenarioError
+from anchorlab.scenario.format import Expect, ScenarioError
 from anchorlab.scenario.runner import run_scenario
 from anchorlab.scenario.save import bundle
 from anchorlab.scenario.save.bug_report import make_report
@@ -171,7 +171,7 @@ def test_format_1_opens_for_ever():
 def test_every_step_has_words(locale):
     steps = [placed.step for placed in read_scenario(FIXTURES / "scenario-format-1.yaml").steps]
     told = {step.verb for step in steps if sentence_of(step, Look(locale=locale), {})}
-    assert VERBS.keys() - told == {"repeat", "caption", "focus", "screenshot"}
+    assert told == {step.verb for step in steps}
 
 
 BAD = {

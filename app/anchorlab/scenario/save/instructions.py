@@ -4,19 +4,33 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from anchorlab.protocol.values import Key
-from anchorlab.scenario.format import OF_A_CONVERSATION, OF_A_SURFACE, AnyStep, Expect, Pause, Wait
+from anchorlab.scenario.format import (
+    OF_A_CONVERSATION,
+    OF_A_SURFACE,
+    AnyStep,
+    Caption,
+    Expect,
+    Focus,
+    Pause,
+    Repeat,
+    Screenshot,
+    Wait,
+)
 from anchorlab.scenario.yaml_io.writer import duration_text
 from anchorlab.sim import actions
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.recording.check_fields import field_label, value_text
 from anchorlab.viewmodel.surface_labels import surface_title
 from anchorlab.viewmodel.truncation import one_line
+from anchorlab.viewmodel.verbs import VERBS
 
 _STREAMED = (actions.ModelChunk, actions.Transmit)
+_NOTHING_TO_DO = (Caption, Focus, Screenshot, Repeat)
 
 
 def numbered_steps(steps: Iterable[AnyStep], look: Look, titles: Mapping[Key, str]) -> list[str]:
-    sentences = filter(None, (sentence_of(step, look, titles) for step in _streams_joined(steps)))
+    to_do = (step for step in _streams_joined(steps) if not isinstance(step, _NOTHING_TO_DO))
+    sentences = filter(None, (sentence_of(step, look, titles) for step in to_do))
     return [f"{number}. {sentence}" for number, sentence in enumerate(sentences, 1)]
 
 
@@ -38,7 +52,7 @@ def _streams_joined(steps: Iterable[AnyStep]) -> Iterator[AnyStep]:
 
 
 def sentence_of(step: AnyStep, look: Look, titles: Mapping[Key, str]) -> str:
-    """Empty for a step that only shows something to an audience."""
+    """One step in plain words. `titles` names the conversations."""
     _ = look.gettext
     fields: dict[str, Any] = {name: getattr(step, name) for name in step.__struct_fields__}
     fields |= {name: one_line(value) for name, value in fields.items() if isinstance(value, str)}
@@ -51,18 +65,22 @@ def sentence_of(step: AnyStep, look: Look, titles: Mapping[Key, str]) -> str:
             return _wait(step, look).format(**fields, duration=duration_text(step.for_ms or 0))
         case Expect():
             return _check(step, fields, look)
-        case Pause():
+        case Caption() | Pause():
             return one_line(step.text, 1_000)
+        case Focus(window="all"):
+            return _("Show every window.")
+        case Focus():
+            fields["window"] = _("Control room") if step.window == "lab" else surface_title(step.window, look)
         case actions.Delay():
             fields |= {"by": duration_text(step.by_ms), "jitter": duration_text(step.jitter_ms)}
-    sentence = _variant(step, look) or _sentences(look).get(step.verb, "")
+    sentence = _variant(step, look) or _(VERBS[step.verb].sentence)
     return " ".join(filter(None, (sentence, _addition(step, look)))).format(**fields)
 
 
 def _wait(wait: Wait, look: Look) -> str:
     _ = look.gettext
     if wait.for_ms is not None:
-        return _("Wait {duration}.")
+        return _(VERBS["wait"].sentence)
     if wait.ticks is not None:
         return _("With the lab paused, let {ticks} more of its timers run.")
     if wait.until is not None:
@@ -122,41 +140,3 @@ def _addition(step: AnyStep, look: Look) -> str:
         case actions.Delay() if step.jitter_ms:
             return _("Add {jitter} of jitter.")
     return ""
-
-
-def _sentences(look: Look) -> dict[str, str]:
-    _ = look.gettext
-    return {
-        "launch": _("Launch {node}."),
-        "quit": _("Close the window of {surface}."),
-        "start": _("On {surface}, start the conversation “{conversation}”."),
-        "join": _("On {surface}, open the conversation “{conversation}”."),
-        "leave": _("On {surface}, go back to the list of conversations."),
-        "type": _("On {surface}, type “{text}” and do not send it."),
-        "say": _("On {surface}, send “{text}”."),
-        "stop": _("On {surface}, press Stop."),
-        "retry": _("On {surface}, press Retry."),
-        "scroll_back": _("On {surface}, scroll back to load earlier messages."),
-        "close": _("On {surface}, close the conversation."),
-        "forget": _("On {surface}, forget the fact “{key}”."),
-        "resolve": _("On {surface}, settle the conflict on “{key}” with Keep local."),
-        "dismiss": _("On {surface}, dismiss the refused message “{text}”."),
-        "crash": _("Crash {node}."),
-        "freeze": _("Freeze {surface}."),
-        "thaw": _("Thaw {surface}."),
-        "cut": _("Cut the link to {link}."),
-        "blackhole": _("Blackhole the link to {link}, so that its frames vanish."),
-        "hold": _("Hold the frames on the link to {link}."),
-        "delay": _("Delay the link to {link} by {by}."),
-        "drop": _("On the link to {link}, drop the next {frame} ×{count}."),
-        "duplicate": _("On the link to {link}, duplicate the next {frame} ×{count}."),
-        "reorder": _("On the link to {link}, reorder the next {frame} ×{count}."),
-        "heal": _("Heal the link to {link}."),
-        "edit_remote": _("In Realm, set “{key}” of “{conversation}” to “{value}”."),
-        "invalidate": _("In Realm, bar “{key}” of “{conversation}”."),
-        "connect": _("Connect {surface} over a real socket."),
-        "transmit": _("{surface} sends its frames."),
-        "disconnect": _("Disconnect {surface}."),
-        "use_model": _("Answer with the model “{model}”."),
-        "model_chunk": _("The model answers."),
-    }

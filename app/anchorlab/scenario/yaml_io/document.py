@@ -14,8 +14,8 @@ from anchorlab.scenario.yaml_io.nodes import Node, Source
 from anchorlab.scenario.yaml_io.reader import parse_scenario, read_scenario
 from anchorlab.scenario.yaml_io.scalars import normal_name
 from anchorlab.scenario.yaml_io.writer import scenario_text
+from anchorlab.viewmodel.verbs import VERBS
 
-_COPY = {"caption": ("text",), "pause": ("text",), "type": ("text",), "say": ("text", "reply", "think")}
 _QUOTING_CHECKS = ("messages", "outbox", "refused", "stored", "draft", "shows")
 _LINE = re.compile("[^\r\n\x85\u2028\u2029]*(?:\r\n|[\r\n\x85\u2028\u2029]|$)")
 _ANCHOR = re.compile(r"(?:&\S+\s+)?")
@@ -120,7 +120,8 @@ class ScenarioDocument:
             elif verb == "expect":
                 quoting = (fields[name] for name in _QUOTING_CHECKS if name in fields)
                 self._in_checks += [text for texts in quoting for text in texts.items or [texts]]
-            found = [self._name(verb, name, fields[name]) for name in _COPY.get(verb, ()) if _has_text(fields, name)]
+            editable = VERBS[verb].editable if verb in VERBS else ()
+            found = [self._name(verb, name, fields[name]) for name in editable if _has_text(fields, name)]
             self._on_line.setdefault(node.line, []).extend(found)
 
     def _changes(self) -> Iterator[tuple[Node, str]]:

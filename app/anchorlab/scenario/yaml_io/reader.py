@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from anchorlab.agents.builtin import profiles_with
 from anchorlab.agents.profile import AgentProfile, Brand
 from anchorlab.scenario import format
-from anchorlab.scenario.format import VERBS, Placed, Repeat, Scenario, Screenshot, Wait
+from anchorlab.scenario.format import STEP_TYPES, Placed, Repeat, Scenario, Screenshot, Wait
 from anchorlab.scenario.yaml_io.mistakes import mistake_in, mistakes_in_history, repeated_screenshots
 from anchorlab.scenario.yaml_io.nodes import TOO_DEEP, Node, Source
 from anchorlab.scenario.yaml_io.scalars import Scalars, normal_name
@@ -56,7 +56,7 @@ def fields_of(kind: type) -> dict[str, inspect.Field]:
 
 @cache
 def _names() -> frozenset[str]:
-    return frozenset({*VERBS, "id", "name", "when", "conversation", "agent", "turns", "messages", "reply"})
+    return frozenset({*STEP_TYPES, "id", "name", "when", "conversation", "agent", "turns", "messages", "reply"})
 
 
 @contextmanager
@@ -263,16 +263,16 @@ class _Reader:
             return Repeat(1, tuple(self._step(item) for item in node.items))
         if node.items is None and normal_name(node.text) == "pause":
             return format.Pause()
-        if node.items is None and normal_name(node.text) not in VERBS:
-            self._scalars.unknown(node, "a step is `verb: fields`, and there is no verb", VERBS)
+        if node.items is None and normal_name(node.text) not in STEP_TYPES:
+            self._scalars.unknown(node, "a step is `verb: fields`, and there is no verb", STEP_TYPES)
         pairs = list(self._pairs_of(node, normal_name).items()) if node.items else []
         if len(pairs) != 1:
             line = pairs[1][1][0].line if pairs else node.line
             self.source.fail(line, "a step is one verb with its fields, such as `say: {surface: web, text: Hi}`")
         verb, (key, value) = pairs[0]
-        if verb not in VERBS:
-            self._scalars.unknown(key, "there is no verb", VERBS)
-        step = self.struct(value, VERBS[verb], f"`{verb}`")
+        if verb not in STEP_TYPES:
+            self._scalars.unknown(key, "there is no verb", STEP_TYPES)
+        step = self.struct(value, STEP_TYPES[verb], f"`{verb}`")
         if cause := mistake_in(step):
             self.source.fail(node.line, cause)
         self._has_screenshots |= isinstance(step, Screenshot)

@@ -15,7 +15,7 @@ from anchorlab.protocol import limits
 from anchorlab.protocol.events import PREFIX
 from anchorlab.protocol.frames import ToRuntime
 from anchorlab.scenario.yaml_io.nodes import Node, Source
-from anchorlab.sim.actions import SURFACE_KINDS
+from anchorlab.sim.surface_kinds import SURFACE_KINDS
 
 UNITS_MS = {"ms": 1, "s": 1_000, "m": 60_000, "h": 3_600_000}
 SURFACE_PATTERN = rf"(?:{'|'.join(SURFACE_KINDS)})(?:-[a-z0-9]{{1,20}})?"

@@ -5,10 +5,11 @@ from typing import Any
 from msgspec import inspect
 
 from anchorlab.agents.profile import AgentProfile, Brand
-from anchorlab.scenario.format import VERBS, Placed, Scenario, Wait
+from anchorlab.scenario.format import STEP_TYPES, Placed, Scenario, Wait
 from anchorlab.scenario.yaml_io.reader import fields_of
 from anchorlab.scenario.yaml_io.scalars import DURATION_PATTERN, SURFACE_PATTERN
-from anchorlab.sim.actions import SURFACE_KINDS, Step
+from anchorlab.sim.actions import Step
+from anchorlab.sim.surface_kinds import SURFACE_KINDS
 
 Schema = dict[str, Any]
 
@@ -21,7 +22,7 @@ _STEP: Schema = {"$ref": "#/$defs/step"}
 
 def schema_of(file_kind: str) -> Schema:
     schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": f"Anchor Lab {file_kind}"}
-    verbs = {verb: _struct(kind) | {"description": kind.__doc__} for verb, kind in VERBS.items()}
+    verbs = {verb: _struct(kind) | {"description": kind.__doc__} for verb, kind in STEP_TYPES.items()}
     step = _object(verbs, []) | {"minProperties": 1, "maxProperties": 1}
     steps = {"$defs": {"step": {"anyOf": [step, {"type": "array", "items": _STEP}]}}} if file_kind == "scenario" else {}
     return schema | _struct(FILE_KINDS[file_kind]) | steps

@@ -19,10 +19,11 @@ from anchorlab.preferences import Preferences
 from anchorlab.scenario.timetravel.live_run import LiveRun, Transport, Watcher
 from anchorlab.scenario.timetravel.recording import Recording
 from anchorlab.scenario.timetravel.triggers import Trigger
-from anchorlab.sim.actions import SURFACE_KINDS, Action, CannotApply
+from anchorlab.sim.actions import Action, CannotApply
 from anchorlab.sim.invariants.base import Violation
 from anchorlab.sim.session import Session
 from anchorlab.sim.setup import Setup, wall_time_ms
+from anchorlab.sim.surface_kinds import SURFACE_KINDS
 from anchorlab.sim.world import World
 from anchorlab.ui.application.commands import commands, fill_menu
 from anchorlab.ui.application.error_reporter import ErrorReporter
@@ -58,7 +59,7 @@ class Lab(QObject, Watcher):
         self.workspace: Workspace | None = None
         self.agents: tuple[AgentProfile, ...] = ()
         self.clean_setup = Setup()
-        self.opens_with: tuple[str, ...] = SURFACE_KINDS
+        self.opens_with: tuple[str, ...] = tuple(SURFACE_KINDS)
         self.error_reporter = ErrorReporter(self)
         self.run = LiveRun(Session(World()))
         self.room = ControlRoom(self.run, look)

@@ -15,7 +15,7 @@ from PySide6.QtCore import QLocale
 
 from anchorlab.agents.model_settings import ModelSettings
 from anchorlab.preferences import Preferences
-from anchorlab.sim.actions import SURFACE_KINDS
+from anchorlab.sim.surface_kinds import SURFACE_KINDS
 from anchorlab.ui.application import appearance, workspaces
 from anchorlab.ui.application.error_reporter import log_path
 from anchorlab.ui.application.lab import Lab
@@ -62,7 +62,7 @@ async def _welcome(lab: Lab, workspace: Path | None) -> None:
     first, *others = SURFACE_KINDS
     lab.opens_with = (first,)
     is_open = workspaces.open_saved(lab, workspace)
-    run, lab.opens_with = lab.run, SURFACE_KINDS
+    run, lab.opens_with = lab.run, tuple(SURFACE_KINDS)
     await asyncio.sleep(_BREATH_S)
     lab.show()
     for surface in others:

@@ -6,11 +6,10 @@ from PySide6.QtCore import QMargins, QRect, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from anchorlab.sim.actions import SURFACE_KINDS
+from anchorlab.sim.surface_kinds import SURFACE_KINDS, kind_of
 from anchorlab.ui.surfaces.window import SurfaceWindow
-from anchorlab.ui.surfaces.windows import SIZES, SurfaceWindows
+from anchorlab.ui.surfaces.windows import SurfaceWindows
 from anchorlab.viewmodel.control_room.map import in_surface_order
-from anchorlab.viewmodel.surface_labels import surface_kind
 
 _LARGEST = QRect(0, 0, 1800, 1120)
 _ROOM_SHARE = 0.43
@@ -27,7 +26,7 @@ def tile(screen: QRect, surfaces: Sequence[str], frame: QMargins) -> dict[str, Q
     tiles = {"lab": area.adjusted(0, height, 0, 0)}
     fitting = surfaces[: max(1, area.width() // _NARROWEST_PX)]
     # Each has the narrowest width, and shares what is left by how much more it would like.
-    wishes = [SIZES[surface_kind(name)].width() - _NARROWEST_PX for name in fitting]
+    wishes = [kind_of(name).size[0] - _NARROWEST_PX for name in fitting]
     spare, left = area.width() - _NARROWEST_PX * len(fitting), area.left()
     for name, wish in zip(fitting, wishes, strict=True):
         tiles[name] = QRect(left, area.top(), _NARROWEST_PX + spare * wish // sum(wishes), height)

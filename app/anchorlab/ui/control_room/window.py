@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QLayout, QMenu, QSplitter, QStackedWidget, QWidget
 
 from anchorlab.protocol.values import Keep, Key
 from anchorlab.scenario.timetravel.live_run import LiveRun
-from anchorlab.sim.actions import SURFACE_KINDS, Invalidate
+from anchorlab.sim.actions import Invalidate
 from anchorlab.sim.session import Session
+from anchorlab.sim.surface_kinds import SURFACE_KINDS
 from anchorlab.sim.world import World
 from anchorlab.ui.control_room.dialogs.remote import RemoteDialog
 from anchorlab.ui.control_room.fault_bar import FaultBar

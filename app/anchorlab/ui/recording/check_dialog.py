@@ -4,6 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from anchorlab.scenario.checks import Subject, usual_choice
+from anchorlab.sim.surface_kinds import kind_of
 from anchorlab.sim.world import World
 from anchorlab.ui.recording.style import IconList, style_dialog
 from anchorlab.ui.theme import icon
@@ -12,7 +13,7 @@ from anchorlab.ui.widgets.check_box import CheckBox
 from anchorlab.ui.widgets.dialog import Dialog, field
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.recording.check_fields import field_label, value_text
-from anchorlab.viewmodel.surface_labels import dotted, surface_kind, surface_title
+from anchorlab.viewmodel.surface_labels import dotted, surface_title
 from anchorlab.viewmodel.truncation import one_line
 
 _HEIGHT_PX = 540  # for the most fields, so that the buttons stay where they are
@@ -36,7 +37,7 @@ class CheckDialog(Dialog):
                 if subject.surface
                 else dotted(subject.title, subject.key[0].title())
             )
-            mark = surface_kind(subject.surface) if subject.surface else "anchor"
+            mark = kind_of(subject.surface).icon if subject.surface else "anchor"
             self.subject.addItem(icon(mark, look.tokens.colour("accent"), 14, 3), one_line(name, 60))
         self.subject.setCurrentIndex(next((at for at, other in enumerate(subjects) if other.surface == first), 0))
         self._rows = column(spacing=2)

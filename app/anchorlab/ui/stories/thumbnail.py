@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QWidget
 
 from anchorlab.scenario.format import Scenario, expand
 from anchorlab.sim import actions
+from anchorlab.sim.surface_kinds import surface_kind
 from anchorlab.ui.theme import paint_icon
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.stories.layout import BOTTOM, TOP, WIDTH, arrange
-from anchorlab.viewmodel.surface_labels import surface_kind
 from anchorlab.viewmodel.theme import anchor_tone
 
 _HEIGHT_PX, _MARGIN_PX = 170, 18

@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from importlib import import_module
 from math import ceil
+from pkgutil import resolve_name
 from time import perf_counter
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QImage
 
 from anchorlab.sim.actions import Quit
+from anchorlab.sim.surface_kinds import kind_of, surface_kind
 from anchorlab.ui.surfaces.placeholder import CrashedWindow
 from anchorlab.ui.surfaces.window import SurfaceWindow, settle
 from anchorlab.ui.widgets.basic import discard
 from anchorlab.viewmodel.chat.presenter import SurfacePresenter
 from anchorlab.viewmodel.look import Look
-from anchorlab.viewmodel.surface_labels import dotted, surface_kind, surface_title
+from anchorlab.viewmodel.surface_labels import dotted, surface_title
 from anchorlab.viewmodel.view import SurfaceView
 
 if TYPE_CHECKING:
@@ -26,13 +27,6 @@ if TYPE_CHECKING:
 
 FRAME_MS = 16  # of an animation
 NEWS_FRAME_MS = 8  # a token should not wait for the next frame of a 60 Hz screen, only to miss it
-SIZES = {"desktop": QSize(800, 530), "avatar": QSize(380, 530), "web": QSize(340, 530)}
-# Named, not imported: the web engine alone takes as long to load as all the rest.
-_WINDOW_CLASSES = {
-    "desktop": ("anchorlab.ui.surfaces.chat.window", "ChatWindow"),
-    "avatar": ("anchorlab.ui.surfaces.avatar.window", "AvatarWindow"),
-    "web": ("anchorlab.ui.surfaces.web.window", "WebWindow"),
-}
 
 Place = Callable[[SurfaceWindow], None]
 
@@ -222,8 +216,7 @@ class SurfaceWindows(QObject):
         is_background = old is not None and not old.isActiveWindow()
         if old:
             self._retire(old, crashed=crashed)
-        module, class_name = _WINDOW_CLASSES[surface_kind(name)]
-        kind: type[SurfaceWindow] = CrashedWindow if client is None else getattr(import_module(module), class_name)
+        kind: type[SurfaceWindow] = CrashedWindow if client is None else resolve_name(kind_of(name).window)
         window = kind(name, self.session, self.look)
         self._open_windows[name] = _OpenWindow(window, client)
         brand = self.look.brand.name if self.look.brand else ""
@@ -234,7 +227,7 @@ class SurfaceWindows(QObject):
         if geometry:
             window.setGeometry(geometry)
         else:
-            window.resize(SIZES[surface_kind(name)])
+            window.resize(*kind_of(name).size)
         window.closing.connect(self._quit)
         self._place(window)
 

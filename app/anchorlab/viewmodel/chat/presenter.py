@@ -6,14 +6,15 @@ from math import ceil
 from msgspec.structs import replace
 
 from anchorlab.agents.profile import AgentProfile
-from anchorlab.sim.actions import SURFACE_KINDS, Close, Join, Launch, ScrollBack, Stop
+from anchorlab.sim.actions import Close, Join, Launch, ScrollBack, Stop
+from anchorlab.sim.surface_kinds import SURFACE_KINDS, surface_kind
 from anchorlab.surface.client import SurfaceClient
 from anchorlab.viewmodel.chat.conversations import ConversationGroups, anchor_title
 from anchorlab.viewmodel.chat.facts import all_facts
 from anchorlab.viewmodel.chat.portrait import portrait_of
 from anchorlab.viewmodel.chat.rows import ThreadRows
 from anchorlab.viewmodel.look import Look
-from anchorlab.viewmodel.surface_labels import DAY_MS, picker_notice, refusal_text, surface_kind, surface_title
+from anchorlab.viewmodel.surface_labels import DAY_MS, picker_notice, refusal_text, surface_title
 from anchorlab.viewmodel.theme import anchor_tone
 from anchorlab.viewmodel.truncation import one_line
 from anchorlab.viewmodel.view import AgentGroup, Badge, ComposerView, Control, FactView, Notice, SurfaceView
@@ -202,7 +203,7 @@ class SurfacePresenter:
                 f"continue:{kind}",
                 surface_title(kind, self._look),
                 (*(() if kind in running else (Launch(kind),)), Join(kind, conversation, agent)),
-                kind,
+                SURFACE_KINDS[kind].icon,
             )
             for kind in SURFACE_KINDS
             if kind != surface_kind(self._name)

@@ -7,6 +7,7 @@ from anchorlab.sim import actions
 from anchorlab.sim.actions import Action, Direction
 from anchorlab.sim.world import World
 from anchorlab.viewmodel.look import Look
+from anchorlab.viewmodel.verbs import VERBS
 from anchorlab.viewmodel.view import Badge, Control
 
 
@@ -21,20 +22,9 @@ class FaultOptions(Struct, frozen=True):
 def fault_buttons(look: Look) -> dict[str, Badge]:
     _ = look.gettext
     return {
-        "launch": Badge(_("Launch"), icon="play", tooltip=_("Start it again from what it had committed.")),
-        "crash": Badge(_("Crash"), icon="bolt", tooltip=_("Destroy it at once. It keeps only what it had committed.")),
-        "freeze": Badge(
-            _("Freeze"), icon="moon", tooltip=_("Put it to sleep, like a laptop: no timers, nothing received.")
-        ),
-        "thaw": Badge(_("Thaw"), icon="sun", tooltip=_("Wake it.")),
-        "heal": Badge(_("Heal"), tooltip=_("Remove all of this link's faults.")),
-        "cut": Badge(_("Cut"), tooltip=_("Close the link so that both ends know.")),
-        "blackhole": Badge(_("Blackhole"), tooltip=_("Frames vanish, and nobody is told.")),
-        "hold": Badge(_("Hold"), tooltip=_("Frames wait, and arrive in order once the link is healed.")),
-        "delay": Badge(_("Delay"), tooltip=_("Add latency each way.")),
-        "drop": Badge(_("Drop"), tooltip=_("Lose the next matching frames.")),
-        "duplicate": Badge(_("Duplicate"), tooltip=_("Deliver the next matching frames twice.")),
-        "reorder": Badge(_("Reorder"), tooltip=_("Swap each of the next matching frames with the one after it.")),
+        name: Badge(_(verb.label), icon=verb.icon if verb.group == "node" else "", tooltip=_(verb.hint))
+        for name, verb in VERBS.items()
+        if verb.group in ("node", "link")
     }
 
 
@@ -65,8 +55,7 @@ def link_controls(link: str, options: FaultOptions, look: Look) -> list[Control]
 
 
 def _controls(look: Look, *offered: Action) -> list[Control]:
-    buttons = fault_buttons(look)
-    return [Control(action.verb, buttons[action.verb].text, (action,)) for action in offered]
+    return [Control(action.verb, look.gettext(VERBS[action.verb].label), (action,)) for action in offered]
 
 
 def heal_all(world: World) -> tuple[Action, ...]:

@@ -12,6 +12,7 @@ from anchorlab.viewmodel.control_room.event_log import Mark, Span, node_of
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.surface_labels import dotted, surface_title
 from anchorlab.viewmodel.truncation import one_line
+from anchorlab.viewmodel.verbs import VERBS
 
 _FRAME_CHARACTERS = 20_000
 
@@ -26,33 +27,18 @@ def duration_words(duration_ms: int) -> str:
 
 def fault_word(action: Action, look: Look) -> str:
     """What an action leaves behind: "crashed", "drop ack ×2"."""
-    _ = look.gettext
-    words = {
-        "launch": _("launched"),
-        "quit": _("not running"),
-        "crash": _("crashed"),
-        "freeze": _("frozen"),
-        "thaw": _("thawed"),
-        "cut": _("cut"),
-        "blackhole": _("blackholed"),
-        "hold": _("held"),
-        "heal": _("healed"),
-        "drop": _("drop"),
-        "duplicate": _("duplicate"),
-        "reorder": _("reorder"),
-        "edit_remote": _("edited elsewhere"),
-        "invalidate": _("barred"),
-    }
+    aftermath = VERBS[action.verb].aftermath
+    word = look.gettext(aftermath) if aftermath else action.verb
     match action:
         case actions.Delay():
             return "+" + duration_words(action.by_ms)
         case actions.OnFrames():
-            return f"{words[action.verb]} {action.frame}" + (f" ×{action.count}" if action.count > 1 else "")
+            return f"{word} {action.frame}" + (f" ×{action.count}" if action.count > 1 else "")
         case actions.Blackhole() | actions.Hold() if action.direction != "both":
-            return f"{words[action.verb]} {direction_names(look)[action.direction]}"
+            return f"{word} {direction_names(look)[action.direction]}"
         case actions.EditRemote() | actions.Invalidate():
-            return f"{one_line(action.key, 32)} {words[action.verb]}"
-    return words.get(action.verb, action.verb)
+            return f"{one_line(action.key, 32)} {word}"
+    return word
 
 
 def action_words(action: Action, look: Look) -> str:

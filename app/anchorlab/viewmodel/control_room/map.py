@@ -8,12 +8,12 @@ from msgspec import Struct
 
 from anchorlab.protocol.values import Anchor, Key
 from anchorlab.sim import actions
-from anchorlab.sim.actions import SURFACE_KINDS
+from anchorlab.sim.surface_kinds import surface_order
 from anchorlab.sim.world import World
 from anchorlab.viewmodel.control_room.event_log import EventLog, lasting_fault, place
 from anchorlab.viewmodel.control_room.labels import fault_word, node_title
 from anchorlab.viewmodel.look import Look
-from anchorlab.viewmodel.surface_labels import dotted, surface_kind
+from anchorlab.viewmodel.surface_labels import dotted
 from anchorlab.viewmodel.theme import anchor_tone
 
 SHOWN_ANCHORS = 3
@@ -54,11 +54,7 @@ class MapView(Struct, frozen=True):
 
 
 def in_surface_order(names: Iterable[str]) -> list[str]:
-    def order(name: str) -> tuple[int, int, str]:
-        kind = surface_kind(name)
-        return SURFACE_KINDS.index(kind) if kind in SURFACE_KINDS else len(SURFACE_KINDS), len(name), name
-
-    return sorted(names, key=order)
+    return sorted(names, key=surface_order)
 
 
 def surface_names(world: World) -> list[str]:

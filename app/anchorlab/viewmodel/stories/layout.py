@@ -6,8 +6,7 @@ from math import ceil
 from msgspec import Struct
 from msgspec.structs import replace
 
-from anchorlab.sim.actions import SURFACE_KINDS
-from anchorlab.viewmodel.surface_labels import surface_kind
+from anchorlab.sim.surface_kinds import kind_of, surface_order
 
 WIDTH, HEIGHT = 1280, 720
 MARGIN, GAP = 24, 16
@@ -15,9 +14,7 @@ TOP, BOTTOM = 52, 616  # above is the title, and below the caption
 MOVE_MS = 320
 LAB = "lab"
 
-_WIDTHS = {"desktop": 520, "avatar": 320, "web": 300}  # the least at which each looks its best
-_FOCUSED = {"desktop": (600, 1.35), "avatar": (440, 1.15), "web": (350, 1.25)}  # a width and a scale
-_LARGEST_SCALE, _DESKTOP_GROWTH, _TALLEST = 1.15, 260, 600
+_LARGEST_SCALE, _MOST_GROWTH, _TALLEST = 1.15, 260, 600
 _ASIDE_SCALE, _ASIDE_HEIGHT, _ASIDE_VEIL = 0.72, 500, 0.25
 _LAB_SIZE = (1232, 400)
 _MIDDLE = (TOP + BOTTOM) / 2
@@ -44,7 +41,7 @@ Slots = dict[str, Slot]
 
 def arrange(surfaces: Sequence[str], focus: str) -> Slots:
     """In a row, in a fixed order, so that a window that comes back has its old place."""
-    names = sorted(surfaces, key=lambda name: (SURFACE_KINDS.index(surface_kind(name)), name))
+    names = sorted(surfaces, key=surface_order)
     if focus == LAB:
         width, height = _LAB_SIZE
         lab = Slot(WIDTH / 2, BOTTOM - height / 2 if names else _MIDDLE, width, height, 1.0)
@@ -62,22 +59,22 @@ def _room(names: Sequence[str]) -> float:
 
 
 def _least(names: Sequence[str]) -> int:
-    return sum(_WIDTHS[surface_kind(name)] for name in names)
+    return sum(kind_of(name).stage_width for name in names)
 
 
 def _row(names: Sequence[str]) -> Slots:
-    """Spare room goes to desktops, the one kind that can use it."""
+    """Place the windows side by side, and give spare room to those that can use it."""
     scale = min(_LARGEST_SCALE, _room(names) / _least(names))
-    desktops = [name for name in names if surface_kind(name) == "desktop"]
-    extra = int(min(_DESKTOP_GROWTH, (_room(names) / scale - _least(names)) / (len(desktops) or 1)))
+    growing = [name for name in names if kind_of(name).grows]
+    extra = int(min(_MOST_GROWTH, (_room(names) / scale - _least(names)) / (len(growing) or 1)))
     height = min(round((BOTTOM - TOP) / scale), _TALLEST)
     return _centred(
-        {name: Slot(0, _MIDDLE, _least([name]) + extra * (name in desktops), height, scale) for name in names}
+        {name: Slot(0, _MIDDLE, _least([name]) + extra * (name in growing), height, scale) for name in names}
     )
 
 
 def _spotlight(names: Sequence[str], focus: str) -> Slots:
-    width, scale = _FOCUSED[surface_kind(focus)]
+    width, scale = kind_of(focus).focused_width, kind_of(focus).focused_scale
     others = _least([name for name in names if name != focus]) or 1
     aside = min(_ASIDE_SCALE, max(0.05, (_room(names) - width * scale) / others))
     slots = {name: Slot(0, _MIDDLE, _least([name]), _ASIDE_HEIGHT, aside, _ASIDE_VEIL) for name in names}

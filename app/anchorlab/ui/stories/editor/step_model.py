@@ -6,28 +6,16 @@ from msgspec.structs import replace
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor
 
-from anchorlab.scenario.format import Caption, Expect, Focus, Pause, Placed, Repeat, Screenshot, Wait, outline
+from anchorlab.scenario.format import Caption, Pause, Placed, outline
 from anchorlab.scenario.save.instructions import sentence_of
 from anchorlab.scenario.yaml_io.document import Copy
 from anchorlab.sim import actions
 from anchorlab.ui.stories.story import Story
 from anchorlab.ui.theme import font, icon
 from anchorlab.viewmodel.look import Look
-from anchorlab.viewmodel.surface_labels import surface_title
 from anchorlab.viewmodel.truncation import one_line
+from anchorlab.viewmodel.verbs import VERBS
 
-_ICONS: dict[Any, str] = {
-    Caption: "chat",
-    Pause: "pause",
-    Focus: "eye",
-    Screenshot: "copy",
-    Wait: "clock",
-    Expect: "check",
-    Repeat: "retry",
-    actions.Say: "send",
-    actions.Type: "edit",
-    actions.OnLink | actions.Crash | actions.Freeze: "bolt",
-}
 _Role = Qt.ItemDataRole
 
 
@@ -82,9 +70,7 @@ class StepModel(QAbstractListModel):
         if role == _Role.FontRole:
             return font(self._look, 13, bold=is_heading or number == self.current)
         if role == _Role.DecorationRole:
-            usual = next(
-                (name for kind, name in _ICONS.items() if isinstance(step, kind)), "ring" if step else "anchor"
-            )
+            usual = VERBS[step.verb].icon if step else "anchor"
             return icon("play" if number == self.current else usual, tokens.colour(tone), 14, 4)
         return None
 
@@ -93,16 +79,5 @@ class StepModel(QAbstractListModel):
         edited = {copy.field: edits[copy] for copy in self.copy_at(number) if copy in edits}
         if (placed := self.rows[number].placed) is None:
             return edited.get("title", self._story.title)
-        match step := replace(placed.step, **edited):
-            case Caption() | Pause():
-                return step.text or _("Pause")
-            case Focus(window="all"):
-                return _("Show every window.")
-            case Focus():
-                name = _("Control room") if step.window == "lab" else surface_title(step.window, self._look)
-                return _("Enlarge {window}.").format(window=name)
-            case Screenshot():
-                return _("Take the screenshot “{name}”.").format(name=step.name)
-            case Repeat():
-                return _("Repeat ×{times}:").format(times=step.times)
-        return sentence_of(step, self._look, self._titles)
+        step = replace(placed.step, **edited)
+        return sentence_of(step, self._look, self._titles) or _(VERBS[step.verb].label)

@@ -3,11 +3,11 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen
 
+from anchorlab.sim.surface_kinds import surface_kind
 from anchorlab.ui.theme import font, icon_pixmap
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.stories.layout import BOTTOM, HEIGHT, MARGIN, TOP, WIDTH, Slot
 from anchorlab.viewmodel.stories.slide import Slide
-from anchorlab.viewmodel.surface_labels import surface_kind
 
 SCREEN = QRectF(0, 0, WIDTH, HEIGHT)
 HINTS = (
