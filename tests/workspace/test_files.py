@@ -71,7 +71,8 @@ def test_a_file_that_cannot_be_trusted_is_refused_untouched(path, spoil, cause):
 
 def test_a_second_lab_is_told_so(path):
     with closing(open_workspace(path)):
-        second = anchorlab("conversations", "--workspace", path)
+        second = anchorlab("conversations", "trip", "--delete", "--workspace", path)
+        assert "mira\ttrip" in anchorlab("conversations", "--workspace", path).stdout
     assert (second.returncode, "open in another Anchor Lab" in second.stderr) == (2, True)
     assert "kai\twork\tactive" in anchorlab("conversations", "--workspace", path).stdout
 

@@ -31,7 +31,8 @@ async def until_signalled(work: Awaitable[None]) -> None:
 
     task = asyncio.ensure_future(work)
     if sys.platform != "win32":  # there, asyncio itself turns Ctrl+C into a cancellation
-        for number in (signal.SIGINT, signal.SIGTERM):
+        hang_up = [signal.SIGHUP] if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN else []  # as under nohup
+        for number in (signal.SIGINT, signal.SIGTERM, *hang_up):
             asyncio.get_running_loop().add_signal_handler(number, task.cancel)
     with suppress(asyncio.CancelledError):
         await task

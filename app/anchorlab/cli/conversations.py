@@ -10,7 +10,7 @@ from anchorlab.cli.exits import refuse
 from anchorlab.sim import conversations
 from anchorlab.sim.actions import DEFAULT_AGENT, CannotApply
 from anchorlab.workspace.database import StorageError
-from anchorlab.workspace.files import WorkspaceError, default_path, open_workspace
+from anchorlab.workspace.files import WorkspaceError, default_path, open_workspace, read_workspace
 
 
 def command(
@@ -26,8 +26,9 @@ def command(
         refuse(f"There is no workspace at {path}.")
     if (delete and rename is not None) or (name is None and (delete or rename is not None)):
         refuse("Name one conversation, and give either --rename or --delete.")
+    changes_it = delete or rename is not None
     try:
-        with closing(open_workspace(path)) as opened:
+        with closing(open_workspace(path) if changes_it else read_workspace(path)) as opened:
             if name is None:
                 for anchor in conversations.conversations_in(opened):
                     print(anchor.agent_id, anchor.conversation_id, anchor.status, anchor.metadata.title, sep="\t")

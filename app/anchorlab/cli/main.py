@@ -2,6 +2,7 @@
 
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 
 import typer
 
@@ -25,6 +26,8 @@ _HELP = "One AI conversation across a desktop chat, an avatar and a web panel. W
 
 def main() -> None:
     arguments = sys.argv[1:]
+    if isinstance(sys.stdout, TextIOWrapper):  # a file or a pipe gets UTF-8, whatever the system's code page
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
     if arguments == ["--version"]:
         from importlib.metadata import version
 

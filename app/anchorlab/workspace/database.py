@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext, suppress
 from functools import cache
 from pathlib import Path
 from types import TracebackType
@@ -9,6 +10,7 @@ from typing import Any
 
 from peewee import SqliteDatabase
 
+from anchorlab.workspace.checkpointer import Checkpointer
 from anchorlab.workspace.migrations import create
 
 _WAL_FLAGS = slice(18, 20)  # the header bytes that mark a WAL file, which memory cannot be
@@ -25,6 +27,7 @@ class Workspace:
         self._databases = [database] if lock is None else [database, lock]
         self._connection: sqlite3.Connection = database.connection()
         self._after_commit: list[tuple[Callable[..., object], tuple[object, ...]]] = []
+        self._checkpointer = Checkpointer(path) if path else None
 
     @classmethod
     def in_memory(cls, image: bytes | None = None) -> "Workspace":
@@ -34,17 +37,21 @@ class Workspace:
         return cls(database)
 
     def image(self) -> bytes:
-        image = bytearray(self._connection.serialize())
-        image[_WAL_FLAGS] = b"\1\1"
-        return bytes(image)
+        return image_of(self._connection)
 
     def scrub(self) -> None:
-        """Leave no trace of deleted rows in free pages or in the log."""
-        with self.transaction():
-            self._connection.execute("VACUUM")
-            self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        """Leave no trace of deleted rows in the file or its log. Call it outside a transaction; it never fails.
+
+        SQLite zeroes rows as it deletes them. Rebuilding the file also drops older copies, where the disk has room.
+        """
+        with self._checkpointer.busy if self._checkpointer else nullcontext():
+            for statement in ("VACUUM", "PRAGMA wal_checkpoint(TRUNCATE)"):
+                with suppress(sqlite3.OperationalError):
+                    self._connection.execute(statement)
 
     def close(self) -> None:
+        if self._checkpointer:
+            self._checkpointer.stop()
         for database in self._databases:
             database.close()
 
@@ -82,6 +89,8 @@ class Workspace:
             if error is None and self._connection.in_transaction:
                 self._connection.commit()
                 self.failure = ""
+                if self._checkpointer:
+                    self._checkpointer.schedule()
         except sqlite3.OperationalError as failure:
             error = failure
         if error is None:
@@ -97,6 +106,13 @@ class Workspace:
         if not self._connection.in_transaction:
             self._connection.execute("BEGIN")
         return self._connection
+
+
+def image_of(connection: sqlite3.Connection) -> bytes:
+    """Serialise a database in a form that can be opened in memory."""
+    image = bytearray(connection.serialize())
+    image[_WAL_FLAGS] = b"\1\1"
+    return bytes(image)
 
 
 @cache

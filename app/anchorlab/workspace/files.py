@@ -8,7 +8,7 @@ from pathlib import Path
 import peewee
 
 from anchorlab.preferences import Preferences
-from anchorlab.workspace.database import Workspace
+from anchorlab.workspace.database import Workspace, image_of
 from anchorlab.workspace.migrations import APPLICATION_ID, MIGRATIONS, Migration, create, upgrade
 
 _SQLITE_MAGIC = b"SQLite format 3\0"
@@ -44,16 +44,36 @@ def open_workspace(path: Path, migrations: Sequence[Migration] = MIGRATIONS) -> 
     return Workspace(database, path, lock)
 
 
-def open_image(image: bytes) -> Workspace:
-    """A workspace in memory from an image that came from outside, such as a bug bundle's."""
-    _check_header(image, "The saved state", len(MIGRATIONS) + 1)
+def read_workspace(path: Path) -> Workspace:
+    """Copy the file at `path` into memory. Nothing is written, so it may be read-only, or open in a lab."""
+    path = path.resolve()
+    # Even to read, SQLite makes side files unless it is told that the file cannot change.
+    mode = "mode=ro" if Path(f"{path}-wal").exists() else "immutable=1"
+    try:
+        _check_file(path, len(MIGRATIONS) + 1)
+        if not path.stat().st_size:
+            return Workspace.in_memory()
+        with closing(sqlite3.connect(f"{path.as_uri()}?{mode}", uri=True)) as connection:
+            connection.execute("SELECT 1 FROM sqlite_master")  # `serialize` would not name the cause of a failure
+            image = image_of(connection)
+    except (OSError, sqlite3.OperationalError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise WorkspaceError(f"{path} cannot be read ({cause}).") from error
+    except sqlite3.DatabaseError as error:
+        raise WorkspaceError(f"{path} is damaged ({error}). It was left as it is.") from error
+    return open_image(image, str(path))
+
+
+def open_image(image: bytes, name: str = "The saved state") -> Workspace:
+    """Make a workspace in memory from an image that came from outside, such as a bug report's."""
+    _check_header(image, name, len(MIGRATIONS) + 1)
     with closing(peewee.SqliteDatabase(":memory:")) as database:
         try:
             database.connection().deserialize(image)
             _check_pages(database)
             upgrade(database)
         except (peewee.DatabaseError, sqlite3.DatabaseError) as error:
-            raise WorkspaceError(f"The saved state is damaged ({error}).") from error
+            raise WorkspaceError(f"{name} is damaged ({error}).") from error
         return Workspace.in_memory(database.connection().serialize())
 
 
@@ -113,3 +133,5 @@ def _prepare(database: peewee.SqliteDatabase, path: Path, migrations: Sequence[M
         upgrade(database, migrations)
     database.pragma("journal_mode", "wal")
     database.pragma("synchronous", "full")
+    database.pragma("fullfsync", "on")  # on macOS, a plain fsync leaves the data in the drive's cache
+    database.pragma("secure_delete", "on")
