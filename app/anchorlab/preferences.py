@@ -7,6 +7,8 @@ from typing import Literal
 import msgspec
 from platformdirs import user_config_path, user_data_path
 
+from anchorlab.fileio import write_atomically
+
 _log = logging.getLogger(__name__)
 
 
@@ -40,7 +42,6 @@ class Preferences(msgspec.Struct, omit_defaults=True):
         for name, value in changes.items():
             setattr(self, name, value)
         try:
-            _file().parent.mkdir(parents=True, exist_ok=True)
-            _file().write_bytes(msgspec.json.encode(self))
+            write_atomically(_file(), msgspec.json.encode(self))
         except OSError as error:
             _log.warning("That choice will not outlast this run: %s", error)

@@ -6,13 +6,14 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from anchorlab.fileio import replacing
 from anchorlab.scenario.format import Screenshot, expand
 from anchorlab.scenario.player import Player
 from anchorlab.scenario.runner import Outcome
 from anchorlab.scenario.save.bundle import open_runner
 from anchorlab.ui.hermetic import pin_environment
 from anchorlab.viewmodel.look import Look
-from anchorlab.viewmodel.stories.formats import FORMATS, Format, partial_of
+from anchorlab.viewmodel.stories.formats import FORMATS, Format
 from anchorlab.viewmodel.stories.layout import MOVE_MS
 
 if TYPE_CHECKING:
@@ -39,18 +40,13 @@ class StoryFailed(Exception):
 def export(story: Path, output: Path, look: Look, progress: Progress) -> float:
     """Returns the seconds that the story takes to show. It starts Qt, so call it in a process that has not."""
     kind = _format_of(output)
-    partial = partial_of(output, os.getpid())
     try:
-        partial.touch()
-        dry_run = Player(open_runner(story))
-        frames = _dry_run(dry_run, kind, progress)
-        _write_clip(Player(open_runner(story)), partial, output.suffix.lower(), look, progress, frames, dry_run)
-        partial.replace(output)
+        with replacing(output) as partial:
+            dry_run = Player(open_runner(story))
+            frames = _dry_run(dry_run, kind, progress)
+            _write_clip(Player(open_runner(story)), partial, output.suffix.lower(), look, progress, frames, dry_run)
     except OSError as error:
         raise ExportError(f"{output}: cannot be written: {error.strerror}") from error
-    finally:
-        if partial.exists():
-            partial.unlink()
     return frames / (kind.rate or _DRY_RUN_RATE)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from anchorlab.fileio import write_atomically
+from anchorlab.fileio import discard_partials, write_atomically
 from anchorlab.testing.results import Case
 
 
@@ -18,10 +18,10 @@ def unused_baselines(folder: Path, used: Iterable[str]) -> list[str]:
     return sorted({path.as_posix() for path in folder.glob("*.png")} - set(used))
 
 
-def discard_partials(case: Case, process_id: int | None) -> None:
-    """What `write_whole` leaves beside the baselines if its process is killed."""
-    for partial in case.baselines.glob(f"*/.{process_id}.partial"):
-        partial.unlink()
+def discard_partial_baselines(case: Case, process_id: int) -> None:
+    """Remove what a killed worker left beside the baselines."""
+    for folder in case.baselines.glob("*/"):
+        discard_partials(folder, process_id)
 
 
 def image_name(png: bytes) -> str:

@@ -16,7 +16,7 @@ from threading import Thread
 from typing import Any
 
 from anchorlab.testing.case import abandoned, run_case
-from anchorlab.testing.files import discard_partials
+from anchorlab.testing.files import discard_partial_baselines
 from anchorlab.testing.results import Case, Result, Settings
 from anchorlab.ui.hermetic import pin_environment
 
@@ -82,8 +82,8 @@ class Worker:
         if self._process is not None:
             self._process.kill()
             self._process.join()
-            if self._settings.update:
-                discard_partials(self._case, self._process.pid)
+            if self._settings.update and self._process.pid:
+                discard_partial_baselines(self._case, self._process.pid)
             self._process = None
             self.pipe.close()
 

@@ -4,6 +4,7 @@ import shutil
 import pytest
 from tests.helpers.scenarios import ROOT
 
+from anchorlab.fileio import partial_of
 from anchorlab.scenario.checklist.checklist import EXAMPLE, RESULTS_NAME, Checklist, ChecklistError
 from anchorlab.scenario.checklist.results_page import checklist_page
 from anchorlab.scenario.save.bundle import open_runner
@@ -72,7 +73,7 @@ def test_results_that_cannot_be_read_are_left_alone(folder, content, cause):
 
 def test_a_verdict_that_was_not_stored_does_not_show(folder):
     checklist = Checklist(folder)
-    (folder / f".{os.getpid()}.partial").symlink_to("/dev/full")
+    partial_of(folder / RESULTS_NAME, os.getpid()).symlink_to("/dev/full")
     with pytest.raises(ChecklistError, match="No space left"):
         checklist.judge(0, "pass")
     assert checklist.status(0) == "open"

@@ -5,7 +5,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from tests.helpers.scenarios import ROOT
 
-from anchorlab.scenario.checklist.checklist import Checklist
+from anchorlab.fileio import partial_of
+from anchorlab.scenario.checklist.checklist import RESULTS_NAME, Checklist
 from anchorlab.scenario.save.bundle import open_runner, read_bundle
 from anchorlab.viewmodel.look import Look
 
@@ -127,7 +128,7 @@ def test_the_panel_follows_the_look_and_notices_another_run(tester, tmp_path):
 @pytest.mark.skipif(not os.access("/dev/full", os.W_OK), reason="needs a device that is always full")
 def test_a_verdict_that_cannot_be_stored_says_so_and_stays(tester, tmp_path):
     tester.open_cases(folder := write_cases(tmp_path / "cases", 2))
-    (folder / f".{os.getpid()}.partial").symlink_to("/dev/full")
+    partial_of(folder / RESULTS_NAME, os.getpid()).symlink_to("/dev/full")
     tester.click("pass")
     assert (tester.case, tester.find("pass").isChecked()) == ("1. Case 1", False)
     assert "No space left" in tester.text_of("case-text")

@@ -15,6 +15,7 @@ from yarl import URL
 
 from anchorlab.agents.builtin import profiles_with
 from anchorlab.clock import Clock, Timers
+from anchorlab.fileio import write_atomically
 from anchorlab.gateway.client.socket_channel import SocketChannel, greet, wire_url
 from anchorlab.gateway.errors import Refusing, Unanswered
 from anchorlab.gateway.wire import codec
@@ -93,10 +94,7 @@ class StandaloneSurface:
                 raise
             hello = codec.Hello(codec.VERSION, known.surface, wall_time_ms(), 1.0)
         if known is None:
-            fresh = file.with_suffix(".new")
-            fresh.touch(mode=0o600)
-            fresh.write_bytes(msgspec.json.encode(Identity(key, hello.surface)))
-            fresh.replace(file)
+            write_atomically(file, msgspec.json.encode(Identity(key, hello.surface)), private=True)
         elif known.surface != hello.surface:
             raise Refusing(f"{file.parent} holds the drafts of {known.surface} in another lab. Choose another folder.")
         self.name = hello.surface

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSaveFile
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem
 
+from anchorlab.fileio import write_atomically
 from anchorlab.protocol import limits
 from anchorlab.protocol.values import Anchor
 from anchorlab.sim import conversations
@@ -110,10 +110,10 @@ class ConversationsDialog(Dialog):
         ask_for_file(self, title, "Markdown (*.md)", self._export, f"{name}.md")
 
     def _export(self, path: Path) -> None:
-        file = QSaveFile(str(path))  # whole or untouched
-        if file.open(QSaveFile.OpenModeFlag.WriteOnly):
-            file.write(conversations.export_conversation(self._workspace, self._chosen.conversation).encode())
-        if file.isOpen() and file.commit():
-            self._lab.tell(self.look.gettext("Exported to {path}").format(path=path), "ok")
+        text = conversations.export_conversation(self._workspace, self._chosen.conversation)
+        try:
+            write_atomically(path, text.encode(), make_folder=False)
+        except OSError as error:
+            self.refuse(f"{path}: {error.strerror}")
         else:
-            self.refuse(f"{path}: {file.errorString()}")
+            self._lab.tell(self.look.gettext("Exported to {path}").format(path=path), "ok")

@@ -1,7 +1,6 @@
 """The kinds of file that a story can be exported as."""
 
 from importlib.util import find_spec
-from pathlib import Path
 from typing import NamedTuple
 
 
@@ -19,8 +18,3 @@ class Format(NamedTuple):
 
 
 FORMATS = {".mp4": Format(1920, 30), ".gif": Format(960, 10), ".html": Format(1920, 0)}
-
-
-def partial_of(output: Path, process_id: int) -> Path:
-    """Where that process writes until the file is whole. Whoever kills the process removes it."""
-    return output.with_name(f".anchorlab-export-{process_id}.partial")

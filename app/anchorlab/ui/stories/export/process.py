@@ -7,8 +7,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QProcess, Signal
 
+from anchorlab.fileio import partial_of
 from anchorlab.viewmodel.look import Look
-from anchorlab.viewmodel.stories.formats import partial_of
 
 _CAUSE_CHARACTERS = 600
 _NICENESS = 10  # a demo that goes on meanwhile comes first
