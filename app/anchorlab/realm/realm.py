@@ -11,14 +11,15 @@ from anchorlab.protocol import frames, limits
 from anchorlab.protocol.channel import Channel
 from anchorlab.protocol.events import Frame
 from anchorlab.protocol.realm_frames import Append, MemoryNotice, Replicate, ThreadPage, Verdict
+from anchorlab.protocol.sizes import Sizes
 from anchorlab.protocol.values import Key
 from anchorlab.realm.store import RealmStore, RemoteFact
 from anchorlab.workspace.database import StorageError, Workspace
 
 
 class Realm:
-    def __init__(self, workspace: Workspace, timers: Timers) -> None:
-        self._store, self._timers = RealmStore(workspace), timers
+    def __init__(self, workspace: Workspace, timers: Timers, sizes: Sizes) -> None:
+        self._store, self._timers, self._sizes = RealmStore(workspace), timers, sizes
         self.notices = {notice.request_id: notice for notice in self._store.notices.rows()}  # unacknowledged
         self._last_number = max((notice.number for notice in self.notices.values()), default=0)
         self._channel: Channel | None = None
@@ -61,7 +62,7 @@ class Realm:
             case Replicate():
                 return self._judge(frame)
             case frames.History():
-                older = self._store.messages.before(frame.conversation, frame.before, limits.PAGE_MESSAGES)
+                older = self._store.messages.before(frame.conversation, frame.before, self._sizes.page)
                 return ThreadPage(frame.request_id, older)
             case frames.Ack() if frame.request_id in self.notices:
                 self._store.notices.delete(self.notices[frame.request_id].number)

@@ -2,7 +2,6 @@
 
 from msgspec.structs import replace
 
-from anchorlab.protocol import limits
 from anchorlab.protocol.frames import Page, Snapshot
 from anchorlab.protocol.values import Anchor, Message, Record, Speech, Turn
 from anchorlab.runtime.feed import Feed
@@ -17,7 +16,7 @@ class Conversation:
     def __init__(self, services: Services, anchor: Anchor) -> None:
         parts = services.parts
         self.key = anchor.conversation
-        self.feed = parts[Feed](anchor, services.epoch, services.hooks)
+        self.feed = parts[Feed](anchor, services.epoch, services.hooks, services.sizes.buffer)
         self.transcript = Transcript(services, self.key, self.feed)
         self.memory = parts[MemoryBank](services, self.key, self.feed)
         self.turns = parts[Turns](services, self.key, self.feed, self.transcript, self.memory)
@@ -25,7 +24,7 @@ class Conversation:
 
     def snapshot(self, request_id: str) -> Snapshot:
         running, presentation = self.turns.running, self.turns.presentation
-        rows = self.transcript.last(limits.PAGE_MESSAGES)
+        rows = self.transcript.last(self._services.sizes.page)
         if running is not None and running.row.position < rows[0].position:  # its reply needs a place to go
             rows = self._store.messages.between(self.key, running.row.position, END)
         messages = [row.message for row in rows]
@@ -50,7 +49,7 @@ class Conversation:
     def page(self, request_id: str, from_realm: list[Message], held: list[MessageRow]) -> Page:
         """`held` is what the runtime had when it asked Realm, which may have lacked some of it."""
         merged = {message.position: message for message in (*from_realm, *(row.message for row in held))}
-        messages = [merged[position] for position in sorted(merged)[-limits.PAGE_MESSAGES :]]
+        messages = [merged[position] for position in sorted(merged)[-self._services.sizes.page :]]
         turns, records = self._about(messages)
         now_held = self._store.messages.between(self.key, *_span(messages))
         return Page(request_id, messages, turns, [row.position for row in now_held if not row.stored], records)

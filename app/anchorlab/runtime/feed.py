@@ -4,7 +4,6 @@ from collections import deque
 from itertools import islice
 from typing import Any
 
-from anchorlab.protocol import limits
 from anchorlab.protocol.channel import Channel
 from anchorlab.protocol.events import Event
 from anchorlab.protocol.observer import Hooks
@@ -12,12 +11,12 @@ from anchorlab.protocol.values import Anchor, Cursor, Turn
 
 
 class Feed:
-    def __init__(self, anchor: Anchor, epoch: int, hooks: Hooks) -> None:
+    def __init__(self, anchor: Anchor, epoch: int, hooks: Hooks, buffer_events: int) -> None:
         self.anchor_id = anchor.conversation_anchor_id
         self.epoch, self.sequence = epoch, 0
         self.followers: dict[str, Channel] = {}
         self._agent_id, self._hooks = anchor.agent_id, hooks
-        self._buffer: deque[Event] = deque(maxlen=limits.REPLAY_EVENTS)
+        self._buffer: deque[Event] = deque(maxlen=buffer_events)
 
     @property
     def cursor(self) -> Cursor:

@@ -5,7 +5,7 @@ from random import Random
 
 from msgspec.structs import replace
 
-from anchorlab.protocol import frames, limits, refusals
+from anchorlab.protocol import frames, refusals
 from anchorlab.protocol.channel import Channel, Dial
 from anchorlab.protocol.dialer import PatientDialer
 from anchorlab.protocol.events import Frame
@@ -49,7 +49,7 @@ class Replicator:
         if not self.dialer.live and self.dialer.failures:
             raise refusals.Refused(refusals.REALM_AWAY)
         asked = frames.History(self._next_id(), *conversation.key, before=request.before)
-        held = conversation.transcript.last(limits.PAGE_MESSAGES, request.before)
+        held = conversation.transcript.last(self._services.sizes.page, request.before)
         self._paging[asked.request_id] = channel, request.request_id, held
         self.dialer.request(asked)
 

@@ -10,6 +10,7 @@ from anchorlab.protocol.events import Frame
 from anchorlab.protocol.observer import Hooks
 from anchorlab.protocol.parts import Parts
 from anchorlab.protocol.refusals import Refused
+from anchorlab.protocol.sizes import Sizes
 from anchorlab.protocol.values import BusyPolicy
 from anchorlab.runtime.anchors import Anchors
 from anchorlab.runtime.connections import SurfaceConnection, SurfaceConnections
@@ -29,6 +30,7 @@ class Runtime:
         hooks: Hooks,
         agents: Agents,
         busy: BusyPolicy,
+        sizes: Sizes,
         parts: Parts,
         dial_realm: Dial,
         random: Random,
@@ -36,7 +38,7 @@ class Runtime:
         store = RuntimeStore(workspace)
         with workspace.transaction():
             self.epoch = store.count(epochs=1).epoch
-        services = Services(store, timers, hooks, agents, parts, busy, self.epoch)
+        services = Services(store, timers, hooks, agents, parts, busy, sizes, self.epoch)
         self.directory = services.directory = Directory(store, agents, timers)
         self.anchors = services.anchors = parts[Anchors](services)
         self.replicator = services.replicator = Replicator(services, dial_realm, random)

@@ -7,6 +7,7 @@ from anchorlab.clock import Timers
 from anchorlab.protocol.agent import Agents
 from anchorlab.protocol.observer import Hooks
 from anchorlab.protocol.parts import Parts
+from anchorlab.protocol.sizes import Sizes
 from anchorlab.protocol.values import BusyPolicy
 from anchorlab.runtime.store import RuntimeStore
 
@@ -24,6 +25,7 @@ class Services:
     agents: Agents
     parts: Parts
     busy: BusyPolicy
+    sizes: Sizes
     epoch: int
     anchors: "Anchors" = field(init=False)
     directory: "Directory" = field(init=False)

@@ -7,13 +7,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from anchorlab.protocol import events, limits, refusals
+from anchorlab.protocol import events, refusals
 from anchorlab.protocol.values import Anchor, Key, Message, Turn
 from anchorlab.runtime.feed import Feed
 from anchorlab.runtime.services import Services
 from anchorlab.runtime.store import END, Head, MessageRow
-
-TAIL_POSITIONS = 2 * limits.PAGE_MESSAGES  # a page, even if no turn in it left a reply
 
 
 class Transcript:
@@ -36,7 +34,7 @@ class Transcript:
 
     def begin(self, turn: Turn) -> None:
         head = self.head
-        floor = max(head.floor, turn.position - TAIL_POSITIONS)
+        floor = max(head.floor, turn.position - self._services.sizes.tail_positions)
         for row in self._store.messages.between(self._conversation, head.floor, floor):
             if row.stored:
                 self._store.messages.delete(*self._conversation, row.position)

@@ -137,7 +137,7 @@ class Turns:
         self.running = Running(row, self._feed, now_ms)
         self.running.feed.emit(now_ms, events.TurnStarted, row.turn, now_ms)
         self.presentation.begin(self.running.feed)
-        *earlier, message = [held.message for held in self._transcript.last(limits.PROMPT_MESSAGES, row.position + 1)]
+        *earlier, message = [held.message for held in self._transcript.last(services.sizes.prompt, row.position + 1)]
         anchor = services.directory.anchors[self._conversation]
         prompt = Prompt(anchor, row.turn, earlier, message, self._memory.recall(), row.script)
         for hook in services.hooks.prompted:

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from anchorlab.protocol.sizes import Sizes
 from anchorlab.protocol.values import LOCAL_USER, Message, Turn, message_id_of, turn_id_of
 from anchorlab.realm.store import RealmStore
 from anchorlab.runtime.anchors import new_anchor
 from anchorlab.runtime.store import Head, MessageRow, RuntimeStore, TurnRow
-from anchorlab.runtime.transcript import TAIL_POSITIONS
 from anchorlab.sim.setup import History
 from anchorlab.workspace.database import Workspace
 
@@ -46,13 +46,13 @@ class _Thread:
             yield Message(turn_id_of(message_id, 1) if is_reply else message_id, position, text, _ORIGIN, at_ms)
 
 
-def preload(workspace: Workspace, history: History, now_ms: int) -> None:
+def preload(workspace: Workspace, history: History, now_ms: int, sizes: Sizes) -> None:
     runtime, key = RuntimeStore(workspace), (history.agent, history.conversation)
     with workspace.transaction():
         anchor = new_anchor(runtime, key, LOCAL_USER, history.title, now_ms)
         thread = _Thread(history, f"earlier-{anchor.metadata.ordinal}", now_ms)
         next_position = thread.count + thread.count % 2
-        floor = max(0, next_position - 2 - TAIL_POSITIONS)
+        floor = max(0, next_position - 2 - sizes.tail_positions)
         tail = list(thread.messages(floor))
         if tail:
             anchor = replace(

@@ -6,6 +6,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from anchorlab.agents.profile import AgentId, AgentProfile, Prose
+from anchorlab.protocol.sizes import Sizes
 from anchorlab.protocol.values import BusyPolicy
 from anchorlab.sim.actions import DEFAULT_AGENT
 
@@ -35,3 +36,4 @@ class Setup(Struct, frozen=True, omit_defaults=True):
     agents: tuple[AgentProfile, ...] = ()
     history: tuple[History, ...] = ()
     start_ms: int = SCENARIO_START_MS
+    sizes: Sizes = Sizes()

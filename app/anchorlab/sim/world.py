@@ -41,7 +41,7 @@ class World:
         self._parts = parts_with(setup.flaws)
         self._timers: dict[str, Timers] = {}
         for history in setup.history:
-            preload(workspace, history, setup.start_ms)
+            preload(workspace, history, setup.start_ms, setup.sizes)
         self.monitor = Monitor(self)
         self._launch_realm()
         self._launch_runtime()
@@ -139,13 +139,21 @@ class World:
         self.model_agent = ModelAgent(self.profiles, self.model_agent.model)
         random, dial = Random(f"{self.setup.seed} runtime {self.elapsed_ms}"), self.link("realm").dial
         self.runtime = Runtime(
-            self.workspace, timers, self.hooks, self.model_agent, self.setup.busy, self._parts, dial, random
+            self.workspace,
+            timers,
+            self.hooks,
+            self.model_agent,
+            self.setup.busy,
+            self.setup.sizes,
+            self._parts,
+            dial,
+            random,
         )
         self.runtime.start()
 
     def _launch_realm(self) -> None:
         timers = self._timers["realm"] = Timers(self.clock)
-        self.realm = self._parts[Realm](self.workspace, timers)
+        self.realm = self._parts[Realm](self.workspace, timers, self.setup.sizes)
 
     def _crash(self, node: str) -> None:
         if not self.is_running(node):

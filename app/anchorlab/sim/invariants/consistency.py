@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from anchorlab.protocol import events, frames, limits
+from anchorlab.protocol import events, frames
 from anchorlab.sim import actions
 from anchorlab.sim.invariants.base import Invariant, on_applied, quote
 from anchorlab.sim.invariants.ledger import GLANCE_PARTS, Ledger, as_of, glance_at
@@ -98,7 +98,7 @@ class Agreement(Invariant):
     def _agrees_in_full(self, client: SurfaceClient, thread: Thread, ledger: Ledger) -> None:
         self._agrees_at_a_glance(client, ledger, None)
         self._has_no_hole(client, thread, ledger, thread.messages)
-        if thread.has_older and len(thread.messages) < limits.PAGE_MESSAGES:
+        if thread.has_older and len(thread.messages) < self.world.setup.sizes.page:
             self._differs(client, thread, f"it has {len(thread.messages)} messages", "it should have a whole page")
         for what, here, there in _details(thread, ledger):
             if here != there:
