@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from anchorlab.protocol import positions
 from anchorlab.protocol.lifecycles import TURN_ENDINGS, TurnState, WriteState
 
 Key = tuple[str, str]  # (agent_id, conversation_id)
@@ -60,7 +61,7 @@ class Anchor(Scoped, frozen=True):
 
 
 class Message(Struct, frozen=True, omit_defaults=True):
-    """The nth user message has position 2n and its reply 2n + 1, so a thread is ordered by turn."""
+    """A user's message or a reply. `positions` says where each stands."""
 
     message_id: str
     position: int
@@ -72,7 +73,7 @@ class Message(Struct, frozen=True, omit_defaults=True):
 
     @property
     def from_user(self) -> bool:
-        return self.position % 2 == 0
+        return positions.is_user(self.position)
 
 
 def message_id_of(sender: str, number: int) -> str:

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from anchorlab.protocol import positions
 from anchorlab.protocol.frames import Page, Snapshot
 from anchorlab.protocol.values import Anchor, Message, Record, Speech, Turn
 from anchorlab.runtime.feed import Feed
@@ -56,7 +57,7 @@ class Conversation:
 
     def _about(self, messages: list[Message]) -> tuple[list[Turn], list[Record]]:
         first, end = _span(messages)
-        latest = {row.position: row.turn for row in self._store.turns.between(self.key, first // 2 * 2, end)}
+        latest = {row.position: row.turn for row in self._store.turns.between(self.key, positions.turn_of(first), end)}
         return list(latest.values()), self._store.records.between(self.key, first, end)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from anchorlab.protocol import events, refusals
+from anchorlab.protocol import events, positions, refusals
 from anchorlab.protocol.values import Anchor, Key, Message, Turn
 from anchorlab.runtime.feed import Feed
 from anchorlab.runtime.services import Services
@@ -27,7 +27,7 @@ class Transcript:
         changes: dict[str, Any] = {"last_message_id": message.message_id}
         if message.position == 0:
             changes["metadata"] = replace(head.anchor.metadata, began_on=message.origin)
-        next_position = max(head.next_position, message.position // 2 * 2 + 2)
+        next_position = max(head.next_position, positions.after(message.position))
         self._save(replace(head, next_position=next_position), **changes)
         self._store.messages.put(self._conversation, MessageRow(message, stored=False))
         self._store.workspace.after_commit(self._services.replicator.append, self._conversation, message)

@@ -7,7 +7,7 @@ from collections import deque
 
 from msgspec.structs import replace
 
-from anchorlab.protocol import events, limits, refusals
+from anchorlab.protocol import events, limits, positions, refusals
 from anchorlab.protocol.agent import Chunk, Prompt
 from anchorlab.protocol.lifecycles import TurnState
 from anchorlab.protocol.refusals import Refused
@@ -156,7 +156,7 @@ class Turns:
                 self._workspace.after_commit(self.presentation.finish, running.feed)
                 self._commit_reply(running, stopped=False)
                 for key, value in (chunk.remember or {}).items():
-                    self._memory.write(key, value, turn.origin, turn.turn_id, turn.position + 1)
+                    self._memory.write(key, value, turn.origin, turn.turn_id, positions.reply_to(turn.position))
                 self._end(running, "completed")
         except StorageError:
             self._services.timers.call_later(limits.RESEND_MS, self._conclude, running, chunk)
@@ -169,7 +169,9 @@ class Turns:
 
     def _commit_reply(self, running: Running, stopped: bool) -> None:
         turn, stream, now_ms = running.row.turn, running.stream, self._clock.now_ms
-        reply = Message(turn.turn_id, turn.position + 1, stream.text, turn.origin, now_ms, stream.reasoning, stopped)
+        reply = Message(
+            turn.turn_id, positions.reply_to(turn.position), stream.text, turn.origin, now_ms, stream.reasoning, stopped
+        )
         self._transcript.add(reply)
         self._workspace.after_commit(running.feed.emit, now_ms, events.MessageCommitted, reply)
 

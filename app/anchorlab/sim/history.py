@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from anchorlab.protocol import positions
 from anchorlab.protocol.sizes import Sizes
 from anchorlab.protocol.values import LOCAL_USER, Message, Turn, message_id_of, turn_id_of
 from anchorlab.realm.store import RealmStore
@@ -23,20 +24,20 @@ _EXCHANGES = (
 
 class _Thread:
     def __init__(self, history: History, sender: str, now_ms: int) -> None:
-        self.count = 2 * history.turns + len(history.messages)
+        self.count = positions.PER_TURN * history.turns + len(history.messages)
         self.start_ms = now_ms - self.count * _GAP_MS
         self._history, self._sender = history, sender
 
     def turn(self, position: int) -> Turn:
-        message_id = message_id_of(self._sender, position // 2 + 1)
-        if position + 1 < self.count:
+        message_id = message_id_of(self._sender, positions.exchange(position) + 1)
+        if positions.reply_to(position) < self.count:
             return Turn(message_id, position, 1, _ORIGIN, "completed")
         return Turn(message_id, position, 1, _ORIGIN, "interrupted", "restart")
 
     def messages(self, first: int = 0) -> Iterator[Message]:
-        generated = 2 * self._history.turns
+        generated = positions.PER_TURN * self._history.turns
         for position in range(first, self.count):
-            number, is_reply = divmod(position, 2)
+            number, is_reply = positions.exchange(position), not positions.is_user(position)
             if position < generated:
                 text = _EXCHANGES[number % len(_EXCHANGES)][is_reply].format(number + 1)
             else:
@@ -51,8 +52,9 @@ def preload(workspace: Workspace, history: History, now_ms: int, sizes: Sizes) -
     with workspace.transaction():
         anchor = new_anchor(runtime, key, LOCAL_USER, history.title, now_ms)
         thread = _Thread(history, f"earlier-{anchor.metadata.ordinal}", now_ms)
-        next_position = thread.count + thread.count % 2
-        floor = max(0, next_position - 2 - sizes.tail_positions)
+        next_position = positions.after(thread.count - 1)
+        last_turn = next_position - positions.PER_TURN
+        floor = max(0, last_turn - sizes.tail_positions)
         tail = list(thread.messages(floor))
         if tail:
             anchor = replace(
@@ -60,10 +62,12 @@ def preload(workspace: Workspace, history: History, now_ms: int, sizes: Sizes) -
                 created_at=thread.start_ms,
                 updated_at=tail[-1].at_ms,
                 last_message_id=tail[-1].message_id,
-                last_turn_id=thread.turn(next_position - 2).turn_id,
+                last_turn_id=thread.turn(last_turn).turn_id,
                 metadata=replace(anchor.metadata, began_on=_ORIGIN),
             )
         runtime.heads.put(key, Head(anchor, next_position, floor))
-        runtime.turns.put_many(key, (TurnRow(thread.turn(position)) for position in range(0, thread.count, 2)))
+        runtime.turns.put_many(
+            key, (TurnRow(thread.turn(position)) for position in range(0, thread.count, positions.PER_TURN))
+        )
         runtime.messages.put_many(key, (MessageRow(message, stored=True) for message in tail))
         RealmStore(workspace).messages.put_many(key, thread.messages())

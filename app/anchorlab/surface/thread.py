@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
-from anchorlab.protocol import events
+from anchorlab.protocol import events, positions
 from anchorlab.protocol.frames import Excerpt, Snapshot
 from anchorlab.protocol.values import Cursor, Message, Record, Sentence, Speech, Stream, Turn
 
@@ -54,7 +54,9 @@ class Thread:
     def provisional(self) -> Stream | None:
         """The running turn, until its reply is committed."""
         stream = self.stream
-        return stream if stream is not None and self.message_at(stream.turn.position + 1) is None else None
+        return (
+            stream if stream is not None and self.message_at(positions.reply_to(stream.turn.position)) is None else None
+        )
 
     def message_at(self, position: int) -> Message | None:
         index = bisect_left(self.messages, position, key=_position)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from anchorlab.protocol import events, frames
+from anchorlab.protocol import events, frames, positions
 from anchorlab.sim import actions
 from anchorlab.sim.invariants.base import Invariant, on_applied, quote
 from anchorlab.sim.invariants.ledger import GLANCE_PARTS, Ledger, as_of, glance_at
@@ -107,13 +107,13 @@ class Agreement(Invariant):
                 )
 
     def _has_no_hole(self, client: SurfaceClient, thread: Thread, ledger: Ledger, messages: list[Any]) -> None:
-        positions = [message.position for message in messages]
-        loaded = set(positions)
-        if positions != sorted(loaded):
+        shown = [message.position for message in messages]
+        loaded = set(shown)
+        if shown != sorted(loaded):
             self._differs(client, thread, "its messages repeat or are out of order", "a thread is ordered by turn")
-        for position in range(positions[0], positions[-1]) if positions else ():
+        for position in range(shown[0], shown[-1]) if shown else ():
             born, message = ledger.messages.get(position, (None, None))
-            if position not in loaded and (position % 2 == 0 or (born is not None and born <= thread.cursor)):
+            if position not in loaded and (positions.is_user(position) or (born is not None and born <= thread.cursor)):
                 text = quote(message.text) if message else f"message {position}"
                 self._differs(client, thread, f"{text} is missing", "an always-connected surface had it")
 
