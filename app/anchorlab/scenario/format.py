@@ -6,12 +6,13 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
+from anchorlab.agents.builtin import branded_cast
 from anchorlab.agents.profile import AgentId, AgentProfile, Brand, Prose
 from anchorlab.protocol.lifecycles import TurnState, WriteState
 from anchorlab.protocol.names import EVENT_NAMES
 from anchorlab.protocol.refusals import ErrorCode
 from anchorlab.protocol.values import BusyPolicy
-from anchorlab.sim.actions import DEFAULT_AGENT, AnyAction, Count, Duration, Step, SurfaceName
+from anchorlab.sim.actions import DEFAULT_AGENT, AnyAction, Choose, Count, Duration, Step, SurfaceName
 from anchorlab.sim.flaws import FLAWS
 from anchorlab.sim.invariants.monitor import INVARIANT_NAMES
 from anchorlab.sim.setup import History, Setup
@@ -60,9 +61,12 @@ class Repeat(Step, frozen=True, tag="repeat"):
 
 
 class Caption(Step, frozen=True, tag="caption"):
-    """Show a text to the audience."""
+    """Begin a beat of a story, and show a text to the audience."""
 
     text: Prose
+    card: Literal["title", "end"] | None = None  # fill the stage with the text
+    subtitle: Prose = ""  # on a card
+    notes: Prose = ""  # for the presenter alone
 
 
 class Focus(Step, frozen=True, tag="focus"):
@@ -133,6 +137,7 @@ class Scenario(Struct, frozen=True, omit_defaults=True):
     violates: InvariantName | None = None
     agents: tuple[AgentProfile, ...] = ()
     brand: Brand | None = None
+    devices: dict[str, Prose] = {}  # the name that an audience reads for each surface
     theme: Literal["light", "dark"] | None = None
     locale: Literal["en", "zh"] | None = None
     audience: bool = False  # hide the technical labels
@@ -140,7 +145,15 @@ class Scenario(Struct, frozen=True, omit_defaults=True):
 
     @property
     def setup(self) -> Setup:
-        return Setup(self.seed, self.busy, self.flaws, self.agents, self.history)
+        return Setup(self.seed, self.busy, self.flaws, self.cast, self.history)
+
+    @property
+    def cast(self) -> tuple[AgentProfile, ...]:
+        """The agents to run with. With a brand, nothing stock comes along."""
+        if self.brand is None:
+            return self.agents
+        named = {placed.step.agent for placed, _ in outline(self.steps) if isinstance(placed.step, Choose)}
+        return branded_cast(self.agents, named | {thread.agent for thread in self.history})
 
 
 def place(steps: Iterable[AnyStep]) -> tuple[Placed, ...]:

@@ -26,7 +26,8 @@ Show = Iterator[None]  # yields when it has used the time that it was given
 def look_of(scenario: Scenario, usual: Look) -> Look:
     """What the story asks for, and otherwise the usual."""
     theme, locale = scenario.theme or usual.theme, scenario.locale or usual.locale
-    return Look(theme, locale, scenario.brand or usual.brand, scenario.audience or usual.audience, usual.audible)
+    brand, audience = scenario.brand or usual.brand, scenario.audience or usual.audience
+    return Look(theme, locale, brand, audience, usual.audible, tuple(scenario.devices.items()))
 
 
 def scene_starts(scenario: Scenario) -> list[int]:
