@@ -1,8 +1,9 @@
 // The link inside the lab's window, with the aim and the eyes that scenarios use.
 // Python calls `lab.*`, and hears the console: so the lab needs no socket.
 
-import { byId, byTestId, element, parse, wellFormed } from './dom.js';
+import { byId, byTestId, element, wellFormed } from './dom.js';
 import { draw, reset, warn } from './page.js';
+import { read } from './read.js';
 import { noteScroll } from './thread.js';
 
 let reported = 0, confirmed = 0;
@@ -34,31 +35,6 @@ function choose(id, value) {
   const select = byTestId(id);
   if (![...select.options].some(option => option.value === value)) select.append(element('option', { value }, value));
   select.value = value;
-}
-
-function visibleTexts() {
-  const texts = new Set(), walker = document.createTreeWalker(byId('app'), NodeFilter.SHOW_TEXT);
-  const holders = new Set();
-  while (walker.nextNode()) holders.add(walker.currentNode.parentElement.closest('.bubble > *') ?? walker.currentNode.parentElement);
-  for (const holder of holders) if (holder.checkVisibility()) texts.add(holder.innerText.trim());
-  return [...texts, byTestId('send').ariaLabel, byTestId('composer').value || byTestId('composer').placeholder];
-}
-
-// Markdown cannot be had back from its HTML. So a bubble reads as its source if it holds just what that was rendered to.
-function bubbleText(row) {
-  const shown = row.querySelector('.bubble').textContent;
-  return shown === (row.message.blocks ?? []).map(html => parse(html).textContent).join('') ? row.message.text : shown;
-}
-
-function read() {
-  const bubbles = kind => all(`article.${kind}`).map(bubbleText);
-  const { live, error = '' } = byTestId('connection').dataset;
-  return {
-    live: live === 'true', conversation: byId('app').dataset.conversation, error,
-    messages: bubbles('message'), streaming: bubbles('streaming').join(''), outbox: bubbles('outbox'), refused: bubbles('refused'),
-    draft: byTestId('composer').value, can_stop: byTestId('stop') !== null, caught_up_by: byId('caught-up').dataset.by,
-    texts: visibleTexts(),
-  };
 }
 
 // The stamp is painted in the same frame as all that came before it, so a picture that shows it is current.

@@ -21,10 +21,11 @@ def differences(expect: Expect, world: World, driver: "Driver | None", look: "Lo
     key = (expect.agent, expect.conversation or "")
     if expect.surface is not None:
         found = surface_shows(world, expect.surface, driver)
-        if expect.shows is not None and driver is None:
+        if driver is None and (expect.shows is not None or expect.hides is not None):
             from anchorlab.viewmodel.visible_text import texts_on
 
             found["shows"] = texts_on(world, expect.surface, look)
+        found["hides"] = found.get("shows", ())
         surface = world.surfaces.get(expect.surface)
         if expect.conversation is None and surface and surface.client and surface.client.conversation:
             key = surface.client.conversation
@@ -39,7 +40,11 @@ def differences(expect: Expect, world: World, driver: "Driver | None", look: "Lo
             found[name] = conversation_holds(world, key, name)
         elif name not in found:
             raise CannotApply(f"{expect.surface} is not running, so it has no `{name}`")
-        if not _matches(name, value, found[name]):
+        if name == "hides":
+            seen = tuple(shown for shown in found[name] if any(_holds(shown, text) for text in value))
+            if seen:
+                lines.append(f"hides of {expect.surface}\n  unwanted: {_show(value)}\n  found:    {_show(seen)}")
+        elif not _matches(name, value, found[name]):
             subject = key[1] if name in OF_A_CONVERSATION else expect.surface
             lines.append(f"{name} of {subject}\n  expected: {_show(value)}\n  found:    {_show(found[name])}")
     return lines
@@ -92,10 +97,13 @@ def _client_shows(client: SurfaceClient) -> dict[str, Any]:
     }
 
 
+def _holds(shown: str, text: str) -> bool:
+    return " ".join(text.split()).casefold() in " ".join(shown.split()).casefold()
+
+
 def _matches(name: str, wanted: Any, found: Any) -> bool:
     if name == "shows":
-        screen = [" ".join(text.split()).casefold() for text in found]
-        return all(any(" ".join(text.split()).casefold() in shown for shown in screen) for text in wanted)
+        return all(any(_holds(shown, text) for shown in found) for text in wanted)
     if name == "memory":
         return all(found.get(key) == state for key, state in wanted.items())
     return bool(_trimmed(wanted) == _trimmed(found))

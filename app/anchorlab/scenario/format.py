@@ -106,6 +106,12 @@ class Expect(Step, frozen=True, tag="expect"):
     speaking: bool | None = None
     caught_up_by: Literal["snapshot", "replay", ""] | None = None
     shows: Texts | None = None
+    hides: Texts | None = None
+    asking: Prose | None = None
+    pictures: Annotated[int, Meta(ge=0)] | None = None
+    conversations: Texts | None = None
+    unread: Texts | None = None
+    notifications: Texts | None = None
     turns: tuple[TurnState, ...] | None = None
     stored: Texts | None = None
     memory: dict[str, WriteState] | None = None

@@ -155,7 +155,7 @@ class Runner:
         return [_essence(action) for action in alike] == [_essence(step)]
 
     def _look(self, expect: Expect) -> "Look | None":
-        if self.look is None and expect.shows is not None:
+        if self.look is None and (expect.shows is not None or expect.hides is not None):
             from anchorlab.viewmodel.look import Look
 
             scenario = self.scenario

@@ -52,7 +52,7 @@ def run_case(case: Case, settings: Settings, on_line: Callable[[int], object] = 
         source = read_playable(Path(case.path))
     except ScenarioError as error:
         return Result(case, status="invalid", message=str(error))
-    scenario = source.scenario
+    scenario = replace(source.scenario, locale=case.locale or source.scenario.locale)
     result, runner = Result(case, scenario.title), Runner(scenario, case.path, source.world())
     watch = _Watch()
     screenshot_session: ScreenshotSession | None = None

@@ -1,4 +1,4 @@
-"""What a surface shows at one instant, fully worded. Every string is plain text, except `MessageView.blocks`."""
+"""What a surface shows at one instant, fully worded. Every string is plain text, except `blocks`."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 if TYPE_CHECKING:
     from anchorlab.sim.actions import Action
@@ -20,6 +21,15 @@ class Badge(Struct, frozen=True):
     tooltip: str = ""
 
 
+class Prompt(Struct, frozen=True):
+    """What a person is asked before a control acts. With a `value`, they also edit that text."""
+
+    title: str
+    body: str
+    accept: str
+    value: str | None = None
+
+
 class Control(Struct, frozen=True):
     """Something to press. `id` is unique in its view, and is the objectName or data-testid."""
 
@@ -27,6 +37,13 @@ class Control(Struct, frozen=True):
     label: str
     actions: tuple[Action, ...]
     icon: str = ""
+    prompt: Prompt | None = None
+
+    def answered(self, text: str) -> tuple[Action, ...]:
+        """The actions once the prompt is accepted. An edited text becomes their `title`."""
+        if self.prompt is None or self.prompt.value is None:
+            return self.actions
+        return tuple(replace(action, title=text) for action in self.actions)
 
 
 class FactView(Struct, frozen=True):
@@ -40,6 +57,59 @@ class FactView(Struct, frozen=True):
     controls: tuple[Control, ...]
 
 
+class TextView(Struct, frozen=True):
+    """A run of a message's text that another part follows."""
+
+    text: str
+    blocks: tuple[str, ...]
+    kind: str = "text"
+
+
+class PictureView(Struct, frozen=True):
+    id: str
+    """The digest of its content. A view holds no bytes."""
+    alt: str
+    width: int
+    height: int
+    ready: bool
+    """Its bytes have reached this surface."""
+    kind: str = "picture"
+
+
+class ToolView(Struct, frozen=True):
+    """A tool's question, if it has one, and then its step: a line that says what it is doing or did."""
+
+    call: str
+    state: str
+    step: Badge | None
+    detail: str
+    """The result, or why it failed."""
+    question: str = ""
+    status: Badge | None = None
+    """That the question waits, or what was decided and where."""
+    controls: tuple[Control, ...] = ()
+    kind: str = "tool"
+
+
+class CardView(Struct, frozen=True):
+    title: str
+    lines: tuple[str, ...]
+    picture: PictureView | None = None
+    tool: ToolView | None = None
+    """A question that directly follows the card, and is drawn as its foot."""
+    kind: str = "card"
+
+
+class WaveView(Struct, frozen=True):
+    """The waveform of a message that was said aloud."""
+
+    levels: tuple[int, ...]
+    """The height of each bar, from 0 to 9."""
+    length: str
+    kind: str = "wave"
+
+
+PartView = TextView | PictureView | ToolView | CardView | WaveView
 Kind = Literal["message", "streaming", "accepted", "outbox", "refused", "ending"]
 
 
@@ -51,7 +121,7 @@ class MessageView(Struct, frozen=True):
     mine: bool
     text: str
     blocks: tuple[str, ...]
-    """Safe HTML, to be laid out one after another. While text streams, only the last few change."""
+    """The last run of text as safe HTML, one block after another. While text streams, only the last few change."""
     meta: str
     status: Badge | None = None
     reasoning: str = ""
@@ -59,6 +129,31 @@ class MessageView(Struct, frozen=True):
     """A provisional reply on a surface that has lost its connection."""
     facts: tuple[FactView, ...] = ()
     controls: tuple[Control, ...] = ()
+    parts: tuple[PartView, ...] = ()
+    """What comes before the last run of text."""
+
+    @property
+    def has_bubble(self) -> bool:
+        """A reply that has produced nothing yet has an empty one, for the three dots."""
+        return bool(self.blocks) or (self.kind == "streaming" and not self.parts)
+
+    @property
+    def copy_text(self) -> str:
+        return self.text
+
+    @property
+    def tools(self) -> list[ToolView]:
+        inner = (part.tool if isinstance(part, CardView) else part for part in self.parts)
+        return [part for part in inner if isinstance(part, ToolView)]
+
+    @property
+    def pictures(self) -> list[PictureView]:
+        inner = (part.picture if isinstance(part, CardView) else part for part in self.parts)
+        return [part for part in inner if isinstance(part, PictureView)]
+
+    @property
+    def all_controls(self) -> list[Control]:
+        return [*self.controls, *(control for tool in self.tools for control in tool.controls)]
 
 
 class ConversationItem(Struct, frozen=True):
@@ -72,6 +167,11 @@ class ConversationItem(Struct, frozen=True):
     unread: bool
     closed: bool
     join: Control
+    asking: bool = False
+    note: str = ""
+    """What needs a person there, such as "1 not sent"."""
+    rank: tuple[int, int] = (0, 0)
+    """Sorts the conversations of all agents, most recent first."""
 
 
 class AgentGroup(Struct, frozen=True):
@@ -81,7 +181,7 @@ class AgentGroup(Struct, frozen=True):
     """What kind of agent it is, such as "scripted"."""
     conversations: tuple[ConversationItem, ...]
     start: Control
-    """Starts a conversation under an id that is free."""
+    """Starts a conversation under an id that is free. It does nothing in one that is still empty."""
 
 
 class Notice(Struct, frozen=True):
@@ -106,6 +206,30 @@ class ComposerView(Struct, frozen=True):
     draft: str
     placeholder: str
     stop: Control | None
+    enabled: bool = True
+
+
+class NotificationView(Struct, frozen=True):
+    id: str
+    portrait: Portrait
+    agent: str
+    sender: str
+    title: str
+    when: str
+    text: str
+    controls: tuple[Control, ...]
+    open: Control
+
+
+class LockView(Struct, frozen=True):
+    """The lock screen, which covers everything else."""
+
+    date: str
+    time: str
+    notifications: tuple[NotificationView, ...]
+    empty: str
+    """What stands in place of the notifications when there are none."""
+    unlock: Control
 
 
 class SurfaceView(Struct, frozen=True):
@@ -136,23 +260,37 @@ class SurfaceView(Struct, frozen=True):
     messages: tuple[MessageView, ...]
     """The settled part of the thread. A token never changes it."""
     tail: tuple[MessageView, ...]
-    """What follows: the provisional reply, queued turns, then the whole surface's refused and waiting messages."""
+    """What follows: the provisional reply, queued turns, then this conversation's refused and waiting messages."""
     facts: tuple[FactView, ...]
     composer: ComposerView
     continue_on: tuple[Control, ...]
     close: Control | None
     asleep: bool
+    inert: bool = False
+    """Asleep or rewound, so nothing can be pressed."""
+    unsent: tuple[MessageView, ...] = ()
+    """The refused and waiting messages of every conversation."""
+    manage: tuple[Control, ...] = ()
+    """Rename, close or reopen, delete, and lock."""
+    asking: str = ""
+    """The open question that `approve` would answer."""
+    lock: LockView | None = None
 
     def controls(self) -> Iterator[Control]:
         """Everything that can be pressed."""
-        yield from filter(None, (self.composer.stop, self.older, self.close, *self.continue_on))
+        if self.lock:
+            yield self.lock.unlock
+            for notification in self.lock.notifications:
+                yield from (*notification.controls, notification.open)
+            return
+        yield from filter(None, (self.composer.stop, self.older, self.close, *self.manage, *self.continue_on))
         for fact in self.facts:
             yield from fact.controls
         for group in self.groups:
             yield group.start
             yield from (item.join for item in group.conversations)
         for row in (*self.messages, *self.tail):
-            yield from row.controls
+            yield from row.all_controls
 
     def control_for(self, action: Action) -> Control | None:
         return next((control for control in self.controls() if control.actions == (action,)), None)
@@ -173,5 +311,10 @@ class Shown(Struct, frozen=True):
     caught_up_by: str = ""
     texts: tuple[str, ...] = ()
     """Every text on screen."""
+    asking: str = ""
+    pictures: int = 0
+    conversations: tuple[str, ...] = ()
+    unread: tuple[str, ...] = ()
+    notifications: tuple[str, ...] = ()
     speaking: bool | None = None
     """None from a window that does not show speech."""

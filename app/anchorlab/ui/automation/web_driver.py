@@ -4,9 +4,18 @@ import msgspec
 
 from anchorlab.sim import actions
 from anchorlab.ui.automation import web_input
+from anchorlab.ui.automation.reading import PaintedItem, PaintedRow, with_list, with_rows
 from anchorlab.ui.surfaces.web.window import WebWindow
 from anchorlab.ui.surfaces.window import Unreachable
 from anchorlab.viewmodel.view import Shown
+
+
+class _Page(msgspec.Struct):
+    """What resources/web/read.js reports."""
+
+    controls: Shown
+    rows: list[PaintedRow]
+    listed: list[PaintedItem]
 
 
 def perform(window: WebWindow, action: actions.Action) -> None:
@@ -28,4 +37,7 @@ def perform(window: WebWindow, action: actions.Action) -> None:
 
 
 def read(window: WebWindow) -> Shown:
-    return msgspec.convert(window.browser.ask("read"), Shown)
+    assert window.view is not None
+    page = msgspec.convert(window.browser.ask("read"), _Page)
+    shown = with_rows(page.controls, window.view, {row.id: row for row in page.rows})
+    return with_list(shown, window.view, page.listed)

@@ -78,4 +78,5 @@ class ConversationGroups:
             unread=unread,
             closed=anchor.status == "closed",
             join=Control(f"join:{anchor.agent_id}/{anchor.conversation_id}", title, (join,)),
+            rank=(-anchor.updated_at, -anchor.metadata.ordinal),
         )

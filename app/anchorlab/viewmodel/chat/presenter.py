@@ -120,6 +120,8 @@ class SurfacePresenter:
             continue_on=self._continue_on(agent, conversation, running) if thread and running is not None else (),
             close=Control("close-conversation", _("Close conversation"), (Close(name),), "lock") if is_open else None,
             asleep=frozen,
+            inert=frozen,
+            unsent=tuple(row for row in tail if row.kind in ("outbox", "refused")),
         )
 
     def _title(self, agent_name: str) -> str:

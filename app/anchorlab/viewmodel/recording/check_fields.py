@@ -7,7 +7,10 @@ from anchorlab.viewmodel.truncation import one_line
 
 _TEXT_CHARACTERS = 60
 _LISTED = 6
-_TEXT_FIELDS = ("conversation", "messages", "streaming", "outbox", "refused", "draft", "shows", "stored", "recall")
+_TEXT_FIELDS = (
+    *("conversation", "messages", "streaming", "outbox", "refused", "draft", "shows", "hides"),
+    *("asking", "conversations", "unread", "notifications", "stored", "recall"),
+)
 
 
 def field_label(name: str, look: Look) -> str:
@@ -26,6 +29,12 @@ def field_label(name: str, look: Look) -> str:
         "speaking": _("Speech is playing"),
         "caught_up_by": _("Caught up by"),
         "shows": _("On screen"),
+        "hides": _("Not on screen"),
+        "asking": _("Open question"),
+        "pictures": _("Number of pictures"),
+        "conversations": _("Conversations"),
+        "unread": _("Unread"),
+        "notifications": _("Notifications"),
         "turns": _("States of the turns"),
         "stored": _("Stored in Realm"),
         "memory": _("States of the facts"),
