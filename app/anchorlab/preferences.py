@@ -2,7 +2,7 @@
 
 import logging
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
 import msgspec
 from platformdirs import user_config_path, user_data_path
@@ -10,10 +10,42 @@ from platformdirs import user_config_path, user_data_path
 from anchorlab.fileio import write_atomically
 
 _log = logging.getLogger(__name__)
+_Settings = TypeVar("_Settings")
 
 
-def _file() -> Path:
-    return user_config_path("anchorlab", appauthor=False) / "preferences.json"
+def _file(name: str) -> Path:
+    return user_config_path("anchorlab", appauthor=False) / f"{name}.json"
+
+
+def _read(name: str, kind: type[_Settings]) -> _Settings | None:
+    try:
+        return msgspec.json.decode(_file(name).read_bytes(), type=kind) if _file(name).exists() else None
+    except (OSError, msgspec.DecodeError) as error:
+        _log.warning("%s cannot be read, so the defaults are used: %s", _file(name), error)
+        return None
+
+
+def _write(name: str, settings: object | None) -> None:
+    try:
+        if settings is None:
+            _file(name).unlink(missing_ok=True)
+        else:
+            write_atomically(_file(name), msgspec.json.encode(settings))
+    except OSError as error:
+        _log.warning("That choice will not outlast this run: %s", error)
+
+
+def data_folder() -> Path:
+    return user_data_path("anchorlab", appauthor=False)
+
+
+def load_model(kind: type[_Settings]) -> _Settings | None:
+    """The real model that was last chosen in the lab, or None for the scripted agent."""
+    return _read("model", kind)
+
+
+def save_model(settings: object | None) -> None:
+    _write("model", settings)
 
 
 class Preferences(msgspec.Struct, omit_defaults=True):
@@ -28,20 +60,13 @@ class Preferences(msgspec.Struct, omit_defaults=True):
     @property
     def workspace_path(self) -> Path:
         """The one that was last chosen in the lab, or the usual one."""
-        return Path(self.workspace or user_data_path("anchorlab", appauthor=False) / "workspace.sqlite")
+        return Path(self.workspace or data_folder() / "workspace.sqlite")
 
     @classmethod
     def load(cls) -> "Preferences":
-        try:
-            return msgspec.json.decode(_file().read_bytes(), type=cls) if _file().exists() else cls()
-        except (OSError, msgspec.DecodeError) as error:
-            _log.warning("%s cannot be read, so the defaults are used: %s", _file(), error)
-            return cls()
+        return _read("preferences", cls) or cls()
 
     def change(self, **changes: object) -> None:
         for name, value in changes.items():
             setattr(self, name, value)
-        try:
-            write_atomically(_file(), msgspec.json.encode(self))
-        except OSError as error:
-            _log.warning("That choice will not outlast this run: %s", error)
+        _write("preferences", self)

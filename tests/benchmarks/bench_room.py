@@ -18,8 +18,9 @@ from anchorlab.sim import actions
 from anchorlab.sim.setup import History, Setup
 from anchorlab.sim.world import World
 from anchorlab.ui.app import create_application
+from anchorlab.ui.application.features import Features
 from anchorlab.ui.application.lab import Lab
-from anchorlab.ui.application.start import load_ahead
+from anchorlab.ui.application.workspaces import Workspaces
 from anchorlab.ui.control_room.window import SIZE
 from anchorlab.viewmodel.look import Look
 from anchorlab.workspace.files import open_workspace
@@ -86,7 +87,9 @@ def clicks(folder, name):
     histories, facts = WORKSPACES[name]
     workspace = open_workspace(folder / f"{name}.sqlite")
     World(Setup(history=tuple(histories)), workspace)
-    lab = Lab(Look(), workspace)
+    lab = Lab(Look())
+    Workspaces(lab), Features(lab)
+    lab.begin_saved(workspace)
     lab.session.paused = True
     lab.apply([actions.Join(surface, "trip") for surface in lab.session.world.surfaces])
     lab.apply([actions.Say("desktop", "Note", reply="Noted.", remember={f"key {n}": "value" for n in range(facts)})])
@@ -94,7 +97,7 @@ def clicks(folder, name):
     shown(lab)
     figures = {
         "fault": painted_ms(lab, lambda: lab.apply([actions.Cut("web")])),
-        "heal-all": painted_ms(lab, lambda: lab.command("heal-all")),
+        "heal-all": painted_ms(lab, lambda: lab.commands.trigger("heal-all")),
         "send": painted_ms(lab, lambda: lab.apply([actions.Say("desktop", "my seat is aisle")])),
         "crash-runtime": painted_ms(lab, lambda: lab.apply([actions.Crash("runtime")])),
         "launch-runtime": painted_ms(lab, lambda: lab.apply([actions.Launch("runtime")])),
@@ -112,7 +115,7 @@ def clicks(folder, name):
         "clean-run",
         "saved",
     ):
-        figures[command] = painted_ms(lab, lambda command=command: lab.command(command))
+        figures[command] = painted_ms(lab, lambda command=command: lab.commands.trigger(command))
         for dialog in lab.room.findChildren(QDialog):
             dialog.close()
     asyncio.run(lab.close())
@@ -122,8 +125,7 @@ def clicks(folder, name):
 def main():
     create_application(offscreen=True)
     figures = {}
-    gc.freeze()  # both as the lab does
-    asyncio.run(load_ahead())
+    gc.freeze()  # as the lab does
     for name, minutes in (("ten_minutes", 10), ("busy_hour", 60)):
         lab = after_playing(minutes)
         figures[f"seek_{name}"] = seeks(lab)

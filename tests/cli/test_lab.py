@@ -44,7 +44,7 @@ def start(script):
     return subprocess.Popen(command, env=environment, text=True, **pipes)
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, "close"])
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, "close"])
 def test_it_exits_cleanly_and_leaves_no_process(ending):
     with start("print(*lab.surface_windows.windows)" + "; input(); lab.room.close()" * (ending == "close")) as lab:
         assert lab.stdout.readline().split() == ["desktop", "avatar", "web"]

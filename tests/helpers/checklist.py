@@ -1,7 +1,6 @@
 """A person at the tester's dialogs and its checklist."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from tests.helpers.control_room import Person
@@ -12,13 +11,13 @@ PATIENCE_MS = 60_000
 class Tester(Person):
     __test__ = False
 
-    def __init__(self, lab, qtbot):
-        super().__init__(lab)
+    def __init__(self, qtbot, *arguments):
+        super().__init__(*arguments)
         self._qtbot = qtbot
 
     @property
     def sheet(self):
-        return self.lab.run_saver.dialog or super().sheet
+        return self.features.run_saver.dialog or super().sheet
 
     def wait_for(self, condition):
         self._qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
@@ -35,21 +34,13 @@ class Tester(Person):
         self.give_file(path)
         self.wait_for(lambda: self.sheet is None or self.find("busy") is None)
 
-    def choose_in_submenu(self, item):
-        self.click("menu")
-        menu = QApplication.activePopupWidget()
-        action = menu.findChild(QAction, item)
-        menu.setActiveAction(action.parent().menuAction())
-        action.parent().setActiveAction(action)
-        QTest.keyClick(action.parent(), Qt.Key_Return)
-
     def open_cases(self, folder):
-        self.choose_in_submenu("checklist")
+        self.choose("menu", "checklist")
         self.give_file(folder)
         self.wait_for(lambda: self.find("checklist"))
 
     def wait_for_state(self, words):
-        self.wait_for(lambda: words in self.reads("case-state"))
+        self.wait_for(lambda: words in self.reads("case-state") or self.wait(300))
 
     def press_alt(self, key):
         """In whichever window has the keyboard."""

@@ -4,15 +4,31 @@ from PySide6.QtCore import QDeadlineTimer, QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu, QWidget
 
+from anchorlab.ui.application.appearance import Appearance
+from anchorlab.ui.application.features import Features
+from anchorlab.ui.application.lab import Lab
+from anchorlab.ui.application.workspaces import Workspaces
 from anchorlab.ui.automation.driver import read
 from anchorlab.ui.automation.qt_input import click, type_text, visible_texts
+from anchorlab.ui.control_room.window import SIZE
 from anchorlab.ui.surfaces.window import settle
 from anchorlab.ui.widgets.dialog import Dialog
+from anchorlab.viewmodel.look import Look
 
 
 class Person:
-    def __init__(self, lab):
-        self.lab = lab
+    def __init__(self, wall=None, surfaces=None):
+        """A new lab with all its features. With a `WallClock`, time passes only when the person waits."""
+        self.lab = lab = Lab(Look())
+        self.wall, lab.opens_with = wall, surfaces or lab.opens_with
+        self.appearance, self.workspaces, self.features = Appearance(lab), Workspaces(lab), Features(lab)
+
+    def arrive(self, path=None):
+        """On that workspace, or else in a clean run."""
+        self.workspaces.open(path) if path else self.lab.begin_clean()
+        self.lab.show()
+        self.lab.room.resize(SIZE)
+        return self
 
     @property
     def world(self):
@@ -28,11 +44,11 @@ class Person:
         settle()
 
     def wait(self, duration_ms):
-        """Virtual time passes as the pacer would have it pass, without the wait."""
-        session, clock = self.lab.session, self.world.clock
-        session.halt()
-        clock.run(clock.now_ms + duration_ms, session.halt_when)
-        session.changed()
+        """That much wall time passes, and the lab's pacer spends it. A paused run stays where it is."""
+        for slice_ms in [100] * (duration_ms // 100) + [duration_ms % 100]:
+            self.wall.now_s += (slice_ms + 1e-6) / 1000
+            self.lab.session.wake_pacer()
+            QApplication.processEvents()
         self.look()
 
     def find(self, name, inside=None):

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QWidget
 
+from anchorlab.ui.application.features import Features
 from anchorlab.ui.automation import qt_input
 from anchorlab.ui.automation.driver import read
 
@@ -27,7 +28,7 @@ steps:
 
 class Designer:
     def __init__(self, lab, qtbot, folder):
-        self.lab, self.story_controller, self.qtbot, self.folder = lab, lab.story_controller, qtbot, folder
+        self.lab, self.story_controller, self.qtbot, self.folder = lab, Features(lab).stories, qtbot, folder
         self.path = folder / "tea story.yaml"
 
     def play(self, text=STORY):

@@ -12,7 +12,7 @@ from anchorlab.cli.exits import refuse
 from anchorlab.cli.model_options import KeyVariable, ModelName, ModelUrl, Timeout, model_settings
 
 if TYPE_CHECKING:
-    from anchorlab.ui.application.lab import Lab
+    from anchorlab.ui.application.features import Features
 
 
 def command(
@@ -31,7 +31,7 @@ def command(
     run_lab(workspace=workspace, model=settings, theme=theme, locale=locale)
 
 
-def run_lab(open_with: Callable[["Lab"], object] | None = None, **options: Any) -> NoReturn:
+def run_lab(open_with: Callable[["Features"], object] | None = None, **options: Any) -> NoReturn:
     require_display()
     import asyncio
 

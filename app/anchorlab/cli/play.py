@@ -8,7 +8,7 @@ from typer import Argument, Option
 from anchorlab.cli.exits import refuse
 
 if TYPE_CHECKING:
-    from anchorlab.ui.application.lab import Lab
+    from anchorlab.ui.application.features import Features
 
 
 def command(
@@ -23,15 +23,15 @@ def command(
     if path.is_dir():
         if present:
             refuse(f"{path}: --present takes one story, and this is a folder")
-        run_lab(lambda lab: lab.run_saver.open_checklist(path))
+        run_lab(lambda features: features.checklist.open(path))
     try:
         read_playable(path)  # a mistake is reported before any window opens
     except ScenarioError as error:
         refuse(error)
 
-    def play(lab: "Lab") -> None:
-        lab.story_controller.play(path)
+    def play(features: "Features") -> None:
+        features.stories.play(path)
         if present:
-            lab.story_controller.present()
+            features.stories.present()
 
     run_lab(play)

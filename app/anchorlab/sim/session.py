@@ -1,28 +1,65 @@
-"""A world as windows meet it: actions in, changes out, and its clock paced against the wall's."""
+"""A world as windows meet it: actions in, changes out. Only the session moves and pauses a live clock."""
 
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Literal, Protocol
 
 from anchorlab.sim.actions import Action
 from anchorlab.sim.world import World
 
-_LONGEST_CATCH_UP_S = 5.0  # a laptop that slept does not make the world run for hours
+_LONGEST_CATCH_UP_S = 5.0  # after a longer stall, the world goes on from where it was
 _LONGEST_SLEEP_S = 4.0
+_SCRIPT_FRAME_S = 0.016
+_LONGEST_SCRIPT_FRAME_S = 0.1
+
+ScriptState = Literal[
+    "seeking",  # it is advanced as fast as it goes, even while the session is paused
+    "playing",  # it is given the wall time, and runs the clock as its steps say
+    "holding",  # time stands still
+    "free",  # the clock follows the wall, as if there were no script
+]
+
+
+def wall_s() -> float:
+    return time.monotonic()
+
+
+class Script(Protocol):
+    """A story that decides what happens as time passes. The session tells it how much has passed."""
+
+    @property
+    def state(self) -> ScriptState: ...
+
+    @property
+    def runs_clock(self) -> bool:
+        """Whether, while it plays, virtual time passes at its natural pace."""
+
+    def advance(self, duration_ms: int) -> None: ...
+
+    def step(self) -> None:
+        """Do the next step."""
+
+    def notice_action(self) -> None:
+        """Called after a person has acted."""
 
 
 class Session:
-    """A new session is paused, so only its caller moves the clock. The lab unpauses it and runs `pace`."""
+    """A new session is paused, so only its caller moves the clock. A pacer keeps an unpaused one up with the wall."""
+
+    is_rewound = False  # True for a view of an earlier instant, which takes no actions
 
     def __init__(self, world: World) -> None:
         self.world = world
         self.halt_when: Callable[[], object] | None = None  # asked after each clock callback; true pauses the run
+        self.wake_pacer: Callable[[], object] | None = None  # asks the pacer to call `tick` now
+        self.script: Script | None = None
         self.windowless: set[str] = set()  # surfaces that a browser tab draws
         self._paused, self._speed = True, 1.0
-        self._wall_s = 0.0  # the wall time that the clock has caught up with
+        self._wall_s = 0.0  # the wall time that has been spent
+        self._spending: ScriptState = "holding"  # what it was being spent on then
         self._subscribers: list[Callable[[], object]] = []
         self._intercepted: list[Action] | None = None
-        self._wake: Callable[[], object] | None = None
 
     @property
     def paused(self) -> bool:
@@ -31,12 +68,13 @@ class Session:
     @paused.setter
     def paused(self, paused: bool) -> None:
         self.catch_up()
-        self._paused, self._wall_s = paused, time.monotonic()
+        self._paused = paused
         self.changed()
 
     def halt(self) -> None:
         """Pause where the clock is, without running what is due."""
         self._paused = True
+        self._follow_state()
 
     @property
     def speed(self) -> float:
@@ -45,8 +83,15 @@ class Session:
     @speed.setter
     def speed(self, speed: float) -> None:
         self.catch_up()
-        self._speed, self._wall_s = speed, time.monotonic()
+        self._speed, self._wall_s = speed, wall_s()
         self.changed()
+
+    @property
+    def clock_runs(self) -> bool:
+        """Whether virtual time is passing at `speed`. A story holds it at times, without being paused."""
+        if self.script is not None and self._state == "playing":
+            return self.script.runs_clock
+        return self._state == "free"
 
     def subscribe(self, callback: Callable[[], object]) -> Callable[[], None]:
         """Call back whenever the world or the pacing may have changed. Returns the undo."""
@@ -58,19 +103,22 @@ class Session:
         return unsubscribe
 
     def changed(self) -> None:
-        """For whoever moved the world's clock directly."""
-        if self._wake is not None:
-            self._wake()
+        """Tell the pacer and the subscribers. Call it after changing the world or the script directly."""
+        self._follow_state()
+        if self.wake_pacer is not None:
+            self.wake_pacer()
         self._notify()
 
     def act(self, action: Action) -> None:
-        """Raises `CannotApply` if the action makes no sense now."""
+        """Apply an action now. Raises `CannotApply` if it makes no sense."""
         if self._intercepted is not None:
             self._intercepted.append(action)
             return
         self._run_to_wall_time()
         try:
             self.world.apply(action)
+            if self.script is not None:
+                self.script.notice_action()
         finally:
             self.changed()
 
@@ -85,11 +133,12 @@ class Session:
             self._intercepted = None
 
     def replace_world(self, world: World) -> None:
-        self.world, self._wall_s = world, time.monotonic()
+        self.world, self._wall_s = world, wall_s()
         self.changed()
 
-    def advance(self, duration_ms: int) -> None:
-        self.world.clock.run(self.world.clock.now_ms + duration_ms)
+    def advance(self, duration_ms: int, stop: Callable[[], object] | None = None) -> None:
+        """Run the clock flat out for that long, or until `stop`, which is asked after each callback."""
+        self.world.clock.run(self.world.clock.now_ms + duration_ms, stop)
         self.changed()
 
     def catch_up(self) -> None:
@@ -97,42 +146,74 @@ class Session:
         if self._run_to_wall_time():
             self.changed()
 
+    def tick(self) -> float | None:
+        """Spend the wall time that has passed. Returns the seconds until the next call is due, or None if none is."""
+        if self.script is not None and self._state in ("seeking", "playing"):
+            self.script.advance(self._take_wall_time(_LONGEST_SCRIPT_FRAME_S))
+        elif self._run_to_wall_time():
+            self._notify()
+        self._follow_state()
+        match self._state:
+            case "seeking":
+                return 0.0
+            case "playing":
+                return _SCRIPT_FRAME_S
+            case "free":
+                return self._until_next_event_s()
+        return None
+
     async def pace(self) -> None:
-        """Run the world until cancelled, asleep until its next event or the next action."""
+        """Be the pacer, on asyncio, until cancelled."""
         import asyncio  # slow to import, and a run with no windows never paces
 
         loop, woken = asyncio.get_running_loop(), asyncio.Event()
-        self._wake = woken.set
+        self.wake_pacer = woken.set
         try:
             while True:
                 woken.clear()
-                if self._run_to_wall_time():
-                    self._notify()
-                alarm = None if self._paused else loop.call_later(self._sleep_s(), woken.set)
+                sleep_s = self.tick()
+                alarm = None if sleep_s is None else loop.call_later(sleep_s, woken.set)
                 await (asyncio.sleep(0) if woken.is_set() else woken.wait())
                 if alarm is not None:
                     alarm.cancel()
         finally:
-            self._wake = None
+            self.wake_pacer = None
 
-    def _sleep_s(self) -> float:
+    @property
+    def _state(self) -> ScriptState:
+        state = self.script.state if self.script is not None else "free"
+        return "holding" if self._paused and state != "seeking" else state
+
+    def _follow_state(self) -> None:
+        """Time that passed in one state is never spent in the next."""
+        if self._state != self._spending:
+            self._spending, self._wall_s = self._state, wall_s()
+
+    def _take_wall_time(self, longest_s: float) -> int:
+        """The virtual milliseconds that are owed. They count as spent from now on."""
+        self._follow_state()
+        now_s = wall_s()
+        self._wall_s = max(self._wall_s, now_s - longest_s)
+        duration_ms = int((now_s - self._wall_s) * 1000 * self._speed)
+        self._wall_s += duration_ms / 1000 / self._speed
+        return duration_ms
+
+    def _until_next_event_s(self) -> float:
         clock = self.world.clock
         due_ms = clock.next_due_ms()
         if due_ms is None:
             return _LONGEST_SLEEP_S
         due_s = self._wall_s + (due_ms - clock.now_ms) / 1000 / self._speed
-        return min(_LONGEST_SLEEP_S, max(0.001, due_s - time.monotonic()))
+        return min(_LONGEST_SLEEP_S, max(0.001, due_s - wall_s()))
 
     def _run_to_wall_time(self) -> bool:
         """True if anything happened."""
-        if self._paused:
+        if self._state != "free":
             return False
-        clock, now_s = self.world.clock, time.monotonic()
-        self._wall_s = max(self._wall_s, now_s - _LONGEST_CATCH_UP_S)
-        duration_ms = int((now_s - self._wall_s) * 1000 * self._speed)
-        self._wall_s += duration_ms / 1000 / self._speed
+        clock = self.world.clock
         ticks = clock.ticks
-        self._paused = clock.run(clock.now_ms + duration_ms, self.halt_when)
+        if clock.run(clock.now_ms + self._take_wall_time(_LONGEST_CATCH_UP_S), self.halt_when):
+            self.halt()
         return clock.ticks != ticks
 
     def _notify(self) -> None:

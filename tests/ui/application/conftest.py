@@ -2,12 +2,9 @@ import asyncio
 
 import pytest
 from tests.helpers.control_room import Person
+from tests.helpers.wall_clock import WallClock
 
 from anchorlab.ui.app import create_loop
-from anchorlab.ui.application import workspaces
-from anchorlab.ui.application.lab import Lab
-from anchorlab.ui.control_room.window import SIZE
-from anchorlab.viewmodel.look import Look
 
 
 @pytest.fixture
@@ -17,24 +14,18 @@ def loop(qapp):
 
 
 @pytest.fixture
-def open_lab(loop):
-    """A lab whose clock moves only when the person waits. With a path, on that workspace."""
-    labs = []
+def open_lab(loop, monkeypatch):
+    """A lab whose wall clock moves only when the person waits. With a path, on that workspace."""
+    people, wall = [], WallClock(monkeypatch)
 
-    def make(path=None, surfaces=("desktop", "avatar")):
-        lab = Lab(Look())
-        labs.append(lab)
-        lab.opens_with = surfaces
-        workspaces.open_saved(lab, path) if path else lab.begin_clean()
-        lab.show()
-        lab.room.resize(SIZE)
-        person = Person(lab)
-        person.wait(200)
+    def make(path=None, surfaces=("desktop", "avatar"), kind=Person):
+        people.append(person := kind(wall, surfaces))
+        person.arrive(path).wait(200)
         return person
 
     yield make
-    for lab in labs:
-        loop.run(lab.close())
+    for person in people:
+        loop.run(person.lab.close())
 
 
 @pytest.fixture

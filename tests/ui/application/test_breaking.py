@@ -25,7 +25,7 @@ from anchorlab.ui.automation.qt_input import click, press_key
 )
 def test_each_fault_is_two_clicks_while_paused_and_heal_all_undoes_it(person, node, verb, expected):
     person.click(f"node-{node}", verb)
-    assert person.lab.recording.actions[-1].action == expected
+    assert person.lab.run.recording.actions[-1].action == expected
     person.click("heal-all")
     person.wait(6000)
     assert not person.find("heal-all").isEnabled()
@@ -118,7 +118,7 @@ def test_a_trigger_crashes_the_runtime_between_its_commit_and_the_ack(person):
     sent_ms = person.world.clock.now_ms
     person.say("hello")
     person.wait(1000)
-    crash = person.lab.recording.actions[-1]
+    crash = person.lab.run.recording.actions[-1]
     assert (crash.action, crash.at_ms - sent_ms) == (actions.Crash("runtime"), 15)
     assert person.reads("message") == "At turn.accepted, Runtime: crashed"
 
@@ -151,9 +151,12 @@ def test_a_flaw_trips_an_invariant_which_pauses_the_run_at_its_frame(person):
     person.wait(5000)
     violation = person.world.monitor.violations[0]
     assert (person.lab.session.paused, person.world.clock.now_ms) == (True, violation.at_ms)
+    person.wait(1000)
+    assert person.world.clock.now_ms == violation.at_ms
     assert person.reads("invariants").startswith("prefix broke")
     assert "turn.text_delta" in person.find("frame-text").toPlainText()
 
+    person.click("pause")
     person.wait(5000)
     person.click("invariants", "go-to-prefix")
     assert person.lab.run.shown.world.clock.now_ms == violation.at_ms < person.world.clock.now_ms

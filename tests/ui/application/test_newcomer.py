@@ -5,35 +5,28 @@ import asyncio
 from PySide6.QtCore import QTimer
 from tests.helpers.control_room import Person
 
-from anchorlab.ui.application import workspaces
-from anchorlab.ui.application.lab import Lab
 from anchorlab.ui.automation.qt_input import click
-from anchorlab.ui.control_room.window import SIZE
-from anchorlab.viewmodel.look import Look
 
 SURFACES = ("desktop", "avatar", "web")
 
 
 async def visit(path, story):
     """The story runs in a Qt slot, as clicks do: reading the page spins the loop, which a task may not."""
-    lab, told = Lab(Look()), asyncio.get_running_loop().create_future()
+    person, told = Person(), asyncio.get_running_loop().create_future()
 
     def tell():
         try:
-            person = Person(lab)
             person.until(lambda: all(person.sees(name).live and person.sees(name).conversation for name in SURFACES))
             told.set_result(story(person))
         except Exception as error:
             told.set_exception(error)
 
     try:
-        workspaces.open_saved(lab, path)
-        lab.show()
-        lab.room.resize(SIZE)
+        person.arrive(path)
         QTimer.singleShot(0, tell)
         return await told
     finally:
-        await lab.close()
+        await person.lab.close()
 
 
 def first_visit(person):

@@ -11,25 +11,17 @@ from yarl import URL
 
 from anchorlab.agents.model_settings import ModelSettings
 from anchorlab.sim.actions import Say
-from anchorlab.ui.application import workspaces
-from anchorlab.ui.application.lab import Lab
-from anchorlab.ui.control_room.window import SIZE
-from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.theme import RESOURCES
 
 
 @asynccontextmanager
 async def live_lab(path):
-    lab = Lab(Look())
-    lab.opens_with = ("desktop",)
+    person = Person(surfaces=("desktop",))
     try:
-        workspaces.open_saved(lab, path)
-        lab.show()
-        lab.room.resize(SIZE)
-        lab.session.speed = 20
-        yield Person(lab)
+        person.arrive(path).lab.session.speed = 20
+        yield person
     finally:
-        await lab.close()
+        await person.lab.close()
 
 
 async def serving_link(person):
@@ -69,8 +61,7 @@ def test_a_real_model_sits_out_a_story_and_answers_again_afterwards(loop, tmp_pa
         async with stand_in(["From the model.", FINISH]) as model, live_lab(tmp_path / "saved.sqlite") as person:
             lab = person.lab
             lab.connections.use_model(ModelSettings(model.url, "tiny"))
-            lab.story_controller.play(RESOURCES / "stories" / "flaws" / "apply-duplicates.yaml")
-            lab.transport.paused = lab.session.paused = False  # as at a `pause` step
+            person.features.stories.play(RESOURCES / "stories" / "flaws" / "apply-duplicates.yaml")
             assert person.world.model_agent.model == ""
             person.choose("keeping", "saved")
             lab.apply([Say("desktop", "hello")])

@@ -31,9 +31,9 @@ def test_dragging_takes_every_window_back(person):
 
 def test_the_past_takes_no_message(person):
     person.drag_timeline_to(person.mid_reply_ms)
-    recorded = list(person.lab.recording.actions)
+    recorded = list(person.lab.run.recording.actions)
     person.say("too late")
-    assert person.lab.recording.actions == recorded
+    assert person.lab.run.recording.actions == recorded
     assert "This is the past" in person.reads("message")
 
 
@@ -54,7 +54,7 @@ def test_a_branch_is_scratch_and_leaves_the_saved_conversation_as_it_was(person)
 def test_a_fault_in_the_past_lands_at_that_instant_of_a_branch(person):
     person.lab.run.seek(person.mid_reply_ms)
     person.click("node-runtime", "crash")
-    last = person.lab.recording.actions[-1]
+    last = person.lab.run.recording.actions[-1]
     assert (last.action, last.at_ms, person.reads("keeping")) == (
         actions.Crash("runtime"),
         person.mid_reply_ms,

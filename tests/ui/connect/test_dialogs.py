@@ -11,25 +11,22 @@ from tests.helpers.model_server import FINISH, stand_in
 
 from anchorlab.gateway import guards
 from anchorlab.sim.actions import Launch, Say, Start
-from anchorlab.sim.session import Session
-from anchorlab.sim.world import World
 from anchorlab.ui.app import create_loop
+from anchorlab.ui.application.lab import Lab
 from anchorlab.ui.automation.qt_input import click, type_text
-from anchorlab.ui.connect.connections import Connections
 from anchorlab.ui.surfaces.window import settle
 from anchorlab.viewmodel.look import Look
 
 
-class ControlRoom(QWidget):
+class ControlRoom:
     def __init__(self):
-        super().__init__()
-        self.session = Session(World())
+        self.lab = Lab(Look())
+        self.session, self.connections = self.lab.session, self.lab.connections
         self.session.speed, self.session.paused = 10, False
-        self.connections = Connections(self.session, Look(), self, None)
 
     def find(self, name):
         settle()
-        return self.findChild(QWidget, name)
+        return self.lab.room.findChild(QWidget, name)
 
     async def press(self, name):
         click(self.find(name))
@@ -43,13 +40,10 @@ def in_room(qapp, tmp_path, monkeypatch):
 
     async def visit(test):
         room = ControlRoom()
-        pacing = asyncio.create_task(room.session.pace())
         try:
             await test(room)
         finally:
-            await room.connections.close()
-            pacing.cancel()
-            room.deleteLater()
+            await room.lab.close()
 
     def run(test):
         with asyncio.Runner(loop_factory=lambda: create_loop(qapp)) as runner:

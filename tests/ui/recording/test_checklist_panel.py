@@ -45,7 +45,7 @@ def play_out(tester, number, ending="Its checks hold"):
 
 def test_thirty_cases_by_keyboard_with_a_bug_filed(tester, tmp_path):
     tester.open_cases(folder := write_cases(tmp_path / "cases", 30, failing=[7]))
-    tester.lab.transport.speed = 20
+    tester.lab.session.speed = 20
     for number in range(1, 31):
         if number != 7:
             play_out(tester, number)
@@ -137,10 +137,10 @@ def test_a_verdict_that_cannot_be_stored_says_so_and_stays(tester, tmp_path):
 
 
 def test_the_example_opens_and_an_empty_folder_is_explained(tester, tmp_path):
-    tester.choose_in_submenu("checklist")
+    tester.choose("menu", "checklist")
     tester.give_file(tmp_path)
     tester.wait_for(lambda: "There is no scenario" in tester.reads())
     tester.click("cancel")
-    tester.choose_in_submenu("example-checklist")
+    tester.choose("menu", "example-checklist")
     tester.wait_for(lambda: tester.find("checklist"))
     assert tester.case == "1. The avatar crashes mid-reply"

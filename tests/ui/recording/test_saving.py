@@ -56,12 +56,12 @@ def test_a_check_needs_a_tick_and_the_present(tester):
     tester.click("cancel")
     tester.lab.run.seek(tester.world.clock.now_ms - 100)
     tester.click("add-check")
-    assert (tester.sheet, tester.lab.recording.checks) == (None, [])
+    assert (tester.sheet, tester.lab.run.recording.checks) == (None, [])
     assert "Return to the present" in tester.reads("message")
 
 
 def test_the_run_stands_still_behind_a_dialog(tester):
-    tester.lab.transport.paused = False
+    tester.lab.session.paused = False
     tester.click("add-check")
     assert tester.lab.session.paused
     tester.click("cancel")
@@ -87,7 +87,7 @@ def test_a_bug_report_is_copied_saved_and_played(tester, tmp_path):
     tester.choose("menu", "open")
     tester.give_file(path)
     tester.click("go-on")
-    tester.wait_for(lambda: tester.lab.story_controller.playback.player.outcome)
+    tester.wait_for(lambda: tester.features.stories.playback.player.outcome or tester.wait(500))
     assert surface_shows(tester.world, "desktop") == shown
 
 

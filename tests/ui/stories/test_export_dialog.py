@@ -25,7 +25,7 @@ def test_a_clip_is_left_while_the_demo_goes_on(designer):
 
 def test_cancel_leaves_no_file(designer):
     designer.story_controller.play(stories_in("en")[1])
-    designer.lab.command("export")
+    designer.lab.commands.trigger("export")
     dialog = designer.window("export-dialog")
     designer.click("export-dialog", "start-export")
     designer.until(lambda: dialog.bar.value() > 2)
@@ -36,7 +36,7 @@ def test_cancel_leaves_no_file(designer):
 
 def test_replacing_is_asked_and_a_failure_keeps_the_old_file(designer):
     (old := designer.folder / "old.html").write_text("old")
-    designer.play(STORY + "  - expect: {surface: desktop, count: 9}\n").lab.command("export")
+    designer.play(STORY + "  - expect: {surface: desktop, count: 9}\n").lab.commands.trigger("export")
     dialog = designer.window("export-dialog")
     qt_input.type_text(dialog.path, str(old.with_suffix(".gif")))
     designer.click("export-dialog", "kind-html")
@@ -51,7 +51,7 @@ def test_with_no_story_the_run_so_far_is_exported(designer):
     designer.lab.opens_with = ("desktop",)
     designer.click("lab", "clean-run")
     designer.lab.session.advance(500)
-    designer.lab.command("export")
+    designer.lab.commands.trigger("export")
     dialog = designer.window("export-dialog")
     designer.click("export-dialog", "kind-html")
     designer.click("export-dialog", "start-export")

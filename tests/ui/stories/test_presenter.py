@@ -21,7 +21,7 @@ def test_a_demo_from_the_browser_to_the_next_story(designer):
     assert abs(presenter.width() * 9 / 16 - presenter.height()) < 1
     assert (designer.window("lab"), designer.window("story-browser")) == (None, None)
     designer.click("presenter", "wait-at-captions")
-    designer.lab.transport.speed = 20
+    designer.lab.session.speed = 20
     seen = []
     while designer.until(lambda: story_controller.playback.is_waiting) or not outcomes:
         seen.append((designer.slide.caption, designer.shows("Relaunch", "avatar"), "lab" in designer.slide.slots))
@@ -80,10 +80,10 @@ def test_a_click_lends_the_keys_to_a_window_and_escape_takes_them_back(designer)
     designer.until(lambda: designer.story_controller.presenter.isActiveWindow())
     inside = field.mapTo(field.window(), field.rect().center())
     at = view.mapFromScene(field.window().graphicsProxyWidget().mapToScene(QPointF(inside)))
-    assert designer.lab.session.paused
+    assert not designer.lab.session.clock_runs
     QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=at)
     QTest.keyClicks(view, "a b")
-    assert (designer.shown().draft, designer.slide.caption, designer.lab.session.paused) == ("a b", "First", False)
+    assert (designer.shown().draft, designer.slide.caption, designer.lab.session.clock_runs) == ("a b", "First", True)
     designer.press("Escape")
     designer.press("Space")
     designer.until(lambda: designer.slide.caption == "Second")
@@ -91,11 +91,11 @@ def test_a_click_lends_the_keys_to_a_window_and_escape_takes_them_back(designer)
 
 def test_a_crash_and_tiling_leave_no_window_behind(designer):
     lab = designer.play().lab
-    lab.story_controller.present()
+    designer.story_controller.present()
     lab.apply([Crash("avatar")])
     designer.until(lambda: designer.shows("Relaunch", "avatar"))
     assert lab.surface_windows.windows["avatar"].graphicsProxyWidget().isVisible()
-    lab.command("tile")
+    lab.commands.trigger("tile")
     assert designer.window("presenter") is None
     for window in (lab.room, *lab.surface_windows.windows.values()):
         assert window.isVisible() and not window.testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
@@ -103,6 +103,7 @@ def test_a_crash_and_tiling_leave_no_window_behind(designer):
 
 def test_the_labs_dialogs_and_shortcuts_work_while_its_room_is_out_of_sight(designer):
     designer.play().story_controller.present()
+    designer.until(lambda: designer.story_controller.presenter.isActiveWindow())
     designer.press("F9")
     assert designer.window("check-dialog").graphicsProxyWidget() is None
 
@@ -131,7 +132,7 @@ def test_a_bug_report_plays_as_it_tests_and_goes_back_too(designer):
     report = ROOT / "tests" / "fixtures" / "report-format-1.bug.zip"
     designer.story_controller.play(report)
     designer.click("lab", "go-back")
-    designer.lab.transport.speed = 20
+    designer.lab.session.speed = 20
     with designer.qtbot.waitSignal(designer.story_controller.finished, timeout=60_000) as finished:
         designer.click("lab", "go-on")
     assert finished.args == [open_runner(report).run()]
@@ -147,8 +148,8 @@ def test_a_bad_file_is_refused_and_the_story_goes_on(designer):
 
 def test_play_in_a_rewound_presenter_goes_back_to_now(designer):
     lab = designer.play().lab
-    lab.story_controller.present()
-    designer.until(lambda: lab.session.world.elapsed_ms > 20)
+    designer.story_controller.present()
+    assert lab.session.world.elapsed_ms > 20
     lab.run.seek(lab.session.world.setup.start_ms)
     designer.press("P")
-    assert (lab.run.past, lab.transport.paused) == (None, False)
+    assert (lab.run.past, lab.session.paused) == (None, False)

@@ -88,4 +88,4 @@ def test_a_built_in_story_is_saved_as_a_copy(designer):
     assert designer.story_controller.path.read_text("utf-8") == original.replace(
         "One day, three surfaces", "Our launch"
     )
-    assert (story.read_text("utf-8"), designer.lab.title) == (original, "Our launch")
+    assert (story.read_text("utf-8"), designer.lab.run.title) == (original, "Our launch")

@@ -1,7 +1,6 @@
 """A run as a person works on it: recorded, paused by triggers and violations, rewound and branched."""
 
-from typing import Protocol
-
+from anchorlab.scenario.format import Expect
 from anchorlab.scenario.timetravel.recording import Recording
 from anchorlab.scenario.timetravel.triggers import Trigger, Triggers
 from anchorlab.sim.actions import Action, CannotApply
@@ -11,15 +10,6 @@ from anchorlab.sim.world import World
 from anchorlab.viewmodel.control_room.event_log import EventLog
 
 _LONGEST_STEP_MS = 15_000
-
-
-class Transport(Protocol):
-    """What Pause, Step and the speed menu drive."""
-
-    paused: bool
-    speed: float
-
-    def step(self) -> None: ...
 
 
 class Watcher:
@@ -42,43 +32,14 @@ class Watcher:
 
 
 class _Past(Session):
+    is_rewound = True
+
     def __init__(self, world: World, run: "LiveRun") -> None:
         super().__init__(world)
         self.windowless, self._run = run.session.windowless, run
 
     def act(self, action: Action) -> None:
         self._run.watcher.past_was_touched()
-
-
-class _Direct:
-    """The transport of a run that no story drives."""
-
-    def __init__(self, run: "LiveRun") -> None:
-        self._run, self._session = run, run.session
-
-    @property
-    def paused(self) -> bool:
-        return self._session.paused
-
-    @paused.setter
-    def paused(self, paused: bool) -> None:
-        self._session.paused = paused
-
-    @property
-    def speed(self) -> float:
-        return self._session.speed
-
-    @speed.setter
-    def speed(self, speed: float) -> None:
-        self._session.speed = speed
-
-    def step(self) -> None:
-        """To the next thing that the timeline shows; heartbeats do not count."""
-        session, event_log = self._session, self._run.event_log
-        session.paused = True
-        clock, revision = session.world.clock, event_log.revision
-        clock.run(clock.now_ms + _LONGEST_STEP_MS, lambda: self._run.must_halt() or event_log.revision != revision)
-        session.changed()
 
 
 class LiveRun:
@@ -88,11 +49,10 @@ class LiveRun:
         self.recording = recording or Recording(session.world)
         self.event_log = event_log or EventLog(session.world)
         self.triggers = Triggers()
-        self.transport: Transport = _Direct(self)
         self.title = ""
         self.stops_at_violations = True
         self.watcher = Watcher()
-        self._violations_seen = len(session.world.monitor.violations)
+        self._violations_seen = len(self.violations)
         self._fired: list[tuple[Trigger, str]] = []
         self._broke: Violation | None = None
         session.world.hooks.add(self.triggers)
@@ -107,8 +67,15 @@ class LiveRun:
     def is_saved(self) -> bool:
         return self.session.world.workspace.path is not None
 
-    def release_transport(self) -> None:
-        self.transport = _Direct(self)
+    @property
+    def violations(self) -> list[Violation]:
+        return self.session.world.monitor.violations
+
+    def add_check(self, expect: Expect) -> int:
+        """Record a check at the present instant. Returns how many the run has."""
+        self.recording.add_check(expect)
+        self.watcher.run_moved()
+        return len(self.recording.checks)
 
     def arm(self, trigger: Trigger) -> None:
         self.triggers.armed.append(trigger)
@@ -120,7 +87,7 @@ class LiveRun:
 
     def seek(self, at_ms: int, ticks: int | None = None) -> None:
         """Pause, and show an earlier instant. One that has not passed is the present."""
-        self.transport.paused = self.session.paused = True
+        self.session.paused = True
         clock = self.session.world.clock
         if (at_ms, clock.ticks if ticks is None else ticks) >= (clock.now_ms, clock.ticks):
             self.return_to_present()
@@ -134,12 +101,18 @@ class LiveRun:
             self.watcher.run_rewound()
 
     def step(self) -> None:
-        if self.past is None:
-            self.transport.step()
-            return
-        clock = self.past.world.clock
-        following = self.event_log.neighbour((clock.now_ms, clock.ticks + 0.5), 1)
-        self.seek(*((following.at_ms, following.ticks) if following else (self.session.world.clock.now_ms, None)))
+        """Pause at a story's next step, or else at the next thing that the timeline shows."""
+        session = self.session
+        if self.past is not None:
+            clock = self.past.world.clock
+            following = self.event_log.neighbour((clock.now_ms, clock.ticks + 0.5), 1)
+            self.seek(*((following.at_ms, following.ticks) if following else (session.world.clock.now_ms, None)))
+        elif session.script is not None and session.script.state != "free":
+            session.script.step()
+        else:
+            session.paused = True
+            revision = self.event_log.revision
+            session.advance(_LONGEST_STEP_MS, lambda: self.must_halt() or self.event_log.revision != revision)
 
     def branch(self) -> "LiveRun":
         """A paused scratch run that goes on from the instant shown."""
@@ -151,12 +124,12 @@ class LiveRun:
 
     def must_halt(self) -> bool:
         """Asked between clock callbacks, so a trigger's action has an exact place in the recording."""
-        world, halts = self.session.world, False
+        halts = False
         while due := self.triggers.take_due():
             for trigger in due:
                 halts |= trigger.action is None
                 self._fire(trigger)
-        violations = world.monitor.violations
+        violations = self.violations
         for index in range(self._violations_seen, len(violations)):
             violation = violations[index]
             self.event_log.note_violation(violation)
@@ -181,7 +154,7 @@ class LiveRun:
         fired, self._fired, broke, self._broke = self._fired, [], self._broke, None
         for trigger, failure in fired:
             if trigger.action is None:
-                self.transport.paused = self.session.paused = True
+                self.session.paused = True
             self.watcher.trigger_fired(trigger, failure)
         if broke is not None:
             self.seek(broke.at_ms, broke.ticks)

@@ -1,11 +1,8 @@
 """The saved conversations: rename, export or delete one."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem
 
@@ -14,6 +11,7 @@ from anchorlab.protocol import limits
 from anchorlab.protocol.values import Anchor
 from anchorlab.sim import conversations
 from anchorlab.sim.actions import CannotApply
+from anchorlab.ui.application.lab import Lab
 from anchorlab.ui.theme import icon
 from anchorlab.ui.widgets.basic import STRETCH, row
 from anchorlab.ui.widgets.dialog import Dialog, field, named
@@ -22,9 +20,6 @@ from anchorlab.viewmodel.surface_labels import dotted, time_of
 from anchorlab.viewmodel.theme import anchor_tone
 from anchorlab.viewmodel.truncation import breakable, one_line
 from anchorlab.workspace.database import StorageError, Workspace
-
-if TYPE_CHECKING:
-    from anchorlab.ui.application.lab import Lab
 
 _STYLE = """QListWidget {{ background: {tokens.sunken}; border: 1px solid {tokens.line}; border-radius: 8px;
   padding: 4px; }}
@@ -98,7 +93,7 @@ class ConversationsDialog(Dialog):
         """The tables change behind the world's back, so a new world follows."""
         try:
             edit()
-            if self._lab.is_saved:
+            if self._lab.run.is_saved:
                 self._lab.restart()
         except (CannotApply, StorageError) as error:
             self.refuse(str(error))

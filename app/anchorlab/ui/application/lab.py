@@ -1,22 +1,16 @@
-"""The lab: one run at a time, shown by the surfaces' windows and the control room."""
+"""The lab: one run at a time, shown by the surfaces' windows and the control room. It is the features' `Host`."""
 
-from __future__ import annotations
-
-import asyncio
 from collections.abc import Callable, Iterable
-from contextlib import suppress
-from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QImage, QShortcut
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QMenu, QWidget
 
-from anchorlab.agents.model_settings import ModelSettings
 from anchorlab.agents.profile import AgentProfile
 from anchorlab.preferences import Preferences
-from anchorlab.scenario.timetravel.live_run import LiveRun, Transport, Watcher
+from anchorlab.scenario.timetravel.live_run import LiveRun, Watcher
 from anchorlab.scenario.timetravel.recording import Recording
 from anchorlab.scenario.timetravel.triggers import Trigger
 from anchorlab.sim.actions import Action, CannotApply
@@ -25,110 +19,80 @@ from anchorlab.sim.session import Session
 from anchorlab.sim.setup import Setup, wall_time_ms
 from anchorlab.sim.surface_kinds import SURFACE_KINDS
 from anchorlab.sim.world import World
-from anchorlab.ui.application.commands import commands, fill_menu
 from anchorlab.ui.application.error_reporter import ErrorReporter
+from anchorlab.ui.application.menus import fill_menu
+from anchorlab.ui.application.pacer import Pacer
 from anchorlab.ui.application.tiling import Tiler
+from anchorlab.ui.commands import Command, Commands
 from anchorlab.ui.connect.connections import Connections
 from anchorlab.ui.control_room.window import ControlRoom
+from anchorlab.ui.host import Closer, Guard
 from anchorlab.ui.surfaces.window import settle
-from anchorlab.ui.surfaces.windows import SurfaceWindows
+from anchorlab.ui.surfaces.windows import Place, SurfaceWindows
 from anchorlab.ui.widgets.basic import discard
 from anchorlab.viewmodel.control_room.labels import action_words
 from anchorlab.viewmodel.control_room.opening import opening
 from anchorlab.viewmodel.look import Look
 from anchorlab.workspace.database import Workspace
 
-if TYPE_CHECKING:
-    from anchorlab.ui.recording.run_saver import RunSaver
-    from anchorlab.ui.stories.controller import StoryController
-
-Guard = Callable[[Callable[[], None]], None]
-
 
 class Lab(QObject, Watcher):
-    """It begins with an empty scratch run, or on a workspace. Time passes only if it is made in a running loop."""
+    """It begins with an empty scratch run. `Host` describes the methods that features use."""
 
     run_changed = Signal()
     look_changed = Signal()
     finished = Signal()
 
-    def __init__(self, look: Look, workspace: Workspace | None = None, preferences: Preferences | None = None) -> None:
+    def __init__(self, look: Look, preferences: Preferences | None = None) -> None:
         super().__init__()
-        self.look = self.own_look = look  # a story may give the windows another look for a while
+        self.look = self.own_look = look
         self.preferences = preferences or Preferences()
         self.workspace: Workspace | None = None
         self.agents: tuple[AgentProfile, ...] = ()
         self.clean_setup = Setup()
         self.opens_with: tuple[str, ...] = tuple(SURFACE_KINDS)
-        self.error_reporter = ErrorReporter(self)
+        self._previous: LiveRun | None = None
+        self._guards: list[Guard] = []
+        self._closers: list[Closer] = []
+        self._give_windows_back: Callable[[], object] | None = None
         self.run = LiveRun(Session(World()))
         self.room = ControlRoom(self.run, look)
         self._tiler = Tiler(self.room)
         self.surface_windows = SurfaceWindows(self.session, look, self._tiler.place)
-        self.connections = Connections(self.session, look, self.room, None)
-        self._previous: LiveRun | None = None
-        self._model_on_hold: ModelSettings | None = None
-        self._guards: list[Guard] = []
-        self._pacer: asyncio.Task[None] | None = None
+        self.commands = Commands(self.room)
+        self.commands.add(self._commands)
+        self.error_reporter = ErrorReporter(self)
+        self._pacer = Pacer(self.error_reporter.report)
+        self.connections = Connections(self)
         self.surface_windows.windows_changed.connect(lambda: self._tiler.follow(self.surface_windows))
-        self.room.asked.connect(self.command)
-        self.room.menu_asked.connect(partial(fill_menu, self))
+        self.room.asked.connect(self.commands.trigger)
+        self.room.menu_asked.connect(self._fill_menu)
         self.room.pressed.connect(self.apply)
         self.room.closing.connect(self.quit)
-        for name, command in commands(self).items():
-            if command.keys:
-                shortcut = QShortcut(command.keys, self.room, partial(self.command, name))
-                shortcut.setContext(Qt.ShortcutContext.ApplicationShortcut)
         self._adopt(self.run)
-        if workspace is not None:
-            self.begin_saved(workspace)
+
+    def _commands(self) -> list[Command]:
+        _ = self.look.gettext
+        return [Command("tile", _("Tile the windows"), self.show), Command("quit", _("Quit"), self.quit, "Ctrl+Q")]
 
     @property
     def session(self) -> Session:
         return self.run.session
 
     @property
-    def recording(self) -> Recording:
-        return self.run.recording
-
-    @property
-    def transport(self) -> Transport:
-        return self.run.transport
-
-    @property
-    def title(self) -> str:
-        return self.run.title
-
-    @property
-    def is_saved(self) -> bool:
-        return self.run.is_saved
+    def window(self) -> QWidget:
+        return self.room
 
     @property
     def has_previous(self) -> bool:
         return self._previous is not None
 
-    @cached_property
-    def story_controller(self) -> StoryController:
-        from anchorlab.ui.stories.controller import StoryController
-
-        return StoryController(self)
-
-    @cached_property
-    def run_saver(self) -> RunSaver:
-        from anchorlab.ui.recording.run_saver import RunSaver
-
-        return RunSaver(self)
-
     # Runs
 
-    def begin(
-        self, session: Session, *, title: str = "", transport: Transport | None = None, is_meant_to_break: bool = False
-    ) -> None:
-        """Make a fresh session in memory the present. A story passes its player as the transport."""
+    def begin(self, session: Session, *, title: str = "", is_meant_to_break: bool = False) -> None:
         run = LiveRun(session)
-        run.title, run.transport = title, transport or run.transport
-        run.stops_at_violations = not is_meant_to_break
-        self._adopt(run, is_story=transport is not None)
+        run.title, run.stops_at_violations = title, not is_meant_to_break
+        self._adopt(run)
 
     def begin_clean(self, setup: Setup | None = None) -> None:
         self.clean_setup = setup or self.clean_setup
@@ -140,19 +104,22 @@ class Lab(QObject, Watcher):
         world = World(Setup(agents=self.agents, start_ms=wall_time_ms()), workspace)
         self.session.halt()  # the world before must not write another row
         left, self.workspace = self.workspace, workspace
-        self.connections.set_workspace(workspace.path)
         self._open(LiveRun(Session(world), Recording(world, start_state)))
         if left is not None and left is not workspace:
             left.close()
 
     def restart(self) -> None:
-        self.begin_saved(self.workspace) if self.workspace and self.is_saved else self.begin_clean()
+        if self.workspace is not None and self.run.is_saved:
+            self.begin_saved(self.workspace)
+        else:
+            self.begin_clean()
 
     def continue_from_here(self, *, paused: bool = False) -> None:
-        _, was_saved = self.look.gettext, self.is_saved
+        _, was_saved = self.look.gettext, self.run.is_saved
         self._adopt(self.run.branch())
         self.session.paused = paused
-        self.tell(_("This branch is scratch. The saved conversations are unchanged.") * was_saved, "pending")
+        if was_saved:
+            self.tell(_("This branch is scratch. The saved conversations are unchanged."), "pending")
 
     def return_to_previous(self) -> None:
         if self._previous is not None:
@@ -163,11 +130,12 @@ class Lab(QObject, Watcher):
 
     # What the control room asks for
 
-    def command(self, name: str) -> None:
-        commands(self)[name].run()
+    def _fill_menu(self, name: str, menu: QMenu) -> None:
+        self.commands.refresh()
+        fill_menu(menu, name, self.commands, self.look)
 
     def apply(self, actions: Iterable[Action]) -> None:
-        """A fault in the past has to be a branch, so it makes one."""
+        """Apply the actions, branching first if the run is rewound."""
         if self.run.past is not None:
             self.continue_from_here(paused=True)
         try:
@@ -178,10 +146,10 @@ class Lab(QObject, Watcher):
 
     def toggle_pause(self) -> None:
         self.run.return_to_present()
-        self.transport.paused = not self.transport.paused
-        if not self.transport.paused:
+        self.session.paused = not self.session.paused
+        if not self.session.paused:
             self.tell("")
-            self.room.timeline.follow()
+            self.room.follow_present()
         self.room.draw()
 
     def go_to(self, violation: Violation) -> None:
@@ -191,16 +159,23 @@ class Lab(QObject, Watcher):
     # Windows
 
     def show(self) -> None:
-        if "story_controller" in vars(self) and self.story_controller.release_windows():
+        give_back, self._give_windows_back = self._give_windows_back, None
+        if give_back is not None:
+            give_back()
             self.surface_windows.set_place(self._tiler.place)
         self._tiler.follow(self.surface_windows, always=True)
         self.room.show()
 
+    def borrow_windows(self, place: Place, give_back: Callable[[], object]) -> None:
+        self._give_windows_back = give_back
+        self.surface_windows.set_place(place)
+
     def set_look(self, look: Look) -> None:
         if look != self.look:
             self.look = look
-            for dressed in (self.surface_windows, self.room, self.connections):
-                dressed.set_look(look)
+            self.surface_windows.set_look(look)
+            self.room.set_look(look)
+            self.commands.refresh()
             self.look_changed.emit()
 
     def tell(self, text: str, tone: str = "muted") -> None:
@@ -209,6 +184,9 @@ class Lab(QObject, Watcher):
     def dock(self, widget: QWidget | None) -> None:
         self.room.dock(widget)
 
+    def set_strip(self, widget: QWidget | None) -> None:
+        self.room.set_strip(widget)
+
     def pictures(self) -> dict[str, QImage]:
         self.room.draw()
         return self.surface_windows.pictures() | {"lab": self.room.grab().toImage()}
@@ -216,8 +194,10 @@ class Lab(QObject, Watcher):
     # Leaving
 
     def ask_before_leaving(self, guard: Guard) -> None:
-        """The guard is given the way on, and takes it at once or after asking."""
         self._guards.append(guard)
+
+    def on_close(self, closer: Closer) -> None:
+        self._closers.append(closer)
 
     def quit(self, passed: int = 0) -> None:
         if passed < len(self._guards):
@@ -228,13 +208,10 @@ class Lab(QObject, Watcher):
     async def close(self) -> None:
         self.run.watcher = Watcher()
         self.session.paused = True
-        for name in ("run_saver", "story_controller"):
-            if name in vars(self):
-                getattr(self, name).close()
-        await self.connections.close()
-        if self._pacer is not None:
-            self._pacer.cancel()
-            await asyncio.wait([self._pacer])
+        self._pacer.set_session(None)
+        for closer in reversed(self._closers):
+            if (closing := closer()) is not None:
+                await closing
         self.surface_windows.close()
         discard(self.room)
         settle()
@@ -272,38 +249,15 @@ class Lab(QObject, Watcher):
         self.set_look(self.own_look)
         run.session.paused = False
 
-    def _adopt(self, run: LiveRun, *, is_story: bool = False) -> None:
+    def _adopt(self, run: LiveRun) -> None:
         left, self.run = self.run, run
         left.watcher, run.watcher = Watcher(), self
         if left is not run:
-            left.transport.paused = left.session.paused = True
-            left.release_transport()
+            left.session.paused = True
             # A saved run is never taken up again: another world may have written its workspace since.
             self._previous = left if left.recording.actions and not left.is_saved else None
-        self._connect(run.session, is_story)
         self.surface_windows.set_session(run.shown)
         self.room.set_run(run)
-        if self._pacer is not None:
-            self._pacer.cancel()
-        with suppress(RuntimeError):  # no loop runs
-            self._pacer = asyncio.get_running_loop().create_task(self._pace(run.session))
+        self._pacer.set_session(run.session)
+        self.commands.refresh()
         self.run_changed.emit()
-
-    def _connect(self, session: Session, is_story: bool) -> None:
-        """A story plays as it was written, so a real model sits it out."""
-        if is_story and self.connections.model:
-            self._model_on_hold = self.connections.model
-            self.connections.use_model(None)
-        self.connections.set_session(session)
-        if not is_story and self._model_on_hold:
-            self.connections.use_model(self.connections.model or self._model_on_hold)
-            self._model_on_hold = None
-
-    async def _pace(self, session: Session) -> None:
-        while True:
-            try:
-                await session.pace()
-            except Exception as error:
-                session.halt()
-                self.error_reporter.report(error)
-                await asyncio.sleep(0)

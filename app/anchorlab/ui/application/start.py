@@ -7,26 +7,30 @@ import signal
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from importlib import import_module
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLocale
 
 from anchorlab.agents.model_settings import ModelSettings
 from anchorlab.preferences import Preferences
 from anchorlab.sim.surface_kinds import SURFACE_KINDS
-from anchorlab.ui.application import appearance, workspaces
+from anchorlab.ui.application.appearance import Appearance
 from anchorlab.ui.application.error_reporter import log_path
 from anchorlab.ui.application.lab import Lab
+from anchorlab.ui.application.workspaces import Workspaces
 from anchorlab.viewmodel.look import Look
 
-_BREATH_S = 0.12  # between windows, so that the chat is painted and takes keys before the others load
+if TYPE_CHECKING:
+    from anchorlab.ui.application.features import Features
+
+_BETWEEN_WINDOWS_S = 0.12
 _LOG_BYTES = 1_000_000
 
 
 async def open_lab(
-    open_with: Callable[[Lab], object] | None,
+    open_with: Callable[["Features"], object] | None,
     workspace: Path | None = None,
     model: ModelSettings | None = None,
     theme: str | None = None,
@@ -40,45 +44,49 @@ async def open_lab(
     preferences = Preferences.load()
     spoken = "zh" if QLocale.system().language() == QLocale.Language.Chinese else "en"
     look = Look(theme or preferences.theme, locale or preferences.locale or spoken, None, preferences.audience, True)
-    lab, done = Lab(look, None, preferences), asyncio.Event()
+    lab, done = Lab(look, preferences), asyncio.Event()
     lab.finished.connect(done.set)
     _catch_everything(lab, done.set)
     try:
-        appearance.apply_preferred(lab)
-        lab.connections.use_model(model) if model else lab.connections.restore_model()
-        if open_with is None:
-            await _welcome(lab, workspace)
+        Appearance(lab)
+        workspaces = Workspaces(lab)
+        if model:
+            lab.connections.use_model(model)
         else:
-            lab.show()
-            open_with(lab)
-        await load_ahead()
+            lab.connections.restore_model()
+        if open_with is None:
+            await _welcome(lab, workspaces, workspace)
+        else:
+            open_with(_show_with_features(lab))
         await done.wait()
     finally:
         sys.excepthook = sys.__excepthook__
         await lab.close()
 
 
-async def _welcome(lab: Lab, workspace: Path | None) -> None:
+async def _welcome(lab: Lab, workspaces: Workspaces, workspace: Path | None) -> None:
+    """Open the chat first and the other windows one by one, so that it takes keys while they load."""
     first, *others = SURFACE_KINDS
     lab.opens_with = (first,)
-    is_open = workspaces.open_saved(lab, workspace)
+    is_open = workspaces.open(workspace)
     run, lab.opens_with = lab.run, tuple(SURFACE_KINDS)
-    await asyncio.sleep(_BREATH_S)
-    lab.show()
+    await asyncio.sleep(_BETWEEN_WINDOWS_S)
+    features = _show_with_features(lab)
     for surface in others:
-        await asyncio.sleep(_BREATH_S)
+        await asyncio.sleep(_BETWEEN_WINDOWS_S)
         if is_open and lab.run is run and run.past is None:
             lab.bring_in(surface)
     if is_open and not lab.preferences.has_seen_stories:
         lab.preferences.change(has_seen_stories=True)
-        lab.story_controller.browse()
+        features.stories.browse()
 
 
-async def load_ahead() -> None:
-    """So that the first click on Stories or Add check is as quick as the next."""
-    for module in ("anchorlab.ui.stories.controller", "anchorlab.ui.recording.run_saver"):
-        await asyncio.sleep(_BREATH_S)
-        import_module(module)
+def _show_with_features(lab: Lab) -> "Features":
+    from anchorlab.ui.application.features import Features  # the first chat window does not wait for these imports
+
+    features = Features(lab)
+    lab.show()
+    return features
 
 
 def _keep_a_log() -> None:
@@ -104,4 +112,6 @@ def _catch_everything(lab: Lab, stop: Callable[[], object]) -> None:
 
     if sys.platform != "win32":  # there, asyncio itself turns Ctrl+C into a cancellation
         loop.add_signal_handler(signal.SIGINT, interrupt)
-        loop.add_signal_handler(signal.SIGTERM, stop)
+        for ending in (signal.SIGTERM, signal.SIGHUP):
+            if signal.getsignal(ending) is not signal.SIG_IGN:  # as it is under nohup
+                loop.add_signal_handler(ending, stop)

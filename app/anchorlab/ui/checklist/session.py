@@ -1,11 +1,8 @@
 """A person's way through a checklist: it plays each case, and stores what they say of it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -16,12 +13,11 @@ from anchorlab.scenario.format import Expect, expand
 from anchorlab.scenario.player import Player
 from anchorlab.scenario.runner import Outcome
 from anchorlab.ui.checklist.panel import ChecklistPanel
+from anchorlab.ui.host import Host
+from anchorlab.ui.stories.controller import StoryController
 from anchorlab.ui.widgets.basic import discard
 from anchorlab.ui.widgets.file_dialogs import ask_where, documents_folder
 from anchorlab.viewmodel.checklist.verdicts import Phase, prompt_of
-
-if TYPE_CHECKING:
-    from anchorlab.ui.application.lab import Lab
 
 _NOTE_DELAY_MS = 400
 _FOLLOWING = ("stopped", "playing", "paused", "checked", "broken")  # the other phases last until the person acts
@@ -32,20 +28,29 @@ class ChecklistSession(QObject):
     another_wanted = Signal()
     report_wanted = Signal()
 
-    def __init__(self, lab: Lab, checklist: Checklist) -> None:
+    def __init__(self, host: Host, stories: StoryController, checklist: Checklist) -> None:
         super().__init__()
-        self._lab, self.checklist = lab, checklist
+        self._host, self._stories, self.checklist = host, stories, checklist
         self.index = checklist.next_open() or 0
         self.phase: Phase = "done"
         self._text = self.finding = ""
         self._note_timer = QTimer(self, singleShot=True, interval=_NOTE_DELAY_MS)
         self._note_timer.timeout.connect(self.store_note)
         self.panel = self._new_panel(checklist.result(self.index).note)
-        lab.look_changed.connect(self._apply_look_again)
-        lab.story_controller.moved.connect(self._follow_controller)
-        lab.story_controller.finished.connect(self._on_finish)
+        host.look_changed.connect(self._apply_look_again)
+        self._stories.moved.connect(self._follow_controller)
+        self._stories.finished.connect(self._on_finish)
         if checklist.next_open() is not None:
             self.play(self.index)
+
+    @property
+    def title(self) -> str:
+        return self.checklist.cases[self.index].title
+
+    @property
+    def notes(self) -> str:
+        """What the person wrote about this case, and what its checks found."""
+        return "\n".join(filter(None, (self.panel.note.text(), self.finding)))
 
     def play(self, index: int) -> None:
         """In a new world, and from the file as it is now."""
@@ -56,11 +61,11 @@ class ChecklistSession(QObject):
         self.panel.note.setText(self.checklist.result(index).note)
         self.panel.draw_list(index)
         if case.scenario is None:
-            self._lab.story_controller.stop()
+            self._stories.stop()
             self._say("unreadable", case.problem)
             return
         self._say("stopped")
-        self._lab.story_controller.play(case.path)
+        self._stories.play(case.path)
 
     def store_note(self) -> bool:
         self._note_timer.stop()
@@ -77,24 +82,24 @@ class ChecklistSession(QObject):
         self._storing(lambda: self.checklist.add_bug_report(self.index, path))
 
     def close(self) -> None:
-        lab = self._lab
+        host = self._host
         self.store_note()
-        lab.look_changed.disconnect(self._apply_look_again)
-        lab.story_controller.moved.disconnect(self._follow_controller)
-        lab.story_controller.finished.disconnect(self._on_finish)
-        lab.dock(None)
+        host.look_changed.disconnect(self._apply_look_again)
+        self._stories.moved.disconnect(self._follow_controller)
+        self._stories.finished.disconnect(self._on_finish)
+        host.dock(None)
         discard(self.panel)
 
     def _new_panel(self, note: str) -> ChecklistPanel:
-        panel = ChecklistPanel(self._lab.look, self.checklist)
+        panel = ChecklistPanel(self._host.look, self.checklist)
         panel.note.setText(note)
         panel.strip.picked.connect(self.play)
         panel.cases.activated.connect(self.play)
         panel.previous.clicked.connect(lambda: self.play(self.index - 1))
         panel.next.clicked.connect(lambda: self.play(self.index + 1))
         panel.again.clicked.connect(lambda: self.play(self.index))
-        panel.go_on.clicked.connect(lambda: self._lab.story_controller.go_on())
-        panel.skip.clicked.connect(lambda: self._lab.story_controller.go_on())
+        panel.go_on.clicked.connect(lambda: self._stories.go_on())
+        panel.skip.clicked.connect(lambda: self._stories.go_on())
         panel.passed.clicked.connect(lambda: self._judge("pass"))
         panel.failed.clicked.connect(lambda: self._judge("fail"))
         panel.note.textEdited.connect(lambda: self._note_timer.start())
@@ -105,8 +110,8 @@ class ChecklistSession(QObject):
         panel.open_another.triggered.connect(self.another_wanted)
         panel.leave.clicked.connect(lambda: self.ended.emit() if self.may_end() else None)
         panel.draw_list(self.index)
-        panel.draw_prompt(prompt_of(self.phase, self._text, self._lab.look))
-        self._lab.dock(panel)
+        panel.draw_prompt(prompt_of(self.phase, self._text, self._host.look))
+        self._host.dock(panel)
         return panel
 
     def _apply_look_again(self) -> None:
@@ -116,20 +121,20 @@ class ChecklistSession(QObject):
     def _say(self, phase: Phase, text: str = "") -> None:
         if (phase, text) != (self.phase, self._text):
             self.phase, self._text = phase, text
-            self.panel.draw_prompt(prompt_of(phase, text, self._lab.look))
+            self.panel.draw_prompt(prompt_of(phase, text, self._host.look))
 
     def _about(self) -> str:
         scenario = self.checklist.cases[self.index].scenario
-        changed = self._lab.look.gettext("The file has changed since this verdict.")
-        lines = changed * self.checklist.has_changed(self.index), (scenario.about or scenario.title) if scenario else ""
-        return "\n".join(filter(None, lines))
+        changed = self._host.look.gettext("The file has changed since this verdict.")
+        about = (scenario.about or scenario.title) if scenario else ""
+        return f"{changed}\n{about}".strip() if self.checklist.has_changed(self.index) else about
 
     @property
     def _player(self) -> Player | None:
         """None unless this case's run is the one on screen."""
-        story_controller = self._lab.story_controller
-        is_on_screen = story_controller.path == self.checklist.cases[self.index].path
-        return story_controller.playback.player if story_controller.playback and is_on_screen else None
+        stories = self._stories
+        is_on_screen = stories.path == self.checklist.cases[self.index].path
+        return stories.playback.player if stories.playback and is_on_screen else None
 
     def _follow_controller(self) -> None:
         """The caption bar has buttons of its own, and any other run may take the screen."""
@@ -151,7 +156,7 @@ class ChecklistSession(QObject):
             if outcome.failure == "expect":  # so that a bug report of this run fails too, until the bug is fixed
                 step = next(islice(expand(player.runner.scenario.steps), player.runner.index, None)).step
                 assert isinstance(step, Expect)
-                self._lab.recording.add_check(step)
+                self._host.run.add_check(step)
 
     def _judge(self, verdict: Verdict) -> None:
         """A failed case stays on screen, because its run is the evidence."""
@@ -160,7 +165,7 @@ class ChecklistSession(QObject):
         if is_stored and verdict == "pass":
             self._advance()
         elif is_stored:
-            self._lab.transport.paused = True
+            self._host.session.paused = True
             self._say("noting", self.finding)
             self.panel.take_note()
 
@@ -173,7 +178,7 @@ class ChecklistSession(QObject):
         if following is not None:
             self.play(following)
         elif self.store_note():
-            self._lab.story_controller.stop()
+            self._stories.stop()
             self._say("done")
 
     def _storing(self, change: Callable[[], object]) -> bool:
@@ -185,28 +190,28 @@ class ChecklistSession(QObject):
         return True
 
     def _start_over(self) -> None:
-        _ = self._lab.look.gettext
+        _ = self._host.look.gettext
 
         def set_aside() -> None:
-            self._lab.tell(_("The earlier results are in {path}").format(path=self.checklist.start_over()))
+            self._host.tell(_("The earlier results are in {path}").format(path=self.checklist.start_over()))
 
         if self.store_note() and self._storing(set_aside):
             self.panel.note.clear()
             self.play(self.checklist.next_open() or 0)
 
     def _ask_where(self) -> None:
-        heading, checklist = self._lab.look.gettext("Export results as HTML…").rstrip("…"), self.checklist
+        heading, checklist = self._host.look.gettext("Export results as HTML…").rstrip("…"), self.checklist
         folder = checklist.own_folder or documents_folder()
-        ask_where(self._lab.room, heading, folder, f"{checklist.folder.name} results", ".html", self._export)
+        ask_where(self._host.window, heading, folder, f"{checklist.folder.name} results", ".html", self._export)
 
     def _export(self, path: Path) -> None:
-        _ = self._lab.look.gettext
+        _ = self._host.look.gettext
         self.store_note()
         try:
-            write_atomically(path, checklist_page(self.checklist, self._lab.look))
+            write_atomically(path, checklist_page(self.checklist, self._host.look))
         except OSError as error:
-            self._lab.tell(
+            self._host.tell(
                 _("It cannot be saved there: {cause}. Choose another place.").format(cause=error.strerror), "fault"
             )
         else:
-            self._lab.tell(_("Saved {path}").format(path=path), "ok")
+            self._host.tell(_("Saved {path}").format(path=path), "ok")

@@ -1,45 +1,46 @@
 """The lab's gateway and model, and their dialogs. Neither is loaded, listens or connects until it is asked for."""
 
 import asyncio
-import logging
 from collections.abc import Awaitable, Callable
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import msgspec
-from platformdirs import user_config_path
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt
 
 from anchorlab.agents.model_settings import ModelSettings
 from anchorlab.gateway.errors import GatewayError
 from anchorlab.gateway.model_bridge import ModelBridge
-from anchorlab.sim.session import Session
-from anchorlab.viewmodel.look import Look
+from anchorlab.preferences import load_model, save_model
+from anchorlab.ui.commands import Command
+from anchorlab.ui.host import Host
 
 if TYPE_CHECKING:
     from anchorlab.gateway.server import Gateway
     from anchorlab.ui.connect.gateway_dialog import GatewayDialog
 
-_log = logging.getLogger(__name__)
 
-
-def _model_file() -> Path:
-    return user_config_path("anchorlab", appauthor=False) / "model.json"
-
-
-class Connections(QObject):
-    changed = Signal()
-
-    def __init__(self, session: Session, look: Look, parent: QWidget, workspace: Path | None) -> None:
-        super().__init__(parent)
+class Connections:
+    def __init__(self, host: Host) -> None:
         self.gateway: Gateway | None = None
-        self._session, self._look, self._window, self._workspace = session, look, parent, workspace
-        self._model_bridge = ModelBridge(session)
+        self._host = host
+        self._workspace: Path | None = None  # the next gateway keeps its link beside this file
+        self._model_bridge = ModelBridge(host.session)
+        self._model_on_hold: ModelSettings | None = None
         self._dialog: GatewayDialog | None = None
         self._failure = ""
         self._work: asyncio.Task[None] | None = None
+        host.run_changed.connect(self._follow_run)
+        host.look_changed.connect(self._follow_look)
+        host.commands.add(self._commands)
+        host.on_close(self.close)
+
+    def _commands(self) -> list[Command]:
+        _ = self._host.look.gettext
+        return [
+            Command("phone", _("Open on my phone…"), self.show_gateway),
+            Command("model", _("Answer with a real model…"), self.show_model_settings),
+        ]
 
     @property
     def serving(self) -> bool:
@@ -49,21 +50,24 @@ class Connections(QObject):
     def model(self) -> ModelSettings | None:
         return self._model_bridge.settings
 
-    def set_session(self, session: Session) -> None:
-        """The model answers in the world that this session has now, and in no other."""
-        self._session = session
+    def _follow_run(self) -> None:
+        """The model answers in the present run only. A story plays as it was written, so the model sits it out."""
+        session = self._host.session
+        workspace, is_story = session.world.workspace, session.script is not None
+        self._workspace = workspace.path or self._workspace
+        if is_story and self.model:
+            self._model_on_hold = self.model
+            self.use_model(None)
         self._model_bridge.set_session(session)
         if self.gateway:
             self.gateway.set_session(session)
+        if not is_story and self._model_on_hold:
+            self.use_model(self.model or self._model_on_hold)
+            self._model_on_hold = None
 
-    def set_workspace(self, workspace: Path | None) -> None:
-        """The next gateway keeps its link beside this file. One that is running keeps the link that it has."""
-        self._workspace = workspace
-
-    def set_look(self, look: Look) -> None:
-        self._look = look
+    def _follow_look(self) -> None:
         if self.gateway:
-            self.gateway.tabs.set_look(look)
+            self.gateway.tabs.set_look(self._host.look)
 
     async def close(self) -> None:
         await self._then(self._stop)
@@ -73,33 +77,22 @@ class Connections(QObject):
 
     def use_model(self, settings: ModelSettings | None) -> None:
         self._model_bridge.use(settings)
-        self.changed.emit()
 
     def restore_model(self) -> None:
-        if _model_file().exists():
-            try:
-                self.use_model(msgspec.json.decode(_model_file().read_bytes(), type=ModelSettings))
-            except (OSError, msgspec.DecodeError) as error:
-                _log.warning("%s cannot be used, so the scripted agent answers: %s", _model_file(), error)
+        if settings := load_model(ModelSettings):
+            self.use_model(settings)
 
     def show_model_settings(self) -> None:
         from anchorlab.ui.connect.model_dialog import ModelDialog
 
-        dialog = ModelDialog(self._look, self.model, self._window)
+        dialog = ModelDialog(self._host.look, self.model, self._host.window)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.chosen.connect(self._choose_model)
         dialog.open()
 
     def _choose_model(self, settings: ModelSettings | None) -> None:
         self.use_model(settings)
-        file = _model_file()
-        try:
-            file.unlink(missing_ok=True)
-            if settings:
-                file.parent.mkdir(parents=True, exist_ok=True)
-                file.write_bytes(msgspec.json.encode(settings))
-        except OSError as error:
-            _log.warning("The choice of model will not outlast this run: %s", error)
+        save_model(settings)
 
     # The gateway
 
@@ -107,7 +100,7 @@ class Connections(QObject):
         from anchorlab.ui.connect.gateway_dialog import GatewayDialog
 
         if self._dialog is None:
-            self._dialog = dialog = GatewayDialog(self._look, self._window)
+            self._dialog = dialog = GatewayDialog(self._host.look, self._host.window)
             dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             dialog.finished.connect(self._forget_dialog)
             dialog.sharing_chosen.connect(lambda address: self._then(lambda: self._share(address)))
@@ -143,7 +136,7 @@ class Connections(QObject):
         from anchorlab.gateway.server import Gateway
 
         if self.gateway is None:
-            self.gateway = Gateway(self._session, self._look, self._workspace)
+            self.gateway = Gateway(self._host.session, self._host.look, self._workspace)
             self.gateway.on_connections = self._draw
             try:
                 await self.gateway.start()
@@ -171,4 +164,3 @@ class Connections(QObject):
             self._dialog.draw(gateway.link, bool(gateway.shared_at), len(gateway.sockets.open), self._failure)
         elif self._dialog:
             self._dialog.draw("", False, 0, self._failure)
-        self.changed.emit()

@@ -53,17 +53,17 @@ class Toolbar(QWidget):
 
     def draw(self, run: LiveRun) -> None:
         look, _, world = self._look, self._look.gettext, run.shown.world
-        is_still = run.transport.paused or run.past is not None
+        is_still = run.session.paused or run.past is not None
         self._clock.setText(clock_line(world, is_still, look))
         self._keeping.draw(keeping_badge(run.session.world, run.past is not None, look))
         self._invariants.draw(invariants_badge(world, look))
         badges = self._keeping.badge, self._invariants.badge
-        if (drawn := (is_still, run.title, run.transport.speed, self.width(), badges)) == self._drawn:
+        if (drawn := (is_still, run.title, run.session.speed, self.width(), badges)) == self._drawn:
             return
         self._drawn = drawn
         self._pause.relabel(*((_("Play"), "play", "accent") if is_still else (_("Pause"), "pause")))
         self._stories.relabel(one_line(run.title, _TITLE_CHARACTERS) or _("Stories"))
-        self.speed.show_value(run.transport.speed)
+        self.speed.show_value(run.session.speed)
         self._fit()
 
     def _fit(self) -> None:

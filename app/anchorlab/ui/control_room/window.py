@@ -27,7 +27,7 @@ from anchorlab.ui.widgets.badge import Banner, Pill
 from anchorlab.ui.widgets.basic import STRETCH, Button, clear, column, discard, row, rule, show_added
 from anchorlab.ui.widgets.menus import MenuButton, add_item, new_menu
 from anchorlab.ui.widgets.panes import panel_header, scrolling
-from anchorlab.viewmodel.control_room.faults import add_surface, heal_all
+from anchorlab.viewmodel.control_room.faults import FaultOptions, add_surface, heal_all
 from anchorlab.viewmodel.control_room.labels import node_title
 from anchorlab.viewmodel.control_room.map import anchors_of, foremost_anchors, frames_in_flight, map_view
 from anchorlab.viewmodel.control_room.memory import memory_view, resolving
@@ -161,6 +161,13 @@ class ControlRoom(QWidget):
                 return key
         return next((anchor.conversation for anchor in foremost_anchors(self.world, 1)), None)
 
+    @property
+    def fault_options(self) -> FaultOptions:
+        return self.faults.options
+
+    def follow_present(self) -> None:
+        self.timeline.follow()
+
     def set_run(self, run: LiveRun) -> None:
         self.run, self._chosen = run, None
         self.timeline.set_run(run)
@@ -198,7 +205,7 @@ class ControlRoom(QWidget):
 
     def request_frame(self) -> None:
         """Heartbeats change nothing here, so an idle room draws only its clock, once a second."""
-        is_news = self.run.event_log.revision != self._drawn_revision or self.run.transport.paused
+        is_news = self.run.event_log.revision != self._drawn_revision or self.run.session.paused
         self._draw_within(_FRAME_MS if is_news else _IDLE_MS)
 
     def draw(self) -> None:
@@ -221,7 +228,7 @@ class ControlRoom(QWidget):
         self._timer.stop()
         if not self._live:
             settle()
-        elif not run.shown.paused:
+        elif run.shown.clock_runs:
             is_moving = any(flights.values()) or world.clock.now_ms < run.event_log.last_ms + LINGER_MS
             self._draw_within(_FRAME_MS if is_moving else _IDLE_MS)
 
@@ -246,7 +253,7 @@ class ControlRoom(QWidget):
             self._timer.start(wait_ms)
 
     def _change_speed(self) -> None:
-        self.run.transport.speed = self._toolbar.speed.value
+        self.run.session.speed = self._toolbar.speed.value
 
     def _choose_node(self, node: str) -> None:
         self._node = node

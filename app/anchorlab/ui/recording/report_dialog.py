@@ -80,6 +80,10 @@ class ReportDialog(SavingDialog):
 
         self.work(_("Replaying the run…"), prepare, self._show)
 
+    def prefill(self, title: str, note: str) -> None:
+        self.title.setText(title)
+        self.note.setPlainText(note)
+
     def has_edits(self) -> bool:
         return super().has_edits() or self.note.document().isModified()
 

@@ -30,7 +30,7 @@ _MARKS = {"naive": ("warning", "fault"), "flaw": ("warning", "fault"), "anchored
 class StoryBrowser(QDialog):
     def __init__(self, story_controller: StoryController, parent: QWidget) -> None:
         super().__init__(parent)
-        self._controller, self._look = story_controller, story_controller.lab.look
+        self._controller, self._look = story_controller, story_controller.host.look
         look, _ = self._look, self._look.gettext
         self.setObjectName("story-browser")
         self.setWindowTitle(_("Stories"))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QDialog, QWidget
@@ -14,6 +14,8 @@ from anchorlab.scenario.format import Placed, ScenarioError, expand
 from anchorlab.scenario.player import look_of, scene_starts
 from anchorlab.scenario.runner import Outcome
 from anchorlab.scenario.timetravel.run_snapshot import RunSnapshot, snapshot_of
+from anchorlab.ui.commands import Command
+from anchorlab.ui.host import Host
 from anchorlab.ui.stories.browser import StoryBrowser
 from anchorlab.ui.stories.editor.steps import StepList, trouble_of
 from anchorlab.ui.stories.export.dialog import ExportDialog
@@ -24,12 +26,9 @@ from anchorlab.ui.stories.presenter.window import Presenter
 from anchorlab.ui.stories.story import Story
 from anchorlab.ui.widgets.basic import discard
 from anchorlab.ui.widgets.dialog import Dialog
-from anchorlab.ui.widgets.file_dialogs import documents_folder
+from anchorlab.ui.widgets.file_dialogs import ask_for_file, documents_folder
 from anchorlab.viewmodel.stories.cue import Cue
 from anchorlab.viewmodel.view import Badge
-
-if TYPE_CHECKING:
-    from anchorlab.ui.application.lab import Lab
 
 _Dialog = TypeVar("_Dialog", bound=QDialog)
 
@@ -38,20 +37,35 @@ class StoryController(QObject):
     moved = Signal()
     finished = Signal(object)  # the Outcome
 
-    def __init__(self, lab: Lab) -> None:
+    def __init__(self, host: Host) -> None:
         super().__init__()
-        self.lab = lab
+        self.host = host
         self.story: Story | None = None  # it outlasts its playback, and so do its edits
         self.playback: Playback | None = None
         self.presenter: Presenter | None = None
         self.steps: StepList | None = None
         self.waits_at_captions = False
-        self._typing_animation = TypingAnimation(lab.surface_windows)
+        self._typing_animation = TypingAnimation(host.surface_windows)
         self._dialogs: list[QDialog] = []
-        lab.run_changed.connect(self._follow_lab)
-        lab.look_changed.connect(self._redress)
-        lab.surface_windows.drawn.connect(self._show_typing)
-        lab.ask_before_leaving(self.ask_about_edits)
+        host.run_changed.connect(self._follow_run)
+        host.look_changed.connect(self._apply_look)
+        host.surface_windows.drawn.connect(self._show_typing)
+        host.ask_before_leaving(self.ask_about_edits)
+        host.on_close(self.close)
+        host.commands.add(self._commands)
+
+    def _commands(self) -> list[Command]:
+        _ = self.host.look.gettext
+        return [
+            Command("stories", _("Stories…"), self.browse, "F2"),
+            Command("open", _("Play a scenario or a bug report…"), self._ask_for_file, "Ctrl+O"),
+            Command("steps", _("Show the story's steps"), self.show_steps),
+            Command("present", _("Present"), self.present, "F5"),
+            Command("export", _("Export a clip…"), self.export),
+        ]
+
+    def _ask_for_file(self) -> None:
+        ask_for_file(self._front(), self.host.look.gettext("Play a scenario or a bug report"), "", self.play)
 
     @property
     def is_presenting(self) -> bool:
@@ -76,7 +90,7 @@ class StoryController(QObject):
 
     def hint(self, *, with_keys: bool = True) -> Badge | None:
         """Why the story stands still."""
-        _, playback = self.lab.look.gettext, self.playback
+        _, playback = self.host.look.gettext, self.playback
         if playback is None or not playback.is_waiting:
             return None
         outcome = playback.player.outcome
@@ -112,7 +126,7 @@ class StoryController(QObject):
 
     def go_on(self) -> None:
         if self.playback is not None and self.playback.player.outcome is None:
-            self.lab.run.return_to_present()
+            self.host.run.return_to_present()
             self.playback.go_on()
         elif self.playback and self.story and (following := story_after(self.story.path)):
             self.play(following)
@@ -136,8 +150,6 @@ class StoryController(QObject):
             return
         playback, self.playback = self.playback, None
         playback.stop()
-        if self.lab.transport is playback:
-            self.lab.run.release_transport()
         self._put_strip()
         self._move()
 
@@ -150,20 +162,20 @@ class StoryController(QObject):
         self._renew_steps()
 
     def _start(self, index: int = 0, *, paused: bool = False, keep_look: bool = False) -> None:
-        story, lab, before = self.story, self.lab, self.playback
+        story, host, before = self.story, self.host, self.playback
         assert story is not None
         self.playback = playback = Playback(story.new_runner())
         playback.player.waits_at_captions = self.waits_at_captions
         if before is not None:
-            playback.speed = before.speed
+            playback.session.speed = before.session.speed
             before.blockSignals(True)
             before.stop()
         playback.moved.connect(self._move)
         playback.finished.connect(self._finish)
         is_meant_to_break = story.scenario.violates is not None
-        lab.begin(playback.session, title=story.title, transport=playback, is_meant_to_break=is_meant_to_break)
-        if lab.look != (look := look_of(story.scenario, lab.own_look)) and not keep_look:
-            lab.set_look(look)
+        host.begin(playback.session, title=story.title, is_meant_to_break=is_meant_to_break)
+        if host.look != (look := look_of(story.scenario, host.own_look)) and not keep_look:
+            host.set_look(look)
         elif before is None:
             self._put_strip()
         playback.start(index, paused=paused)
@@ -177,11 +189,11 @@ class StoryController(QObject):
         """After a save, show the edited scene; it takes Space to go on."""
         if self.playback is not None:
             self._stand_at(self.cue.scene, keep_look=False)
-            self.lab.tell(self.lab.look.gettext("The story was reloaded."))
+            self.host.tell(self.host.look.gettext("The story was reloaded."))
 
     def _finish(self, outcome: Outcome) -> None:
         if not outcome.passed:
-            self.lab.tell(outcome.message, "fault")
+            self.host.tell(outcome.message, "fault")
         self.finished.emit(outcome)
 
     def _move(self) -> None:
@@ -190,16 +202,16 @@ class StoryController(QObject):
 
     def _show_typing(self) -> None:
         self._typing_animation.show(
-            self.cue.typing if self.playback and self.lab.surface_windows.session is self.playback.session else None
+            self.cue.typing if self.playback and self.host.surface_windows.session is self.playback.session else None
         )
 
-    def _follow_lab(self) -> None:
-        if self.lab.transport is not self.playback:
+    def _follow_run(self) -> None:
+        if self.playback is not None and self.host.session is not self.playback.session:
             self.stop()
 
     def _tell_trouble(self) -> None:
-        if self.story and (trouble := trouble_of(self.story, self.lab.look.gettext)):
-            self.lab.tell(trouble, "fault")
+        if self.story and (trouble := trouble_of(self.story, self.host.look.gettext)):
+            self.host.tell(trouble, "fault")
 
     # Windows
 
@@ -209,20 +221,19 @@ class StoryController(QObject):
 
     def present(self) -> None:
         self.presenter = self.presenter or Presenter(self)
+        if not self.presenter.is_open:
+            self.host.borrow_windows(self.presenter.hold, self._give_windows_back)
         self.presenter.open()
         self._put_strip()
 
-    def release_windows(self) -> bool:
-        """The lab calls this as it puts its windows back on the screen. True if that ends presenter mode."""
-        if self.presenter is None or not self.presenter.is_open:
-            return False
-        self.presenter.leave()
+    def _give_windows_back(self) -> None:
+        if self.presenter is not None:
+            self.presenter.leave()
         self._put_strip()
-        return True
 
     def leave_presenter(self) -> None:
         if self.is_presenting:
-            self.lab.show()
+            self.host.show()
 
     def show_steps(self) -> None:
         if self.story is None:
@@ -235,28 +246,28 @@ class StoryController(QObject):
 
     def export(self) -> None:
         """The story that is playing, or else the run so far."""
-        story, lab = self.story, self.lab
+        story, host = self.story, self.host
 
         def show_dialog(source: Path | RunSnapshot, title: str) -> None:
             is_own = isinstance(source, Path) and not is_built_in(source)
             folder = source.parent.absolute() if is_own and isinstance(source, Path) else documents_folder()
-            self._keep(ExportDialog(lab.look, self._front(), source, title, folder, lab.preferences.brand)).show()
+            self._keep(ExportDialog(host.look, self._front(), source, title, folder, host.preferences.brand)).show()
 
         if story is not None and self.playback is not None:
             self.ask_about_edits(lambda: show_dialog(story.path, story.title))
-        elif lab.recording.actions:
-            show_dialog(snapshot_of(lab.recording), lab.look.gettext("This run"))
+        elif host.run.recording.actions:
+            show_dialog(snapshot_of(host.run.recording), host.look.gettext("This run"))
         else:
             self.browse()
 
     def ask_about_edits(self, proceed: Callable[[], object], parent: QWidget | None = None) -> None:
-        story, _ = self.story, self.lab.look.gettext
+        story, _ = self.story, self.host.look.gettext
         if story is None or not story.edits:
             proceed()
             return
         about = _("“{title}” has edits that are not saved.").format(title=story.title)
         sheet = self._keep(
-            Dialog(self.lab.look, parent or self._front(), "unsaved-edits", _("Save your edits?"), about)
+            Dialog(self.host.look, parent or self._front(), "unsaved-edits", _("Save your edits?"), about)
         )
 
         def drop() -> None:
@@ -288,7 +299,7 @@ class StoryController(QObject):
         self.story = self.playback = self.presenter = self.steps = None
 
     def _front(self) -> QWidget:
-        return self.presenter if self.presenter is not None and self.presenter.is_open else self.lab.room
+        return self.presenter if self.presenter is not None and self.presenter.is_open else self.host.window
 
     def _keep(self, dialog: _Dialog) -> _Dialog:
         self._dialogs.append(dialog)
@@ -296,8 +307,8 @@ class StoryController(QObject):
         return dialog
 
     def _refuse(self, error: ScenarioError) -> None:
-        _ = self.lab.look.gettext
-        sheet = self._keep(Dialog(self.lab.look, self._front(), "story-refused", _("This file cannot be played")))
+        _ = self.host.look.gettext
+        sheet = self._keep(Dialog(self.host.look, self._front(), "story-refused", _("This file cannot be played")))
         sheet.refuse(str(error))
         sheet.fill((), sheet.button("close", _("Close"), sheet.reject), width_px=560)
         sheet.open()
@@ -306,7 +317,7 @@ class StoryController(QObject):
         assert self.story is not None
         if self.steps is None:
             self.steps = StepList(self, self.story)
-            room = self.lab.room.screen().availableGeometry()
+            room = self.host.window.screen().availableGeometry()
             self.steps.move(room.right() - self.steps.width() - 16, room.top() + 40)
         return self.steps
 
@@ -321,8 +332,8 @@ class StoryController(QObject):
             self._step_list().show()
 
     def _put_strip(self) -> None:
-        self.lab.room.set_strip(CaptionStrip(self) if self.playback and not self.is_presenting else None)
+        self.host.set_strip(CaptionStrip(self) if self.playback and not self.is_presenting else None)
 
-    def _redress(self) -> None:
+    def _apply_look(self) -> None:
         self._put_strip()
         self._renew_steps()

@@ -1,134 +1,90 @@
-"""One showing of a story, paced by the wall clock. It is the lab's transport while it lasts."""
+"""One showing of a story. It is its session's script, so the session tells it how much time has passed."""
 
-from collections.abc import Callable
 from time import monotonic
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from anchorlab.scenario.player import Player
 from anchorlab.scenario.runner import Runner
-from anchorlab.sim.actions import Action
-from anchorlab.sim.session import Session
-from anchorlab.sim.world import World
-from anchorlab.ui.surfaces.windows import FRAME_MS
+from anchorlab.sim.session import ScriptState
 
-_LONGEST_TICK_S = 0.1  # after a stall the story goes on from where it was
-_SKIPPING_S = 0.05  # of work between two frames
-
-
-class _StorySession(Session):
-    """The player moves the clock and the lab's pacer does not, but windows and voices must see it running."""
-
-    def __init__(self, world: World, after_action: Callable[[], None]) -> None:
-        super().__init__(world)
-        self.is_carried = False
-        self._after_action = after_action
-
-    @property
-    def paused(self) -> bool:
-        return super().paused and not self.is_carried
-
-    @paused.setter
-    def paused(self, paused: bool) -> None:
-        vars(Session)["paused"].fset(self, paused)  # `super()` cannot set a property
-
-    def act(self, action: Action) -> None:
-        super().act(action)
-        self._after_action()
+_SEEKING_S = 0.05  # of work between two frames
 
 
 class Playback(QObject):
     moved = Signal()
-    finished = Signal(object)
+    finished = Signal(object)  # the Outcome
 
     def __init__(self, runner: Runner) -> None:
         super().__init__()
-        runner.session = self.session = _StorySession(runner.world, self._follow_person)
-        self.player = Player(runner, attended=True)
-        self._paused = self._is_over = self._is_free = False
-        self._ticked_s, self._owed_ms = monotonic(), 0.0
-        self._timer = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
-        self._timer.timeout.connect(self._tick)
+        self.session, self.player = runner.session, Player(runner, attended=True)
+        self._has_person_acted = False  # at this pause
+        self._was_paused = self.session.paused
+        self.session.script = self
+        self._unsubscribe = self.session.subscribe(self._follow_pause)
 
     @property
-    def paused(self) -> bool:
-        return self._paused
-
-    @paused.setter
-    def paused(self, paused: bool) -> None:
-        self._paused = paused
-        self._pace()
-        self.session.changed()
+    def state(self) -> ScriptState:
+        player = self.player
+        if player.skipping:
+            return "seeking"
+        if player.outcome is not None:
+            return "free"
+        if player.prompt is not None:
+            # The clock is held, so that the run stays the scenario's, until the person does something.
+            return "free" if self._has_person_acted else "holding"
+        return "playing"
 
     @property
-    def speed(self) -> float:
-        return self.session.speed
-
-    @speed.setter
-    def speed(self, speed: float) -> None:
-        self.session.speed = speed
+    def runs_clock(self) -> bool:
+        return self.player.clock_runs
 
     @property
     def is_waiting(self) -> bool:
-        """Nothing more happens until the person goes on."""
-        return self._paused or self.player.prompt is not None or self.player.outcome is not None
+        """Whether nothing more happens until the person goes on."""
+        return self.session.paused or self.player.prompt is not None or self.player.outcome is not None
 
     def start(self, index: int = 0, *, paused: bool = False) -> None:
-        """From the step of that number."""
+        """Play from the step of that number."""
         self.player.skip_to(index)
-        self._paused = paused
-        self._tick()
+        self._has_person_acted = False
+        self.session.paused = paused
+        self.advance(0)
 
     def step(self) -> None:
-        self._is_free = False
         self.start(self.player.runner.index + 1, paused=True)
 
     def go_on(self) -> None:
-        if not self._paused or self.player.prompt is not None:
+        if not self.session.paused or self.player.prompt is not None:
             self.player.go_on()
-        self._is_free = self.player.outcome is not None
-        self.paused = False
+        self._has_person_acted = False
+        self.session.paused = False
+        self.moved.emit()
 
     def stop(self) -> None:
-        """The world stays as it is, and its clock is the lab's again."""
-        self._is_over = self._is_free = True
-        self._pace()
+        """Leave the world as it is, with its clock following the wall again."""
+        self._unsubscribe()
+        self.session.script = None
+        self.session.changed()
 
-    def _follow_person(self) -> None:
-        """At a pause the clock is held, so that the run is the scenario's, until the person does something."""
-        if self.player.prompt is not None and not self._is_free:
-            self._is_free = True
-            self._pace()
+    def notice_action(self) -> None:
+        self._has_person_acted = self.player.prompt is not None
 
-    def _tick(self) -> None:
-        player, now_s = self.player, monotonic()
-        had_outcome = player.outcome is not None
-        self._owed_ms += min(now_s - self._ticked_s, _LONGEST_TICK_S) * 1000 * self.speed
-        duration_ms, self._owed_ms = divmod(self._owed_ms, 1)
-        self._ticked_s = now_s
+    def advance(self, duration_ms: int) -> None:
+        player, began_s = self.player, monotonic()
+        before = player.outcome, self.session.clock_runs
         if player.skipping:
-            while player.skipping and monotonic() - now_s < _SKIPPING_S:
+            while player.skipping and monotonic() - began_s < _SEEKING_S:
                 player.advance(0)
-        elif not self._paused:
-            player.advance(int(duration_ms))
-        self._is_free |= player.outcome is not None
-        self._pace()
-        if player.outcome is not None and not had_outcome:
+        elif not self.session.paused:
+            player.advance(duration_ms)
+        if (player.outcome, self.session.clock_runs) != before:
+            self.session.changed()
+        self.moved.emit()
+        if player.outcome is not before[0]:
             self.finished.emit(player.outcome)
 
-    def _pace(self) -> None:
-        """Decide who moves the clock: the player, the lab's pacer, or nobody."""
-        session = self.session
-        is_playing = not self._is_over and (self.player.skipping or not self.is_waiting)
-        if not is_playing:
-            self._timer.stop()
-        elif not self._timer.isActive():
-            self._ticked_s = monotonic()
-            self._timer.start()
-        was_paused, session.is_carried = session.paused, False
-        if session.paused != (is_held := self._paused or not self._is_free):
-            session.paused = is_held
-        session.is_carried = is_playing and self.player.clock_runs
-        if session.paused != was_paused:
-            session.changed()
-        self.moved.emit()
+    def _follow_pause(self) -> None:
+        if self.session.paused != self._was_paused:
+            self._was_paused = self.session.paused
+            self.moved.emit()

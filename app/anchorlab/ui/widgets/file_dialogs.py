@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, Qt
@@ -26,8 +26,9 @@ _FILE_DIALOG_ICONS = {
 }
 
 
-def style_file_dialog(dialog: QFileDialog, parent: QWidget) -> None:
-    """Qt draws its own dialog where the desktop offers none, with black icons."""
+def _open(dialog: QFileDialog, parent: QWidget, then: Callable[[Path], object]) -> None:
+    """Style the dialog and open it. Where the desktop offers none, Qt draws its own, with black icons."""
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setObjectName("file-dialog")
     dialog.setPalette(parent.window().palette())
     dialog.setStyleSheet(_FILE_DIALOG_STYLE)
@@ -35,14 +36,14 @@ def style_file_dialog(dialog: QFileDialog, parent: QWidget) -> None:
     for button in dialog.findChildren(QToolButton):
         if name := _FILE_DIALOG_ICONS.get(button.objectName()):
             button.setIcon(icon(name, dialog.palette().windowText().color().name()))
+    dialog.fileSelected.connect(lambda name: then(Path(name)))
+    dialog.open()
 
 
 def ask_for_file(
     parent: QWidget, title: str, pattern: str, then: Callable[[Path], object], save_as: str = "", replaces: bool = True
 ) -> QFileDialog:
     dialog = QFileDialog(parent, title, filter=pattern)
-    style_file_dialog(dialog, parent)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     if save_as:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not replaces)
@@ -50,14 +51,19 @@ def ask_for_file(
         dialog.selectFile(save_as)
     else:
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    dialog.fileSelected.connect(lambda name: then(Path(name)))
-    dialog.open()
+    _open(dialog, parent, then)
     return dialog
+
+
+def ask_for_folder(parent: QWidget, title: str, start: Path, then: Callable[[Path], object]) -> None:
+    dialog = QFileDialog(parent, title, str(start))
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    _open(dialog, parent, then)
 
 
 def unused_path(folder: Path, title: str, usual: str, suffix: str) -> Path:
     stem = "-".join(re.findall(r"\w+", title.lower()))[:60].strip("-") or usual
-    paths = (folder / f"{stem}{f'-{number}' * (number > 1)}{suffix}" for number in count(1))
+    paths = (folder / f"{name}{suffix}" for name in chain([stem], (f"{stem}-{number}" for number in count(2))))
     return next(path for path in paths if not path.exists())
 
 

@@ -32,7 +32,7 @@ class StepList(QWidget):
 
     def __init__(self, story_controller: StoryController, story: Story) -> None:
         super().__init__()
-        self._controller, self.story, self.look = story_controller, story, story_controller.lab.look
+        self._controller, self.story, self.look = story_controller, story, story_controller.host.look
         look, _ = self.look, self.look.gettext
         self.setObjectName("step-list")
         self.setWindowTitle(f"{_('Steps')} · Anchor Lab")

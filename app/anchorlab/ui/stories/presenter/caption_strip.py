@@ -23,7 +23,7 @@ _CHARACTERS, _ON_ONE_LINE = 400, 90
 class CaptionStrip(QWidget):
     def __init__(self, story_controller: StoryController) -> None:
         super().__init__()
-        self._controller, self._look = story_controller, story_controller.lab.look
+        self._controller, self._look = story_controller, story_controller.host.look
         look, _ = self._look, self._look.gettext
         self.setObjectName("caption-strip")
         set_ground(self, "sunken")

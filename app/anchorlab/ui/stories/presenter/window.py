@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from anchorlab.ui.application.commands import commands
 from anchorlab.ui.stories.controls import StoryCommand, command_button
 from anchorlab.ui.stories.presenter.screen import Screen
+from anchorlab.ui.surfaces.window import SurfaceWindow
 from anchorlab.ui.theme import apply_look, set_ground
 from anchorlab.ui.widgets.badge import Pill
 from anchorlab.ui.widgets.basic import Button, clear, column, row, show_added
@@ -28,26 +28,27 @@ _Key = Qt.Key
 class Presenter(QWidget):
     def __init__(self, story_controller: StoryController) -> None:
         super().__init__()
-        self._controller, self._lab = story_controller, story_controller.lab
+        self._controller, self._host = story_controller, story_controller.host
         self.setObjectName("presenter")
         self.setMinimumSize(WIDTH * 5 // 8, HEIGHT * 5 // 8)
-        self.view = Screen(self._lab.look)
+        self.view = Screen(self._host.look)
         self.view.wants_frame.connect(self.draw)
         self.view.pointer_moved.connect(self._reveal_controls)
         self.setLayout(column(self.view))
         self.controls = QWidget(self)
         set_ground(self.controls, "card")
         self.controls.setLayout(row(spacing=4, margins=(6, 4, 6, 4)))
-        self.hint = Pill(self._lab.look)
+        self.hint = Pill(self._host.look)
         self._hider = QTimer(self, singleShot=True, interval=_CONTROLS_STAY_MS)
         self._hider.timeout.connect(self._hide_controls)
         self._buttons: dict[str, Button] = {}
         self._commands: list[StoryCommand] = []
         self._story_focus = self._focus = "all"
         self._is_open = False
+        self.addActions(self._host.commands.actions)  # the control room's shortcuts sleep while it is out of sight
         self._apply_look()
-        self._lab.look_changed.connect(self._apply_look)
-        self._lab.surface_windows.drawn.connect(self.draw)
+        self._host.look_changed.connect(self._apply_look)
+        self._host.surface_windows.drawn.connect(self.draw)
         story_controller.moved.connect(self.draw)
 
     @property
@@ -57,16 +58,18 @@ class Presenter(QWidget):
     def open(self) -> None:
         if not self._is_open:
             self._is_open, self._focus = True, self._story_focus
-            room = self._lab.room.screen().availableGeometry()
+            room = self._host.window.screen().availableGeometry()
             self.resize(QSize(WIDTH, HEIGHT).scaled(room.size() - QSize(8, 40), Qt.AspectRatioMode.KeepAspectRatio))
             self.move(room.topLeft())
-            self._lab.surface_windows.set_place(lambda window: self.view.hold(window.name, window))
             self.draw()
         self.show()
         self.raise_()
         self.activateWindow()
         self.take_keys()
         self._reveal_controls()
+
+    def hold(self, window: SurfaceWindow) -> None:
+        self.view.hold(window.name, window)
 
     def leave(self) -> None:
         """The caller puts the windows somewhere else."""
@@ -81,36 +84,36 @@ class Presenter(QWidget):
     def draw(self) -> None:
         if not self._is_open:
             return
-        story_controller, lab = self._controller, self._lab
+        story_controller, host = self._controller, self._host
         cue = story_controller.cue
         if cue.focus != self._story_focus:
             self._story_focus = self._focus = cue.focus
-        if not self.view.holds(lab.room):
+        if not self.view.holds(host.window):
             # Its dialogs stay real windows, or they would be hidden whenever it is.
-            lab.room.setWindowFlag(Qt.WindowType.BypassGraphicsProxyWidget)
-            self.view.hold(LAB, lab.room)
-        slots = self.view.move_towards(arrange(list(lab.surface_windows.windows), self._focus))
-        title = story_controller.title or (lab.look.brand and lab.look.brand.name) or "Anchor Lab"
+            host.window.setWindowFlag(Qt.WindowType.BypassGraphicsProxyWidget)
+            self.view.hold(LAB, host.window)
+        slots = self.view.move_towards(arrange(list(host.surface_windows.windows), self._focus))
+        title = story_controller.title or (host.look.brand and host.look.brand.name) or "Anchor Lab"
         self.view.draw(
-            slide_of(lab.surface_windows.session.world, lab.look, slots, title, cue, story_controller.scenes)
+            slide_of(host.surface_windows.session.world, host.look, slots, title, cue, story_controller.scenes)
         )
         self._draw_controls()
 
     def _draw_controls(self) -> None:
-        story_controller, _ = self._controller, self._lab.look.gettext
+        story_controller, _ = self._controller, self._host.look.gettext
         is_lent = self.view.has_lent_keys and story_controller.playback is not None
         hint = Badge(_("Esc gives the keys back to the story"), "muted", "edit") if is_lent else story_controller.hint()
         if hint != self.hint.badge:
             self.hint.draw(hint)
             self._place_overlays()
-        pause, is_paused = self._buttons["pause-story"], self._lab.transport.paused
+        pause, is_paused = self._buttons["pause-story"], self._host.session.paused
         if pause.accessibleName() != (label := _("Play") if is_paused else _("Pause")):
             pause.relabel(label, "play" if is_paused else "pause")
         self._buttons["wait-at-captions"].setChecked(story_controller.waits_at_captions)
         self._buttons["show-lab"].setChecked(self._focus == LAB)
 
     def _apply_look(self) -> None:
-        story_controller, look = self._controller, self._lab.look
+        story_controller, look = self._controller, self._host.look
         _ = look.gettext
         self.setWindowTitle(f"{_('Presenter')} · Anchor Lab")
         apply_look(self, look)
@@ -150,7 +153,7 @@ class Presenter(QWidget):
         self.draw()
 
     def _pause(self) -> None:
-        self._lab.toggle_pause()
+        self._host.toggle_pause()
         self.draw()
 
     def _toggle_lab(self) -> None:
@@ -186,11 +189,6 @@ class Presenter(QWidget):
             self._toggle_full_screen()
         elif command := next((command for command in self._commands if is_plain and event.key() in command.keys), None):
             command.run()
-        else:  # the control room's shortcuts sleep while it is out of sight
-            pressed = QKeySequence(event.keyCombination())
-            for of_lab in commands(self._lab).values():
-                if of_lab.keys and QKeySequence(of_lab.keys) == pressed:
-                    of_lab.run()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.ignore()
