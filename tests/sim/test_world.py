@@ -3,7 +3,7 @@ import pickle
 import weakref
 
 import pytest
-from tests.helpers.scenarios import play
+from tests.helpers.scenarios import play, runner_for
 
 from anchorlab.protocol.observer import Observer
 from anchorlab.scenario.explore.schedules import Schedule
@@ -42,10 +42,31 @@ def test_a_crash_really_discards_the_object(node):
     assert owner() is None
 
 
-@pytest.mark.parametrize("action", [actions.Launch("runtime"), actions.Crash("web"), actions.Say("web", "Hi")])
+def everything_in(world):
+    """Every object that the world holds, and every row of its workspace."""
+    return pickle.dumps(world)
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        actions.Launch("runtime"),
+        actions.Launch("realm"),
+        actions.Launch("desktop"),
+        actions.Crash("web"),
+        actions.Say("web", "Hi"),
+        actions.Freeze("web"),
+        actions.Connect("desktop"),
+    ],
+    ids=str,
+)
 def test_an_action_that_cannot_apply_changes_nothing(action):
-    world = World()
-    before = world.trace.sha256
+    runner = runner_for("- say: {surface: desktop, text: A, reply: B C D}\n- wait: {event: turn.text_delta}")
+    while runner.current:
+        runner.step()
+    world, before = runner.world, everything_in(runner.world)
     with pytest.raises(actions.CannotApply):
         world.apply(action)
-    assert world.trace.sha256 == before
+    assert everything_in(world) == before
+    assert runner.finish().passed
+    assert [message.text for message in world.surfaces["desktop"].client.thread.messages] == ["A", "B C D"]

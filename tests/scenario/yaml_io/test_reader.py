@@ -102,7 +102,7 @@ def test_copy_that_yaml_would_cut_or_reject_is_shown_with_quotes(line, quoted):
         ("steps:\n- lanch: web", "2: there is no verb `lanch`. Did you mean `launch`"),
         ("steps:\n- launch: desktp", "2: .*Did you mean `desktop`"),
         ("steps:\n- say:\n    surface: web\n    txt: A", "4: `say` has no field `txt`. Did you mean `text`"),
-        ("steps:\n- say:\n    text: A\n    Text: B", "4: `Text` is repeated"),
+        ("steps:\n- say:\n    text: A\n    Text: B\n    surface: web", "4: `Text` is repeated"),
         ("steps:\n- say: web", "2: `say` needs `text`"),
         ("steps:\n- launch: web\n  wait: 1s", "3: a step is one verb"),
         ("steps:\n- wait: 5", "2: `5` is not a duration"),

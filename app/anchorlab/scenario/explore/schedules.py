@@ -228,7 +228,7 @@ class Schedule:
         self._wait_for(Wait(event=self._random.choice(_RISKY_EVENTS), surface=surface))
 
     def _link(self) -> str:
-        return "realm" if self._chance(0.3) else self._random.choice(self._surfaces)
+        return "realm" if self._chance(0.3) else self._random.choice(list(self.world.surfaces) or ["realm"])
 
     def _chance(self, probability: float) -> bool:
         return self._random.random() < probability

@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from anchorlab.scenario.absent_surfaces import without_idle_faults
 from anchorlab.scenario.format import AnyStep, Expect, Scenario, Wait, expand, place
 from anchorlab.scenario.runner import Outcome, Runner
 from anchorlab.scenario.yaml_io.reader import fields_of
@@ -35,7 +36,7 @@ def shrink(scenario: Scenario, start: Callable[[Scenario], World] | None = None)
     if shrinker.way[0] is None:
         return None
     shrinker.run()
-    return replace(shrinker.header, steps=place(shrinker.steps), violates=scenario.violates)
+    return replace(shrinker.header, steps=place(without_idle_faults(shrinker.steps)), violates=scenario.violates)
 
 
 class _Shrinker:

@@ -92,9 +92,9 @@ def is_bundle(path: Path) -> bool:
         return False
 
 
-def read_playable(path: Path) -> Bundle:
+def read_playable(path: Path, *, as_test: bool = False) -> Bundle:
     """A bug report, or a scenario as a report with an empty start. Raises `ScenarioError`."""
-    return read_bundle(path) if is_bundle(path) else Bundle(Manifest(), read_scenario(path))
+    return read_bundle(path) if is_bundle(path) else Bundle(Manifest(), read_scenario(path, as_test=as_test))
 
 
 def open_runner(path: Path) -> Runner:

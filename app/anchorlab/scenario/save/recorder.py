@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from anchorlab.scenario.absent_surfaces import without_idle_faults
 from anchorlab.scenario.format import FILE_BYTES, AnyStep, Scenario, ScenarioError, place
 from anchorlab.scenario.runner import Outcome, Runner
 from anchorlab.scenario.save.carry_over import carry_over
@@ -52,7 +53,7 @@ def as_written(header: Scenario, steps: list[AnyStep]) -> Scenario:
     if sum(len(text) for thread in header.history for text in thread.messages) > FILE_BYTES:
         raise TooLarge  # without the seconds that writing it would take
     try:
-        text = scenario_text(replace(header, steps=place(steps)))
+        text = scenario_text(replace(header, steps=place(without_idle_faults(steps))))
         if len(text.encode()) > FILE_BYTES:
             raise TooLarge
         return parse_scenario(text)

@@ -14,9 +14,10 @@ Scope = Mapping[Key, int]  # the conversations that count, each with the positio
 
 
 def state_of(world: World, scope: Scope) -> State:
+    in_use = {"realm", *world.surfaces, *world.remotes}
     return {
         "servers": (world.is_running("runtime"), world.is_running("realm"), world.model_agent.model),
-        "faults": {name: list(link.faults) for name, link in world.links.items() if link.faults},
+        "faults": {name: list(link.faults) for name, link in world.links.items() if link.faults and name in in_use},
         "programs": {name: remote.channel is not None for name, remote in world.remotes.items()},
         "violations": {violation.invariant for violation in world.monitor.violations},
         **{name: _surface(world, name, scope) for name in world.surfaces},

@@ -2,13 +2,18 @@
 
 import re
 from collections.abc import Collection, Iterator
+from difflib import get_close_matches
+from functools import cache
 
 from anchorlab.protocol import limits
+from anchorlab.scenario.absent_surfaces import absent_surfaces
 from anchorlab.scenario.format import OF_A_CONVERSATION, OF_A_SURFACE, Expect, Placed, Screenshot, Wait, expand
 from anchorlab.sim.actions import Step
 from anchorlab.sim.setup import HISTORY_TURNS, History
 
 _FILE_NAME = re.compile(r"""(?![. ])[^\x00-\x1f/\\:*?"<>|]{1,100}""")
+_SLIP = 0.75  # how alike a mistyped word is to the one that was meant
+_MOST_WORDS = 10_000
 
 
 def mistake_in(step: Step) -> str:
@@ -47,12 +52,23 @@ def mistakes_in_history(threads: tuple[History, ...], agents: Collection[str]) -
 def repeated_screenshots(steps: tuple[Placed, ...]) -> Iterator[tuple[int, str]]:
     """Some file systems ignore letter case, so this does too."""
     lines: dict[str, int] = {}
+    reported: set[int] = set()
     for placed in expand(steps):
         if isinstance(placed.step, Screenshot):
             name = placed.step.name
-            if name.casefold() in lines:
+            if name.casefold() in lines and placed.line not in reported:
+                reported.add(placed.line)
                 yield (
                     placed.line,
                     f"the screenshot name `{name}` is repeated; it is on line {lines[name.casefold()]} too",
                 )
             lines[name.casefold()] = placed.line
+
+
+def unlaunched(steps: tuple[Placed, ...], unread: list[str]) -> Iterator[tuple[int, str]]:
+    """Steps on absent surfaces, but for those that an unreadable step seems meant to launch: that is one mistake."""
+    words = re.findall(r"[\w-]*\w", " ".join(unread).lower())[:_MOST_WORDS]
+    verbs_at = (at for at, word in enumerate(words) if get_close_matches(word, ("launch", "connect"), 1, _SLIP))
+    meant = {name for at in verbs_at for name in words[at + 1 : at + 3]}
+    was_meant = cache(lambda surface: get_close_matches(surface, meant, 1, _SLIP))
+    return ((line, cause) for line, surface, cause in absent_surfaces(steps) if not was_meant(surface))

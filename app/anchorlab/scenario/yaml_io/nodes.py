@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 import yaml
 
 from anchorlab.scenario.format import FILE_BYTES, NESTING, ScenarioError
+from anchorlab.scenario.yaml_io.errors import Mistakes, PastLimit
 from anchorlab.scenario.yaml_io.quoting import with_quotes
 
 TOO_DEEP = f"the nesting is deeper than the limit of {NESTING}"
@@ -15,6 +16,9 @@ _LINE_BREAK = re.compile("\r\n|[\r\n\x85\u2028\u2029]")  # as libyaml counts the
 _CUT_BY_HASH = re.compile(r"\s+#[^\s#]| # ?\d")
 _THOUSANDS = re.compile(r"\d,\d{3}(?!\d)")
 _LEVELS_OF_A_REPEAT = 3
+_REREAD_CHARACTERS = 200_000  # a longer file is not parsed again after each syntax error
+_ENTRY = re.compile(r"\s*-\s|[^\s#]")
+_NEEDED_ELSEWHERE = re.compile(r"(?i)\A(?:steps|---|[{[])|[-:,[{]\s*&\S")  # the file's frame, or an anchor
 _LOOKALIKES = (
     (re.compile(r" *\t\s*\S"), "YAML is indented with spaces, not tabs"),
     (re.compile("```"), "remove this Markdown fence: the file holds only the YAML inside it"),
@@ -45,10 +49,22 @@ class Node:
         return self.plain and not self.text
 
 
+def _is_outside(line: str, entry: str) -> bool:
+    """Whether a line comes after the entry that starts with the given line, and is no part of it."""
+    if not line.strip() or line.lstrip().startswith("#"):
+        return False
+    indent, entry_indent = (len(text) - len(text.lstrip()) for text in (line, entry))
+    if not entry.lstrip().startswith("-"):
+        return indent == 0 and not line.startswith("-")
+    # An item that is indented wrongly must not take the items after it along.
+    return indent <= entry_indent or (line.lstrip().startswith("- ") and indent < entry_indent + 4)
+
+
 class Source:
     def __init__(self, text: str, path: Path | str, names: frozenset[str]) -> None:
         self.path, self._text, self._names = path, text, names
         self._lines = _LINE_BREAK.split(text)
+        self.skipped: list[str] = []  # the texts of the entries that could not be read
 
     @classmethod
     def read(cls, path: Path, names: frozenset[str]) -> "Source":
@@ -66,6 +82,9 @@ class Source:
 
     def fail(self, line: int, cause: str) -> NoReturn:
         raise ScenarioError(self.path, line, cause)
+
+    def give_up(self, line: int, cause: str) -> NoReturn:
+        raise PastLimit(self.path, line, cause)
 
     def check_lookalikes(self, line: int) -> None:
         """What a chat, a web page or an input method leaves in a line, and an editor hardly shows."""
@@ -92,12 +111,45 @@ class Source:
         except yaml.MarkedYAMLError as error:
             self._explain(error)
 
+    def compose_what_it_can(self, mistakes: Mistakes) -> Node | None:
+        """Note each entry that is not valid YAML, and read the file without it. None if the rest makes no sense."""
+        while True:
+            try:
+                return self.compose()
+            except ScenarioError as error:
+                mistakes.note(error)
+                if len(self._text) > _REREAD_CHARACTERS or not self._blank_entry(error.line):
+                    return None
+
+    def _blank_entry(self, line: int) -> bool:
+        """Empty the list item or header field around a line. False if the rest of the file may depend on it."""
+        lines = self._lines
+        first = next((at for at in reversed(range(min(line, len(lines)))) if _ENTRY.match(lines[at])), None)
+        if first is None:
+            return False
+        outside = (at for at in range(first + 1, len(lines)) if _is_outside(lines[at], lines[first]))
+        end = next(outside, len(lines))
+        entry = "\n".join(lines[first:end])
+        if end < line or _NEEDED_ELSEWHERE.search(entry):
+            return False
+        self.skipped.append(entry)
+        lines[first:end] = [""] * (end - first)
+        self._text = "\n".join(lines)
+        return bool(self._text.strip())
+
     def _explain(self, error: Any) -> NoReturn:
         lines = [min(mark.line + 1, len(self._lines)) for mark in (error.problem_mark, error.context_mark) if mark]
         if "nesting" in error.problem:  # libyaml reads ahead, and may meet its own limit first
-            self.fail(lines[0], TOO_DEEP)
+            self.give_up(lines[0], TOO_DEEP)
         unclosed = error.context and ("flow" in error.context or "quoted" in error.context)
         self.needs_quotes(lines[-1] if unclosed else lines[0], f"this is not valid YAML ({error.problem})")
+
+    def text_of(self, node: Node) -> str:
+        """The lines that a node starts on and goes on over, within reason."""
+        last = node
+        while last.items:
+            last = last.items[-1]
+        return "\n".join(self._lines[node.line - 1 : max(node.line, last.line)])[:_REREAD_CHARACTERS]
 
     def _line(self, number: int) -> str:
         return self._lines[number - 1] if number <= len(self._lines) else ""
@@ -130,7 +182,7 @@ class Source:
                     repeats = (stack[-1][2] if stack else 0) + bool(siblings and siblings[-1].text.lower() == "repeat")
                     stack.append((node, event.anchor, repeats))
                     if max(repeats, len(stack) - _LEVELS_OF_A_REPEAT * repeats) > NESTING:
-                        self.fail(line, TOO_DEEP)
+                        self.give_up(line, TOO_DEEP)
                 elif event.anchor:
                     anchors[event.anchor] = node
                     if node.plain:

@@ -3,10 +3,10 @@
 import gc
 import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 from msgspec import inspect
 from msgspec.structs import replace
@@ -14,11 +14,15 @@ from msgspec.structs import replace
 from anchorlab.agents.builtin import profiles_with
 from anchorlab.agents.profile import AgentProfile, Brand
 from anchorlab.scenario import format
-from anchorlab.scenario.format import STEP_TYPES, Placed, Repeat, Scenario, Screenshot, Wait
-from anchorlab.scenario.yaml_io.mistakes import mistake_in, mistakes_in_history, repeated_screenshots
+from anchorlab.scenario.format import STEP_TYPES, Placed, Repeat, Scenario, ScenarioError, Screenshot, Wait
+from anchorlab.scenario.yaml_io.errors import Mistakes, PastLimit
+from anchorlab.scenario.yaml_io.mistakes import mistake_in, mistakes_in_history, repeated_screenshots, unlaunched
 from anchorlab.scenario.yaml_io.nodes import TOO_DEEP, Node, Source
 from anchorlab.scenario.yaml_io.scalars import Scalars, normal_name
 
+T = TypeVar("T")
+
+_BAD: Any = object()  # stands for a value whose mistakes have been noted
 _LONG_LIST = 10_000
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _EXPANDED_CHARACTERS = 2 * format.FILE_BYTES
@@ -26,24 +30,26 @@ _PAIR_CHARACTERS = 4  # the least that a pair takes in a file, beside its key
 _MERGED_CHARACTERS = 12  # for each merged key and value, which cost more to read
 
 
-def read_scenario(path: Path) -> Scenario:
-    """Raises `ScenarioError`, as do the other readers."""
-    return _Reader(Source.read(path, _names()), path.parent).scenario()
+def read_scenario(path: Path, *, as_test: bool = False) -> Scenario:
+    """Raises `ScenarioError` with every mistake, as do the other readers. A test may name no absent surface."""
+    reader = _Reader(Source.read(path, _names()), path.parent)
+    return reader.read(lambda root: reader.scenario(root, as_test))
 
 
 def parse_scenario(text: str, name: str = "scenario", folder: Path | None = Path()) -> Scenario:
     """With no `folder`, the text may name no file."""
-    return _Reader(Source(text, name, _names()), folder).scenario()
+    reader = _Reader(Source(text, name, _names()), folder)
+    return reader.read(reader.scenario)
 
 
 def read_agents(path: Path) -> tuple[AgentProfile, ...]:
     reader = _Reader(Source.read(path, _names()), path.parent)
-    return reader.agents(reader.source.compose(), inline_only=True)
+    return reader.read(lambda root: reader.agents(root, inline_only=True))
 
 
 def read_brand(path: Path) -> Brand:
     reader = _Reader(Source.read(path, _names()), path.parent)
-    brand: Brand = reader.struct(reader.source.compose(), Brand, "a brand")
+    brand: Brand = reader.read(lambda root: reader.struct(root, Brand, "a brand"))
     return brand
 
 
@@ -71,6 +77,11 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
+def _good(steps: Iterable[Placed]) -> tuple[Placed, ...]:
+    """The steps with no mistake, so that what concerns several steps can still be checked."""
+    return tuple([placed for placed in steps if placed is not _BAD])
+
+
 class _Reader:
     def __init__(self, source: Source, folder: Path | None) -> None:
         self.source, self._scalars = source, Scalars(source, folder)
@@ -80,24 +91,35 @@ class _Reader:
         self._extents: dict[int, tuple[int, int]] = {}  # of a repeat: its steps once expanded, and its depth
         self._has_screenshots = False
         self._characters = 0
+        self._mistakes = Mistakes()
 
     @_collector_paused()
-    def scenario(self) -> Scenario:
-        root = self.source.compose()
+    def read(self, convert: Callable[[Node], T]) -> T:
+        """Convert the whole file, and raise all the mistakes that were met on the way."""
+        value: T = _BAD
+        with suppress(PastLimit):
+            if root := self.source.compose_what_it_can(self._mistakes):
+                value = self._attempt(convert, root)
+        self._mistakes.raise_all()
+        return value
+
+    def scenario(self, root: Node, as_test: bool = False) -> Scenario:
         if not root.is_mapping:
             self.source.fail(root.line, "a scenario is a mapping with `steps:` in it")
         pairs = self._pairs_of(root, normal_name)
-        if (
-            "format" in pairs
-            and self._value(pairs["format"][1], fields_of(Scenario)["format"].type) > format.FORMAT_VERSION
-        ):
+        version = self._value(pairs["format"][1], fields_of(Scenario)["format"].type) if "format" in pairs else _BAD
+        if version is not _BAD and version > format.FORMAT_VERSION:
             self.source.fail(pairs["format"][0].line, "this file's format is from a newer Anchor Lab")
-        scenario: Scenario = self.struct(root, Scenario, "a scenario")
+        values = self._fields(root, Scenario, "a scenario")
+        scenario = replace(Scenario(()), **{name: value for name, value in values.items() if value is not _BAD})
         self._extent(scenario.steps)
         for line, cause in repeated_screenshots(scenario.steps if self._has_screenshots else ()):
-            self.source.fail(line, cause)
-        for cause in mistakes_in_history(scenario.history, profiles_with(scenario.agents)):
-            self.source.fail(pairs["history"][0].line, cause)
+            self._note(line, cause)
+        for line, cause in unlaunched(scenario.steps, self.source.skipped) if as_test else ():
+            self._note(line, cause)
+        if values.get("agents") is not _BAD:
+            for cause in mistakes_in_history(scenario.history, profiles_with(scenario.agents)):
+                self._note(pairs["history"][0].line, cause)
         if sum(len(text) for thread in scenario.history for text in thread.messages) > _EXPANDED_CHARACTERS:
             self._fail_expanded(pairs["history"][0])
         return scenario
@@ -111,36 +133,57 @@ class _Reader:
         if not node.is_mapping:
             agents = [agent for item in node.items for agent in self._agent_item(item, inline_only)]
         elif (pairs := self._pairs_of(node, normal_name)).keys() == {"agents"}:
-            agents = list(self.agents(pairs["agents"][1], inline_only))
+            return self.agents(pairs["agents"][1], inline_only)
         elif pairs.keys() & fields_of(AgentProfile).keys() or not all(self._is_agent(v) for _, v in pairs.values()):
-            agents = [self.struct(node, AgentProfile, "an agent")]
+            agents = list(self._agent_item(node, inline_only))
         else:
             agents = [
-                replace(agent, id=key.text.lower())
+                agent if agent is _BAD else replace(agent, id=key.text.lower())
                 for key, value in pairs.values()
                 for agent in self._agent_item(value, inline_only)
             ]
+        if any(agent is _BAD for agent in agents):
+            return _BAD  # type: ignore[no-any-return]
         ids = [agent.id or agent.name.lower() for agent in agents]
         if not all(ids) or len(set(ids)) < len(ids):
             self.source.fail(node.line, "each agent needs a `name` or an `id` of its own")
         return tuple(agents)
 
     def struct(self, node: Node, kind: type, what: str) -> Any:
+        values = self._fields(node, kind, what)
+        return _BAD if any(value is _BAD for value in values.values()) else kind(**values)
+
+    def _fields(self, node: Node, kind: type, what: str) -> dict[str, Any]:
         fields, values = fields_of(kind), {}
+        misspelt = False
         if node.is_mapping:
             for name, (key, value) in self._pairs_of(node, normal_name).items():
-                if name not in fields:
-                    self._scalars.unknown(key, f"{what} has no field", fields)
-                values[fields[name].name] = self._value(value, fields[name].type)
+                if name in fields:
+                    values[fields[name].name] = self._value(value, fields[name].type)
+                else:
+                    values[name] = self._attempt(self._scalars.unknown, key, f"{what} has no field", fields)
+                    misspelt = True
         elif not node.is_blank or next(iter(fields.values())).required:
             first = fields[
                 "until" if kind is Wait and not node.text[:1].isdigit() and node.text[:1] != "." else next(iter(fields))
             ]
             values[first.name] = self._value(node, first.type)
+            misspelt = values[first.name] is _BAD
         for name, field in fields.items():
-            if field.required and field.name not in values:
-                self.source.fail(node.line, f"{what} needs `{name}`")
-        return kind(**values)
+            if field.required and field.name not in values and not misspelt:  # else that is the same mistake
+                self._note(node.line, f"{what} needs `{name}`")
+                values[field.name] = _BAD
+        return values
+
+    def _attempt(self, convert: Callable[..., Any], *arguments: object) -> Any:
+        try:
+            return convert(*arguments)
+        except ScenarioError as error:
+            self._mistakes.note(error)
+            return _BAD
+
+    def _note(self, line: int, cause: str) -> None:
+        self._mistakes.note(ScenarioError(self.source.path, line, cause))
 
     def _count(self, node: Node, extra: int = 0) -> None:
         """An alias of a text, and `<<`, are read again at each use."""
@@ -150,15 +193,16 @@ class _Reader:
 
     def _fail_expanded(self, node: Node) -> NoReturn:
         limit = f"{_EXPANDED_CHARACTERS // 10**6} MB"
-        self.source.fail(node.line, f"with its aliases written out, the text is past the limit of {limit}")
+        self.source.give_up(node.line, f"with its aliases written out, the text is past the limit of {limit}")
 
     def _is_agent(self, node: Node) -> bool:
         return node.is_mapping or node.text.lower().endswith(format.SUFFIXES)
 
     def _agent_item(self, node: Node, inline_only: bool) -> tuple[AgentProfile, ...]:
-        if node.items is None:
-            return self.agents(node, inline_only)
-        return (self.struct(node, AgentProfile, "an agent"),)
+        if node.items is not None:
+            return (self._attempt(self.struct, node, AgentProfile, "an agent"),)
+        agents = self._attempt(self.agents, node, inline_only)
+        return (_BAD,) if agents is _BAD else agents
 
     def _pairs_of(self, node: Node, normal: Callable[[str], str]) -> dict[str, tuple[Node, Node]]:
         assert node.items is not None
@@ -175,7 +219,7 @@ class _Reader:
                     self._count(key, _MERGED_CHARACTERS * len(other.items or ()))
                     merged |= self._pairs_of(other, normal)
             elif own.setdefault(normal(key.text), (key, value))[0] is not key:
-                self.source.fail(
+                self._note(
                     key.line, f"`{key.text[:80]}` is repeated; it is on line {own[normal(key.text)][0].line} too"
                 )
         return merged | own
@@ -183,9 +227,9 @@ class _Reader:
     def _value(self, node: Node, info: inspect.Type) -> Any:
         if node.items is None:
             self._count(node)
-            return self._convert(node, info)
+            return self._attempt(self._convert, node, info)
         if (id(node), id(info)) not in self._values:
-            self._values[id(node), id(info)] = self._convert(node, info)
+            self._values[id(node), id(info)] = self._attempt(self._convert, node, info)
         return self._values[id(node), id(info)]
 
     def _convert(self, node: Node, info: inspect.Type) -> Any:
@@ -205,12 +249,16 @@ class _Reader:
                 items = node.items if node.items is not None and not node.is_mapping else [node] * (not node.is_blank)
                 if len(items) > _LONG_LIST and isinstance(item, inspect.StructType) and item.cls is Placed:
                     self._count_steps_first(items)
-                return tuple([self._value(each, item) for each in items])
+                values = [self._value(each, item) for each in items]
+                if isinstance(item, inspect.StructType) and item.cls is Placed:
+                    return _good(values)
+                return _BAD if any(value is _BAD for value in values) else tuple(values)
             case inspect.DictType(value_type=value_type):
                 if not node.is_mapping and not node.is_blank:
                     self.source.fail(node.line, "a mapping such as {key: value} was expected")
                 pairs = self._pairs_of(node, str) if node.is_mapping else {}
-                return {self._scalars.key(key): self._value(value, value_type) for key, value in pairs.values()}
+                mapping = {self._scalars.key(key): self._value(value, value_type) for key, value in pairs.values()}
+                return _BAD if any(value is _BAD for value in mapping.values()) else mapping
             case inspect.StructType(cls=kind) if kind is Placed:
                 return self._step(node)
             case inspect.StructType(cls=kind) if kind is Brand and node.items is None:
@@ -247,20 +295,23 @@ class _Reader:
 
     def _step(self, node: Node) -> Placed:
         if id(node) not in self._steps:
-            self._steps[id(node)] = placed = Placed(self._new_step(node), node.line)
-            if isinstance(placed.step, Repeat):
-                count, depth = self._extent(placed.step.steps)
-                self._extents[id(placed)] = placed.step.times * max(1, count), depth + 1
+            step = self._attempt(self._new_step, node)
+            self._steps[id(node)] = placed = _BAD if step is _BAD else Placed(step, node.line)
+            if step is _BAD:
+                self.source.skipped.append(self.source.text_of(node))
+            elif isinstance(step, Repeat):
+                count, depth = self._extent(step.steps)
+                self._extents[id(placed)] = step.times * max(1, count), depth + 1
         return self._steps[id(node)]
 
     def _count_steps_first(self, nodes: list[Node]) -> None:
         """Only a repeat or a list can pass the limit, so a long file is refused before its other steps are read."""
         groups = [n for n in nodes if n.items and (not n.is_mapping or n.items[0].text.lower() == "repeat")]
-        self._extent_of(map(self._step, groups), len(nodes) - len(groups))
+        self._extent_of(_good(map(self._step, groups)), len(nodes) - len(groups))
 
     def _new_step(self, node: Node) -> Any:
         if node.items is not None and not node.is_mapping:  # an alias of several steps
-            return Repeat(1, tuple(self._step(item) for item in node.items))
+            return Repeat(1, _good(map(self._step, node.items)))
         if node.items is None and normal_name(node.text) == "pause":
             return format.Pause()
         if node.items is None and normal_name(node.text) not in STEP_TYPES:
@@ -273,7 +324,7 @@ class _Reader:
         if verb not in STEP_TYPES:
             self._scalars.unknown(key, "there is no verb", STEP_TYPES)
         step = self.struct(value, STEP_TYPES[verb], f"`{verb}`")
-        if cause := mistake_in(step):
+        if step is not _BAD and (cause := mistake_in(step)):
             self.source.fail(node.line, cause)
         self._has_screenshots |= isinstance(step, Screenshot)
         return step
@@ -289,7 +340,7 @@ class _Reader:
             count, depth = self._extents.get(id(placed), (1, 0))
             total, deepest = total + max(1, count), max(deepest, depth)
             if total > format.EXPANDED_STEPS:
-                self.source.fail(placed.line, f"this makes more than the limit of {format.EXPANDED_STEPS:,} steps")
+                self.source.give_up(placed.line, f"this makes more than the limit of {format.EXPANDED_STEPS:,} steps")
             if depth > format.NESTING:
-                self.source.fail(placed.line, TOO_DEEP)
+                self.source.give_up(placed.line, TOO_DEEP)
         return total, deepest
