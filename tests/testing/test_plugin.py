@@ -76,3 +76,15 @@ def test_the_fixture_drives_real_windows(tmp_path):
     assert anchorlab("accept", "report", cwd=tmp_path).returncode == 0
     assert baseline(tmp_path, "test_lab.test_by_steps_and_by_hand", "both-web", "light-en").exists()
     assert "2 failed, 1 passed" in run_pytest(tmp_path, "-n", "2")
+
+
+def test_a_fault_on_the_link_of_no_surface_fails_a_file_and_a_fixture_test(tmp_path):
+    write(tmp_path, a="steps:\n- launch: web\n- cut: web-2\n")
+    (tmp_path / "test_lab.py").write_text(
+        "def test_cut(lab):\n    lab.cut('avatar')\ndef test_drop(lab):\n    lab.drop('realm', 'append')\n"
+    )
+    printed = run_pytest(tmp_path, "--anchorlab-no-gui")
+    assert "2 failed, 1 passed, 1 warning" in printed
+    assert "a.yaml:3: no step launches or connects web-2" in printed
+    assert "test_lab.py:2: no step launches or connects avatar" in printed
+    assert "test_lab.py:4: `drop` never met any `append` frame" in printed

@@ -11,6 +11,7 @@ from anchorlab.agents.profile import AgentId, AgentProfile, Brand, Prose
 from anchorlab.protocol.lifecycles import TurnState, WriteState
 from anchorlab.protocol.names import EVENT_NAMES
 from anchorlab.protocol.refusals import ErrorCode
+from anchorlab.protocol.sizes import Sizes
 from anchorlab.protocol.values import BusyPolicy
 from anchorlab.sim.actions import DEFAULT_AGENT, AnyAction, Choose, Count, Duration, Step, SurfaceName
 from anchorlab.sim.flaws import FLAWS
@@ -148,10 +149,12 @@ class Scenario(Struct, frozen=True, omit_defaults=True):
     locale: Literal["en", "zh"] | None = None
     audience: bool = False  # hide the technical labels
     history: tuple[History, ...] = ()
+    sizes: Sizes = Sizes()
+    audit: bool = False
 
     @property
     def setup(self) -> Setup:
-        return Setup(self.seed, self.busy, self.flaws, self.cast, self.history)
+        return Setup(self.seed, self.busy, self.flaws, self.cast, self.history, sizes=self.sizes, audit=self.audit)
 
     @property
     def cast(self) -> tuple[AgentProfile, ...]:

@@ -9,6 +9,7 @@ from msgspec import Struct
 from anchorlab.scenario.driver import Driver, DriverError
 from anchorlab.scenario.expect import differences
 from anchorlab.scenario.format import Expect, Placed, Scenario, Screenshot, Wait, expand
+from anchorlab.scenario.unmet_faults import UnmetFaults
 from anchorlab.scenario.waits import PATIENCE_MS, Waiting
 from anchorlab.sim import actions
 from anchorlab.sim.actions import Action, CannotApply
@@ -30,6 +31,7 @@ class Outcome(Struct, frozen=True):
     trace_sha256: str
     violation: str | None  # the first invariant that broke
     screenshots: int  # the screenshot steps that were reached
+    warnings: tuple[str, ...] = ()  # each is `file:line: cause`
 
     @property
     def passed(self) -> bool:
@@ -51,6 +53,7 @@ class Runner:
         self.driver: Driver | None = None
         self.look: Look | None = None  # for `shows` with no windows; the scenario's own unless set
         self.before_step: Callable[[Placed], object] | None = None
+        self.unmet_faults = UnmetFaults(self.world)
         self.index = 0  # of the current step, after `repeat` is expanded
         self.waiting: Waiting | None = None
         self._steps = expand(scenario.steps)
@@ -88,7 +91,10 @@ class Runner:
         failure, cause, line = self._failed or (None, "", 0)
         message = f"{self.path}:{line or self._last_line or 1}: {cause}" if failure else ""
         violation = violations[0].invariant if violations else None
-        return Outcome(failure, message, line, world.elapsed_ms, world.trace.sha256, violation, self._screenshots)
+        warnings = tuple(f"{self.path}:{at}: {words}" for at, words in self.unmet_faults.warnings())
+        return Outcome(
+            failure, message, line, world.elapsed_ms, world.trace.sha256, violation, self._screenshots, warnings
+        )
 
     def _guarded(self, line: int, work: Callable[[], bool]) -> bool:
         try:
@@ -117,6 +123,7 @@ class Runner:
         if isinstance(step, Wait):
             return self._wait(step, budget_ms)
         if isinstance(step, Action):
+            self.unmet_faults.before(step, placed.line)
             self._act(step)
         elif isinstance(step, Expect):
             if found := differences(step, self.world, self.driver, self._look(step)):
@@ -166,6 +173,7 @@ class Runner:
         world, violates = self.world, self.scenario.violates
         if not self._has_broken(violates):
             for action in world.healing():
+                self.unmet_faults.before(action, 0)
                 world.apply(action)
             outstanding = self._settle()
             if not outstanding:

@@ -37,3 +37,4 @@ class Setup(Struct, frozen=True, omit_defaults=True):
     history: tuple[History, ...] = ()
     start_ms: int = SCENARIO_START_MS
     sizes: Sizes = Sizes()
+    audit: bool = False  # also run the slower checks of `sim/audits/`

@@ -49,7 +49,7 @@ class _Watch(Observer):
 
 def run_case(case: Case, settings: Settings, on_line: Callable[[int], object] = lambda line: None) -> Result:
     try:
-        source = read_playable(Path(case.path))
+        source = read_playable(Path(case.path), as_test=True)
     except ScenarioError as error:
         return Result(case, status="invalid", message=str(error))
     scenario = replace(source.scenario, locale=case.locale or source.scenario.locale)
@@ -87,6 +87,7 @@ def record(result: Result, outcome: Outcome) -> None:
     causes = [shot.complaint(result.case.path) for shot in result.shots if shot.failed]
     result.message = "\n".join(filter(None, (*causes, outcome.message)))
     result.status = "invalid" if outcome.failure == "input" else "failed" if result.message else "passed"
+    result.warnings += outcome.warnings
     result.violation, result.virtual_ms = outcome.violation, outcome.virtual_ms
     result.failure, result.trace_sha256 = outcome.failure, outcome.trace_sha256
 

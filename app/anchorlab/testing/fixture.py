@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
+from anchorlab.scenario.absent_surfaces import absent_surfaces
 from anchorlab.scenario.format import STEP_TYPES, Placed, Scenario, ScenarioError, Screenshot
 from anchorlab.scenario.runner import Outcome, Runner
 from anchorlab.scenario.yaml_io.reader import fields_of, parse_scenario
@@ -41,6 +42,7 @@ class LabFixture:
 
     def _open(self, scenario: Scenario) -> None:
         self._runner = Runner(scenario, self._path)
+        self._steps: list[Placed] = []
         case = Case(self._path.as_posix(), test=self._item.nodeid.partition("::")[2])
         self._result = Result(case, scenario.title or self._item.name, status="failed", message="the test failed")
         self._screenshot_session: ScreenshotSession = open_screenshot_session(
@@ -77,7 +79,8 @@ class LabFixture:
         self._result.steps.append(StepRow(placed.line, step_text(step), 0, "failed"))
         runner = Runner(replace(self._runner.scenario, steps=(placed,)), self._path, self.world)
         runner.session, runner.driver = self._runner.session, self._runner.driver
-        runner.before_step = self._before_step
+        runner.before_step, runner.unmet_faults = self._before_step, self._runner.unmet_faults
+        self._steps.append(placed)
         runner.step()
         if not (outcome := runner.outcome()).passed:
             self._judge(outcome)
@@ -105,7 +108,13 @@ class LabFixture:
     def finish(self) -> None:
         """A picture that differs fails the test only here, so that every picture gets taken."""
         __tracebackhide__ = True
-        self._judge(self._runner.finish())
+        outcome, world = self._runner.finish(), self.world
+        absent = (found for found in absent_surfaces(self._steps) if found[1] not in world.surfaces | world.remotes)
+        if causes := [f"{self._path}:{line}: {cause}" for line, _, cause in absent]:
+            outcome = replace(outcome, failure="input", message="\n".join(causes))
+        self._judge(outcome)
+        for warning in outcome.warnings:
+            self._item.warn(UserWarning(warning))
 
     def tear_down(self) -> None:
         self._screenshot_session.close(finished=self._result.passed)

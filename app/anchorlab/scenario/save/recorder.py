@@ -28,7 +28,16 @@ class TooLarge(CannotRecord):
 
 def header_of(snapshot: RunSnapshot) -> Scenario:
     setup = snapshot.setup
-    return Scenario((), seed=setup.seed, busy=setup.busy, flaws=setup.flaws, agents=setup.agents, history=setup.history)
+    return Scenario(
+        (),
+        seed=setup.seed,
+        busy=setup.busy,
+        flaws=setup.flaws,
+        agents=setup.agents,
+        history=setup.history,
+        sizes=setup.sizes,
+        audit=setup.audit,
+    )
 
 
 def record_scenario(snapshot: RunSnapshot, progress: Progress = lambda: None) -> Scenario:

@@ -117,6 +117,8 @@ class _Reader:
             self._note(line, cause)
         for line, cause in unlaunched(scenario.steps, self.source.skipped) if as_test else ():
             self._note(line, cause)
+        if scenario.sizes.tail < max(scenario.sizes.page, scenario.sizes.prompt):
+            self._note(pairs["sizes"][0].line, "in `sizes`, `tail` must be at least `page` and `prompt`")
         if values.get("agents") is not _BAD:
             for cause in mistakes_in_history(scenario.history, profiles_with(scenario.agents)):
                 self._note(pairs["history"][0].line, cause)
