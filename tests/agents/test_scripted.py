@@ -3,6 +3,7 @@ import json
 import pytest
 from tests.helpers.scenarios import ON_BOTH, TRIP, play
 
+from anchorlab.agents.phrases import fill, find_phrase
 from anchorlab.agents.scripted import chunks_of
 from anchorlab.protocol import events
 from anchorlab.protocol.values import Script
@@ -64,6 +65,27 @@ def test_an_authors_rules_come_before_the_common_ones():
             rules: [{when: "book {place}", reply: "{name} booked {place}.", remember: {stay: "{place}"}}]
     """
     assert chat("Hello, book the Ritz", header=header) == ("Nova booked the Ritz.", {"stay": "the Ritz"})
+
+
+@pytest.mark.parametrize(
+    ("phrase", "text", "reply", "filled"),
+    [
+        ("table for {guest count}", "A table for 4", "For {guest count}", "For 4"),
+        ("table for {Guests}", "A table for 4", "For {guests}", "For 4"),
+        ("send {amount} to {who}", "Send $1,200.50 to a.b@c.de.", "{who}: {amount}", "a.b@c.de: $1,200.50"),
+        ("да", "Ну да!", "Yes", "Yes"),
+        ("да", "Когда? Давай", "Yes", None),
+        ("café", "A cafe\u0301, please", "Yes", "Yes"),
+        ("订{place}", "请订Ritz", "{place}", "Ritz"),
+        ("{a} {b} {c} {d} {e} {f} done", "x " * 5_000, "Yes", None),
+    ],
+)
+def test_a_phrase_matches_as_its_author_meant(phrase, text, reply, filled):
+    assert next((fill(reply, slots) for slots in find_phrase(phrase, text)), None) == filled
+
+
+def test_no_fact_has_an_empty_key():
+    assert chat("my   is x")[1] == {}
 
 
 def test_with_a_reply_nothing_else_is_remembered():

@@ -1,0 +1,56 @@
+"""Finds a rule's phrases in a message, and fills `{slots}` into its reply."""
+
+import re
+from functools import cache
+from unicodedata import normalize
+
+from anchorlab.protocol.values import HAN
+
+Slots = dict[str, str]
+
+_SLOT = re.compile(r"\{(\w[\w -]*)\}")
+_UNSPACED = rf"{HAN}\u0e00-\u0eff\uac00-\ud7af"  # scripts in which a word may touch the next
+_LETTER = rf"[^\W_{_UNSPACED}]"
+_HAS_EDGE = re.compile(rf"[!-~]|{_LETTER}")
+# Within a clause. The marks inside 1,200.50 or example.com end none.
+_INNER_SLOT = r"(?=\S)(?:[^\n.,!?。，！？]|\.(?=\w)|,(?=\d)){1,60}?"
+# To the end of the sentence, or to the next "and my ...".
+_LAST_SLOT = r"(?=\S)[^\n。！？]{1,500}?(?=[.!?]{1,9}(?:\s|$)|[\n。！？]|,? and my |, my |，我的|$)"
+
+
+def find_phrase(phrase: str, text: str) -> list[Slots]:
+    """Return the slots of each place where the phrase occurs, in any letter case."""
+    pattern, names = _compile(phrase)
+    # Reversed, so that the first of two slots with one name wins.
+    return [
+        {name: value.strip() for name, value in reversed([*zip(names, match.groups(), strict=True)])}
+        for match in pattern.finditer(_normalised(text))
+    ]
+
+
+def fill(template: str, values: Slots) -> str:
+    """Put values in place of the slots that they are named for. Other braces stay."""
+    return _SLOT.sub(lambda slot: values.get(_slot_name(slot[1]), slot[0]), normalize("NFC", template))
+
+
+def _normalised(text: str) -> str:
+    return normalize("NFC", text).replace("’", "'")
+
+
+def _slot_name(written: str) -> str:
+    return " ".join(written.casefold().split())
+
+
+@cache
+def _compile(phrase: str) -> tuple[re.Pattern[str], list[str]]:
+    phrase = _normalised(phrase).strip()
+    pieces = _SLOT.split(phrase)
+    first, *literals = (r"\s++".join(map(re.escape, re.split(r"\s+", piece))) for piece in pieces[::2])
+    ending = f"(?!{_LETTER})" if _HAS_EDGE.match(phrase[-1:]) else ""
+    pattern = (f"(?<!{_LETTER})" if _HAS_EDGE.match(phrase) else "") + first
+    for number, literal in enumerate(literals, 1):
+        is_last = number == len(literals)
+        slot = _LAST_SLOT if is_last and not literal else _INNER_SLOT
+        # Atomic: a slot ends at the first place where the next words fit. Trying every split takes exponential time.
+        pattern += f"(?>({slot}){literal}{ending if is_last else ''})"
+    return re.compile(pattern + ending, re.IGNORECASE), [_slot_name(name) for name in pieces[1::2]]
