@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from tests.helpers.gateway import open_lab, run_async
-from tests.helpers.model_server import BREAK, FINISH, HANG, stand_in
+from tests.helpers.model_server import BREAK, FINISH, HANG, Endlessly, stand_in
 
-from anchorlab.agents.model_prompt import NoteFilter
+from anchorlab.agents.model_reply import Reply
 from anchorlab.agents.model_settings import BadSetting, ModelSettings
 from anchorlab.sim.actions import Crash, Launch, Retry, Say, Start, Stop
 
@@ -39,6 +39,10 @@ async def ending(lab, position=0, attempt=1):
 
     await lab.until(ended)
     return ended()
+
+
+def ending_with(reason):
+    return {"choices": [{"delta": {}, "finish_reason": reason}]}
 
 
 async def streaming(lab, text):
@@ -91,6 +95,18 @@ async def test_ending_the_turn_cancels_the_request(action):
         ([b"<html>"], "not a chat completion"),
         ([{"choices": [{"delta": {"content": 7}}]}], "not a chat completion"),
         ([FINISH], "empty"),
+        (["<think>Only thought", ending_with("length")], "length limit before it answered"),
+        (["Half a", ending_with("error")], "giving the reason “error”"),
+        (["Half a", ending_with("insufficient_system_resource")], "“insufficient_system_resource”"),
+        (["Half a", ending_with("tool_calls")], "call a tool"),
+        ([{"choices": [{"delta": {"refusal": "I cannot."}}]}, FINISH], "declined to answer: I cannot."),
+        ((403, {"message": f"No access for {KEY[:9]}…"}), "not allow the use of the model “tiny”: No access for [key]"),
+        ((404, {"message": "model 'tiny' not found"}), "has no model “tiny”"),
+        ((504, {"message": "The request took too long"}), "status 504"),
+        (["Half", Endlessly(b": keep-alive\n\n")], "timed out"),
+        (["Half", Endlessly(b'data: {"choices": [{"delta": {"content": ""}}]}\n\n')], "timed out"),
+        ([b"[" * 100_000], "not a chat completion"),
+        ([b"x" * 3_000_000], "not a chat completion"),
     ],
 )
 @run_async
@@ -119,6 +135,50 @@ async def test_a_conversation_that_outgrew_the_model_goes_on_without_its_oldest_
         lab.act(Retry("desktop"))
         await ending(lab, 4, attempt=2)
         assert [message["content"] for message in server.requests[3]["messages"][1:]] == ["Two?", "Two.", "Three?"]
+
+
+@run_async
+async def test_a_prompt_that_was_too_long_once_costs_no_later_turn_its_history():
+    too_long, fine = (500, {"message": "Context size has been exceeded."}), ["Fine.", FINISH]
+    async with talking(fine, too_long, fine, fine, too_long, fine) as (lab, server):
+        for position, text in enumerate(("One?", "Two?", "Three?", "Four?", "Five?")):
+            lab.act(Say("desktop", text))
+            turn = await ending(lab, 2 * position)
+        assert [len(request["messages"]) for request in server.requests] == [2, 4, 4, 6, 8, 4]
+        assert turn.state == "completed"
+
+
+@pytest.mark.parametrize(
+    ("script", "text", "reasoning"),
+    [
+        (
+            ["\n<th", "ink><remember>a: b</remember></th", "ink>\n\nYes", FINISH],
+            "Yes",
+            "<remember>a: b</remember>",
+        ),
+        (["Use <think>a</think> tags", FINISH], "Use <think>a</think> tags", ""),
+        (["Whole", FINISH, HANG], "Whole", ""),
+        (["Whole", b"[DONE]", HANG], "Whole", ""),
+        (["A \ud83d", "\ude00", FINISH], "A 😀", ""),
+        (["<think>", *["t" * 50_000] * 4, "</think>At last", FINISH], "At last", "t" * 65_536),
+        ([f"Yes<remember>{' ' * 1_900}</remember>", FINISH], f"Yes<remember>{' ' * 1_900}</remember>", ""),
+    ],
+    ids=["think", "think in prose", "stall after stop", "no reason", "split character", "long reasoning", "blank note"],
+)
+@run_async
+async def test_a_whole_reply_is_kept_as_it_was_meant(script, text, reasoning):
+    async with talking(script) as (lab, _server):
+        lab.act(Say("desktop", "Talk"))
+        assert (await ending(lab)).state == "completed"
+        reply = lab.thread().messages[1]
+        assert (reply.text, reply.reasoning, lab.thread().facts) == (text, reasoning, {})
+
+
+@run_async
+async def test_an_address_without_v1_is_named_as_the_cause():
+    async with stand_in() as server, talking(url=server.url.removesuffix("/v1")) as (lab, _other):
+        lab.act(Say("desktop", "Hello"))
+        assert f"try {server.url}." in (await ending(lab)).cause
 
 
 @run_async
@@ -191,20 +251,21 @@ async def test_chunks_wait_while_the_lab_is_paused():
 
 
 @settings(derandomize=True, deadline=None, database=None)
-@given(st.lists(st.sampled_from(["a < b ", "<rem", "<remember>", "</remember>", "k: v", "\n"]), max_size=9), st.data())
-def test_notes_come_out_the_same_however_the_stream_is_cut(parts, data):
-    def filtered(pieces):
-        notes = NoteFilter()
-        return "".join(map(notes.feed, pieces)) + notes.rest(), notes.facts
+@given(
+    st.lists(st.sampled_from(["a < b ", "<rem", "<remember>", "</remember>", "k: v", "\n", "<think>", "</think>"])),
+    st.data(),
+)
+def test_notes_and_reasoning_come_out_the_same_however_the_stream_is_cut(parts, data):
+    def sorted_out(deltas):
+        reply = Reply()
+        chunks = [*filter(None, (reply.feed(delta, "") for delta in deltas)), reply.finish("stop", {})]
+        return "".join(c.text for c in chunks), "".join(c.reasoning for c in chunks), chunks[-1].remember
 
-    text = "".join(parts)
+    text = "".join(parts) + "</think>End"
     cuts = sorted(data.draw(st.lists(st.integers(0, len(text)), max_size=6)))
-    shown, facts = filtered([text])
-    assert filtered([text[start:end] for start, end in zip([0, *cuts], [*cuts, len(text)], strict=True)]) == (
-        shown,
-        facts,
-    )
-    assert facts or shown == text
+    shown, _reasoning, facts = whole = sorted_out([text])
+    assert sorted_out([text[start:end] for start, end in zip([0, *cuts], [*cuts, len(text)], strict=True)]) == whole
+    assert facts or text.lstrip().startswith("<think>") or shown == text
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,12 @@ FINISH = {"choices": [{"delta": {}, "finish_reason": "stop"}]}
 HANG, BREAK = object(), object()
 
 
+class Endlessly(bytes):
+    """Bytes that are sent again and again, as keep-alives are."""
+
+
 class StandIn:
-    """A script is `(status, body)`, or a list of texts, raw pieces, raw bytes, `HANG` and `BREAK`."""
+    """A script is `(status, body)`, or a list of texts, raw pieces, raw bytes, `Endlessly`, `HANG` and `BREAK`."""
 
     def __init__(self, scripts):
         self.scripts, self.requests, self.headers = list(scripts), [], []
@@ -31,6 +35,10 @@ class StandIn:
                     await asyncio.Future()
                 finally:
                     self.hung_up.set()
+            elif isinstance(step, Endlessly):
+                while True:
+                    await response.write(step)
+                    await asyncio.sleep(0.05)
             elif step is BREAK:
                 request.transport.close()
             else:

@@ -1,144 +1,187 @@
-"""A real model behind an OpenAI-compatible endpoint. Importing this takes most of a second."""
+"""A real model behind an OpenAI-compatible endpoint."""
 
+import asyncio
+import json
 import os
-import re
+import ssl
 import sys
-from collections.abc import Callable
-from typing import Any, cast
+from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing, suppress
 from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
 
-import openai
-from openai.types.chat import ChatCompletionMessageParam
+import aiohttp
+import msgspec
+import truststore
+from aiohttp.http_exceptions import LineTooLong
+from msgspec import Struct
 
-from anchorlab.agents.model_prompt import ChatMessage, NoteFilter
+from anchorlab.agents.model_errors import PromptTooLong, failure_of, safe_words, wrong_address
+from anchorlab.agents.model_prompt import ChatMessage, history_size
+from anchorlab.agents.model_reply import ModelFailure, Reply
 from anchorlab.agents.model_settings import ModelSettings
-from anchorlab.protocol import limits
-from anchorlab.protocol.agent import Chunk
+from anchorlab.protocol.agent import Chunk, Prompt
+from anchorlab.protocol.values import Key
 
-_TOO_LONG = re.compile(r"context.?(length|size|window)|too (long|large)|too many tokens", re.IGNORECASE)
-_CUT_OFF = "\n\n*(Cut off at the length limit.)*"
 _ENDED_EARLY = "The model's reply ended early."
-_DETAIL_CHARACTERS = 300
+_NOT_A_COMPLETION = "The model sent something that is not a chat completion."
 _LOCAL_HOSTS = ("127.0.0.1", "localhost", "::1")  # reached with no proxy
-_HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent"}
+_EVENT_BYTES = 2**20
+
+Give = Callable[[Chunk], None]
 
 
-class _Failure(Exception):
-    """The turn fails, with these words as its cause."""
+class _Delta(Struct):
+    content: str | None = None
+    reasoning_content: str | None = None  # llama.cpp's name
+    reasoning: str | None = None  # Ollama's
+    refusal: str | None = None
+
+
+class _Choice(Struct):
+    delta: _Delta | None = None
+    message: _Delta | None = None  # from a server that does not stream
+    finish_reason: str | None = None
+
+
+class _Completion(Struct):
+    choices: list[_Choice] | None = None
+    error: object = None
 
 
 class Model:
     def __init__(self, settings: ModelSettings) -> None:
+        """Raises `ValueError` or `OSError` if the proxy or certificate variables cannot be used."""
         self.settings = settings
-        self.room_characters = sys.maxsize  # no endpoint says how much it takes, until it refuses a prompt
         self._key = os.environ.get(settings.key_variable, "").strip()
-        is_local = urlsplit(settings.url).hostname in _LOCAL_HOSTS
-        self._client = openai.AsyncOpenAI(
-            base_url=settings.url,
-            api_key="set in _own_headers",
-            timeout=settings.timeout_s,
-            max_retries=0,  # Retry is the person's to press
-            http_client=openai.DefaultAsyncHttpxClient(
-                trust_env=not is_local, follow_redirects=False, event_hooks={"request": [self._own_headers]}
-            ),
-        )
-        self._completions = self._client.chat.completions  # imported on first use, which should not be a turn's
-
-    async def _own_headers(self, request: Any) -> None:
-        """The library adds headers from OPENAI_* variables, which were not meant for whatever address this is."""
-        for name in set(request.headers) - _HEADERS:
-            del request.headers[name]
-        if self._key:
-            request.headers["Authorization"] = f"Bearer {self._key}"
+        self._proxy = _proxy_for(settings.url)
+        self._certificates = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        self._http: aiohttp.ClientSession | None = None
+        self._refused: dict[Key, int] = {}  # the size of the history that was last too long, by conversation
 
     async def close(self) -> None:
-        await self._client.close()
+        if self._http:
+            await self._http.close()
 
-    async def answer(self, messages: list[ChatMessage], facts: dict[str, str], give: Callable[[Chunk], None]) -> None:
-        """Give the reply chunk by chunk; the last is `done` or has the `error`. Cancelling this ends the request."""
-        notes = NoteFilter()
-        try:
-            ending = await self._stream(messages, notes, give)
-        except _Failure as failure:
-            give(Chunk(error=str(failure)))
-        except openai.APIError as error:
-            give(Chunk(error=self._cause(error, messages)))
-        else:
-            give(Chunk(text=notes.rest() + ending, remember=notes.facts | facts, done=True))
+    async def answer(
+        self, prompt: Prompt, messages_within: Callable[[int], list[ChatMessage]], facts: dict[str, str], give: Give
+    ) -> None:
+        """Give the reply chunk by chunk; the last is `done` or has the `error`. Cancelling this ends the request.
 
-    async def _stream(self, messages: list[ChatMessage], notes: NoteFilter, give: Callable[[Chunk], None]) -> str:
-        if not (self._key.isascii() and self._key.isprintable()):
-            raise _Failure(f"The key in {self.settings.key_variable} holds characters that no key has.")
-        stream = await self._completions.create(
-            model=self.settings.model,
-            messages=cast(list[ChatCompletionMessageParam], messages),
-            stream=True,
-        )
-        written = thought = 0
-        reason = None
-        async with stream:
+        No server says how much history it takes. A conversation's first refusal fails the turn, so that the person
+        knows. From then on a turn that is refused asks again with half, and the next one starts with all of it.
+        """
+        key = prompt.anchor.conversation
+        is_known = key in self._refused
+        messages = messages_within(self._refused[key] // 2 if is_known and prompt.turn.attempt > 1 else sys.maxsize)
+        while True:
+            reply = Reply()
             try:
-                async for piece in stream:
-                    text, reasoning, reason = _parts(piece, reason)
-                    written, thought = written + len(text), thought + len(reasoning)
-                    if max(written, thought) > limits.MESSAGE_CHARACTERS - len(_CUT_OFF):
-                        return _CUT_OFF
-                    if (shown := notes.feed(text)) or reasoning:
-                        give(Chunk(text=shown, reasoning=reasoning))
-            except openai.APITimeoutError:
-                raise
-            except openai.APIConnectionError as error:
-                raise _Failure(_ENDED_EARLY) from error
-            except ValueError as error:
-                raise _Failure("The model sent something that is not a chat completion.") from error
-        if reason is None:
-            raise _Failure(_ENDED_EARLY)
-        if reason == "content_filter":
-            raise _Failure("The model's content filter stopped the reply.")
-        if not written:
-            raise _Failure("The model's reply was empty.")
-        return _CUT_OFF if reason == "length" else ""
+                return give(reply.finish(await self._ask(messages, reply, give), facts))
+            except PromptTooLong as failure:
+                self._refused[key] = history_size(messages)
+                refused, messages = messages, messages_within(self._refused[key] // 2)
+                if not is_known or reply.has_begun or messages == refused:
+                    return self._fail(failure, give)
+            except ModelFailure as failure:
+                return self._fail(failure, give)
 
-    def _cause(self, error: openai.APIError, messages: list[ChatMessage]) -> str:
+    def _fail(self, failure: ModelFailure, give: Give) -> None:
+        give(Chunk(error=safe_words(str(failure), self._key)))
+
+    async def _ask(self, messages: list[ChatMessage], reply: Reply, give: Give) -> str:
+        """Stream one request into the reply, and return the model's reason for ending."""
         settings = self.settings
-        if isinstance(error, openai.AuthenticationError | openai.PermissionDeniedError):
-            # The server's words are left out, because they often quote part of the key.
-            if self._key:
-                return f"The model refused the key in {settings.key_variable}."
-            return f"The model wants a key. Set {settings.key_variable} and start again."
-        if isinstance(error, openai.APITimeoutError):
-            return f"The model timed out: nothing came for {settings.timeout_s:g} s."
-        if isinstance(error, openai.APIConnectionError):
-            return f"The model at {settings.url} cannot be reached."
-        body = error.body
-        words = str(body.get("message", body) if isinstance(body, dict) else body or error.message)
-        detail = " ".join((words.replace(self._key, "[key]") if self._key else words).split())[:_DETAIL_CHARACTERS]
-        detail = _well_formed(detail)
-        if isinstance(error, openai.RateLimitError):
-            return f"The model's rate limit was reached: {detail}"
-        if _TOO_LONG.search(f"{error.code} {error.type} {detail}"):
-            sent = sum(len(message["content"]) for message in messages[1:])
-            self.room_characters = min(self.room_characters, sent // 2)  # or every later turn would fail too
-            return f"The prompt is too long for the model: {detail}"
-        status = f" with status {error.status_code}" if isinstance(error, openai.APIStatusError) else ""
-        return f"The model failed{status}: {detail}"
-
-
-def _well_formed(text: str) -> str:
-    """JSON can spell half of a surrogate pair, which SQLite cannot store."""
-    return text.encode(errors="replace").decode()
-
-
-def _parts(piece: Any, reason: str | None) -> tuple[str, str, str | None]:
-    """A piece's text, reasoning and reason for finishing. The library checks nothing of a piece's shape."""
-    try:
-        if not piece.choices:
-            return "", "", reason
-        choice = piece.choices[0]
-        # llama.cpp calls it reasoning_content, and Ollama reasoning.
-        text, *thoughts = (
-            getattr(choice.delta, name, "") or "" for name in ("content", "reasoning_content", "reasoning")
+        if not (self._key.isascii() and self._key.isprintable()):
+            raise ModelFailure(f"The key in {settings.key_variable} holds characters that no key has.")
+        self._http = self._http or aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(), read_bufsize=_EVENT_BYTES)
+        request = self._http.post(
+            f"{settings.url.rstrip('/')}/chat/completions",
+            json={"model": settings.model, "messages": messages, "stream": True},
+            headers={"Authorization": f"Bearer {self._key}"} if self._key else {},
+            proxy=self._proxy,
+            ssl=self._certificates,
+            allow_redirects=False,
         )
-        return _well_formed(text), _well_formed(thoughts[0] or thoughts[1]), choice.finish_reason or reason
-    except (AttributeError, TypeError, KeyError) as error:
-        raise ValueError("not a chat completion") from error
+        try:
+            async with asyncio.timeout(settings.timeout_s) as silence, request as response:
+                await self._check(response)
+                return await self._read(response, reply, give, silence)
+        except TimeoutError as error:
+            raise ModelFailure(f"The model timed out: nothing came for {settings.timeout_s:g} s.") from error
+        except aiohttp.ClientSSLError as error:
+            raise ModelFailure(f"No secure connection to {settings.url} could be made.") from error
+        except (aiohttp.ClientConnectorError, aiohttp.ClientResponseError, aiohttp.InvalidURL) as error:
+            raise ModelFailure(f"The model at {settings.url} cannot be reached.") from error
+        except aiohttp.ClientError as error:
+            raise ModelFailure(_ENDED_EARLY) from error
+        except (ValueError, msgspec.ValidationError, RecursionError, LineTooLong) as error:
+            raise ModelFailure(_NOT_A_COMPLETION) from error
+
+    async def _check(self, response: aiohttp.ClientResponse) -> None:
+        if response.status != 200:
+            body: object = (await _body(response)).decode(errors="replace")
+            with suppress(ValueError, RecursionError):
+                body = json.loads(str(body))
+            error = body.get("error", body) if isinstance(body, dict) else body
+            raise failure_of(response.status, error, self.settings, has_key=bool(self._key))
+        if response.content_type == "text/html":
+            raise wrong_address(self.settings, "a web page")
+
+    async def _read(self, response: aiohttp.ClientResponse, reply: Reply, give: Give, silence: asyncio.Timeout) -> str:
+        async with aclosing(_events(response)) as events:
+            async for event in events:
+                if event == b"[DONE]":
+                    return ""
+                # Python's own JSON, because msgspec's refuses half of a surrogate pair.
+                completion = msgspec.convert(json.loads(event), _Completion)
+                if completion.error:
+                    raise failure_of(200, completion.error, self.settings, has_key=bool(self._key))
+                choice = completion.choices[0] if completion.choices else _Choice()
+                delta = choice.delta or choice.message or _Delta()
+                text, reasoning = delta.content or "", delta.reasoning_content or delta.reasoning or ""
+                if text or reasoning:  # keep-alives and empty deltas are still silence
+                    silence.reschedule(asyncio.get_running_loop().time() + self.settings.timeout_s)
+                reply.refusal += delta.refusal or ""
+                if chunk := reply.feed(text, reasoning):
+                    give(chunk)
+                if reply.is_full or choice.finish_reason:
+                    return "length" if reply.is_full else choice.finish_reason or ""
+        raise ModelFailure(_ENDED_EARLY)
+
+
+async def _events(response: aiohttp.ClientResponse) -> AsyncGenerator[bytes]:
+    """Yield the data of each server-sent event. A whole JSON answer counts as a stream of one."""
+    if response.content_type == "application/json":
+        yield await _body(response)
+        yield b"[DONE]"
+        return
+    data = b""
+    async for line in response.content:
+        if line.startswith(b"data:"):
+            data += line.removeprefix(b"data:")
+        if len(data) > _EVENT_BYTES:
+            raise ValueError("an event has no end")
+        if data.strip() and (line.isspace() or response.content.at_eof()):
+            yield data.strip()
+            data = b""
+
+
+async def _body(response: aiohttp.ClientResponse) -> bytes:
+    try:
+        return await response.content.readexactly(_EVENT_BYTES)
+    except asyncio.IncompleteReadError as whole:
+        return whole.partial
+
+
+def _proxy_for(url: str) -> str | None:
+    """Find the proxy that the environment names. aiohttp's `trust_env` would also send passwords from .netrc."""
+    parts, proxies = urlsplit(url), getproxies()
+    if parts.hostname in _LOCAL_HOSTS or proxy_bypass(parts.netloc):
+        return None
+    proxy = proxies.get(parts.scheme) or proxies.get("all")
+    if proxy and "://" not in proxy:
+        return f"http://{proxy}"
+    if proxy and urlsplit(proxy).scheme not in ("http", "https"):
+        raise ValueError("only an HTTP proxy can be used")
+    return proxy

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import deque
+from functools import partial
 from typing import TYPE_CHECKING
 
 from anchorlab.agents.model_prompt import chat_messages
@@ -116,10 +117,10 @@ class ModelBridge:
         facts = compose(profile or next(iter(profiles.values())), prompt).remember
         try:
             model = await asyncio.shield(self._model)
-        except (ValueError, ImportError, OSError) as error:  # its words may quote a proxy's password
+        except (ValueError, OSError) as error:  # its words may quote a proxy's password
             give(Chunk(error=f"{_NO_CLIENT} ({type(error).__name__})"))
         else:
-            await model.answer(chat_messages(prompt, profile, model.room_characters), facts, give)
+            await model.answer(prompt, partial(chat_messages, prompt, profile), facts, give)
 
 
 async def _close_after(requests: list[asyncio.Task[None]], model: "asyncio.Task[Model]") -> None:
