@@ -19,7 +19,15 @@ def spoken(*deltas):
         ("# Plan\n1. **Go** early.\n- See [the map](http://a.b/c)", ["Plan", "Go early.", "See the map"]),
         ("Run it:\n```py\nx = 1. \n```\nDone", ["Run it:", "Done"]),
         ("Look:\n\n    x = 1\n\nThere", ["Look:", "There"]),
-        ("| a | b |\n|---|---|\n---", ["a b"]),
+        ("Here:\n| a | b |\n|---|---|\n| One. | 2 |\nthree | 4\n\nDone", ["Here:", "Done"]),
+        (
+            "We leave at 9 a.m. on Jan. 5 from the U.S. embassy. Prof. Lee comes too, approx. 20 min. later.",
+            ["We leave at 9 a.m. on Jan. 5 from the U.S. embassy.", "Prof. Lee comes too, approx. 20 min. later."],
+        ),
+        ("Come at 9 a.m. Then we go. I said no.", ["Come at 9 a.m.", "Then we go.", "I said no."]),
+        ("2*4 is *eight*, in 3~5 steps of a\\_b", ["2 × 4 is eight, in 3~5 steps of a_b"]),
+        ("See https://www.example.com/a?b=c_d. Enjoy 🎉👩‍👩‍👧!", ["See example.com.", "Enjoy!"]),
+        ("见https://example.com/a，好吗？👍", ["见example.com，好吗？"]),
         ("周日去岚山。好吗？", ["周日去岚山。", "好吗？"]),
         ("```\nnever closed", []),
     ],
@@ -29,7 +37,7 @@ def test_what_is_spoken(text, sentences):
     assert spoken(*text) == sentences
 
 
-@given(st.lists(st.sampled_from(["word", " ", ". ", "\n", "```", "**", "1.", "!", "    ", "Dr"])))
+@given(st.lists(st.sampled_from(["word", " ", ". ", "\n", "```", "**", "1.", "!", "    ", "Dr", "Jan", "5", "|"])))
 def test_how_text_is_cut_into_deltas_changes_no_sentence(deltas):
     assert spoken(*deltas) == spoken("".join(deltas))
 
