@@ -12,11 +12,12 @@ PIECES = [
     *["**", "*", "_", "`", "~~", "```", "```python\n", "~~~\n", "def f(x):", "\\", "&amp;", "<b>", "List<int>"],
     *["---", "===", "| a | b |\n", "|---|:-:|\n", "|"],
     *["[text]", "(https://example.com)", "(javascript:x)", "![](file:///a)", "[a]: b\n"],
+    *["- [ ] ", "<br>", "www.a.b", "a@b.cd", "$", "x^{", "}", "\\(", "\\)", "（", "\ufdd0"],
 ]
 documents = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
 seeded = settings(max_examples=300, derandomize=True, deadline=None, database=None)
 SAFE_TAG = re.compile(
-    r"</?(p|br|hr|h[1-6]|ul|ol|li|blockquote|pre|code|span|em|strong|s|a|table|thead|tbody|tr|th|td)"
+    r"</?(p|br|hr|h[1-6]|ul|ol|li|blockquote|pre|code|span|sub|sup|em|strong|s|a|table|thead|tbody|tr|th|td)"
     r'( (class|start|align)="[\w ]+"| href="(https?://|mailto:)[^"]*"| title="[^"]*")*>'
 )
 
@@ -91,10 +92,36 @@ def test_code_is_highlighted_and_a_long_listing_keeps_every_line():
     assert words(blocks).split() == code.split()
 
 
-def test_bold_works_against_chinese_punctuation():
-    assert render("**要点：**早点去，看**“日出”**吧") == (
-        "<p><strong>要点：</strong>早点去，看<strong>“日出”</strong>吧</p>",
-    )
+@pytest.mark.parametrize(
+    ("text", "html"),
+    [
+        ("**要点：**早点去，看**“日出”**吧", "<strong>要点：</strong>早点去，看<strong>“日出”</strong>吧"),
+        ("预算是**¥80,000**。", "预算是<strong>¥80,000</strong>。"),
+        ("*（注）*后文", "<em>（注）</em>后文"),
+        ("**스크립트(script)**는", "<strong>스크립트(script)</strong>는"),
+        ("- [ ] Pack\n- [x] Book", '<li class="task">✅ Book</li>'),
+        ("| a |\n|-|\n| one<br>two |", "one<br>\ntwo"),
+        ("Write <br> for a break", "Write &lt;br&gt; for"),
+        ("见https://example.com/a_b_，然后", '见<a href="https://example.com/a_b">https://example.com/a_b</a>_，然后'),
+        ("(www.example.com), main.py", '(<a href="https://www.example.com">www.example.com</a>), main.py'),
+        (r"john\_doe@x.com.", '<a href="mailto:john_doe@x.com">john_doe@x.com</a>.'),
+        (r"\(a_1\)", "a<sub>1</sub>"),
+        (r"$$x^{n+1} = \frac{a+b}{2} < \pi$$", "x<sup>n+1</sup> = (a+b)/2 &lt; π"),
+        (r"\[\sqrt{x}\]", "√(x)"),
+        (r"\(\frac{a\)", r"<code>\frac{a</code>"),
+        (r"See \[1\] and \[a\_b\]", "See [1] and [a_b]"),
+        ("$5 and $10, or $5-$10, or **$5** to **$10**", "$5 and $10, or $5-$10, or <strong>$5</strong> to <strong>$10"),
+    ],
+)
+def test_text_reads_as_it_was_meant(text, html):
+    assert html in "".join(render(text))
+
+
+@pytest.mark.parametrize("columns", [30, 256])
+def test_a_table_of_short_rows_has_no_more_cells_than_characters(columns):
+    table = "|" + "h|" * columns + "\n|" + "-|" * columns + "\n" + "|row\n" * 1_000
+    html = "".join(render(table))
+    assert (html.count("<td") + html.count("<th ") < len(table), html.count("row")) == (True, 1_000)
 
 
 def test_a_long_table_repeats_its_header_and_streams_like_any_text():

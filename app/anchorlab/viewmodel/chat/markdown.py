@@ -1,51 +1,21 @@
-"""Markdown to safe HTML, whole or as it streams. Raw HTML and images stay text; only web and mail links are links."""
+"""Renders Markdown as blocks of safe HTML, whole or as it streams."""
 
 import re
-from collections.abc import Sequence
 from functools import lru_cache
 from html import escape
+from itertools import pairwise
 from typing import NamedTuple
 
-from markdown_it import MarkdownIt
-from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
 
-from anchorlab.viewmodel.chat.highlight import code_blocks
 from anchorlab.viewmodel.chat.markdown_chunks import BLOCK_PHRASES, phrases, with_short_tables
+from anchorlab.viewmodel.chat.markdown_dialect import FORMULA, PARSER, code_of
 
-_LINK = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _BARE_MARKS = re.compile(r"(?:^|(?<=\n))(?:[-+*_=#>|:`~ \t]+|[ \t]*\d{1,9}[.)]?[ \t]*)\Z")
-_INLINE_MARK = re.compile(r"\\.|`+|\*{1,3}|~~|(?<!\w)_{1,2}|_{1,2}(?!\w)")
-_OPEN_LINK = re.compile(r"(?<![\w!\]])\[([^\[\]\n]{0,200})(?:\](?:\([^)\s]*)?)?\Z")
-_MARK_AT_WIDE_STOP = re.compile(r"(?<=[，。：；！？）」》”])(?=\*\*\w)|(?<=\w\*\*)(?=[（「《“])")
-_PAD = "\ufdd0"  # a code point that Unicode keeps for such uses
+_INLINE_MARK = re.compile(FORMULA + r"|\\.|`+|\*{1,3}|~~|(?<!\w)_{1,2}|_{1,2}(?!\w)")
+_OPEN_LINK = re.compile(r"(?<![\w!\]\\])\[([^\[\]\n]{0,200})(?:\](?:\([^)\s]*)?)?\Z")
 _STEADIED_CHARACTERS = 2_000
 _LISTS = ("bullet_list_open", "ordered_list_open")
-
-
-class _Renderer(RendererHTML):
-    def image(self, tokens: Sequence[Token], index: int, *_: object) -> str:
-        return escape(f"![{tokens[index].content}]({tokens[index].attrs['src']})")
-
-    def fence(self, tokens: Sequence[Token], index: int, *_: object) -> str:
-        return "".join(_code(tokens[index]))
-
-    def th_open(self, tokens: Sequence[Token], index: int, *_: object) -> str:
-        # The page's content security policy allows no style attribute.
-        side = str(tokens[index].attrs.get("style", "left")).removeprefix("text-align:")
-        return f'<{tokens[index].tag} align="{side}">'
-
-    td_open = th_open
-    code_block = fence  # type: ignore[assignment]
-
-
-class _Parser(MarkdownIt):
-    def validateLink(self, url: str) -> bool:
-        return bool(_LINK.match(url))
-
-
-# A reference definition could change text far above it, which streaming must never do.
-_PARSER = _Parser("js-default", {"breaks": True, "maxNesting": 20}, renderer_cls=_Renderer).disable("reference")
 
 
 class _OpenList(NamedTuple):
@@ -63,30 +33,22 @@ class _Unit(NamedTuple):
     blocks: tuple[str, ...]
 
 
-def _code(token: Token) -> list[str]:
-    return code_blocks(token.content, next(iter(token.info.lower().split()), ""))
-
-
-def _padded(text: str) -> str:
-    """CommonMark wants a space after `**要点：**`, and Chinese has none. A letter-like pad keeps it bold."""
-    return _MARK_AT_WIDE_STOP.sub(_PAD, text) if "**" in text and not text.isascii() else text
-
-
 @lru_cache(maxsize=512)
-def _inline_html(phrase: str) -> str:
-    return str(_PARSER.renderInline(_padded(phrase))).replace(_PAD, "")
+def _inline_html(phrase: str, in_table: bool = False) -> str:
+    return str(PARSER.renderInline(phrase, {"in_table": in_table}))
 
 
 def _html(tokens: list[Token]) -> str:
-    for token in tokens:
+    for before, token in pairwise(tokens):
         if token.type == "inline":
-            token.children = [Token("html_inline", "", 0, content="".join(map(_inline_html, phrases(token.content))))]
-    return str(_PARSER.renderer.render(tokens, _PARSER.options, {})).strip()
+            html = "".join(_inline_html(phrase, before.tag in ("th", "td")) for phrase in phrases(token.content))
+            token.children = [Token("html_inline", "", 0, content=html)]
+    return str(PARSER.renderer.render(tokens, PARSER.options, {})).strip()
 
 
 def _blocks(tokens: list[Token]) -> list[str]:
     if tokens[0].tag == "code":
-        return _code(tokens[0])
+        return code_of(tokens[0])
     if tokens[0].tag != "p":
         return [_html(tokens)]
     # Qt lays a paragraph out whole for each token, so a very long one goes on in a new block, on a new line.
@@ -111,7 +73,7 @@ def _items(tokens: list[Token], continues: _OpenList | None) -> list[_Unit]:
         for at, token in enumerate(item):
             if token.level == 2 and token.tag == "p":
                 token.hidden = at <= 3
-        attributes = f' start="{number}"' * (head.tag == "ol") + ' class="continued"' * bool(continues)
+        attributes = (f' start="{number}"' if head.tag == "ol" else "") + (' class="continued"' if continues else "")
         units.append(_Unit(_line(item), continues, (f"<{head.tag}{attributes}>{_html(item)}</{head.tag}>",)))
         number += 1
         continues = _OpenList(head.markup, number)
@@ -130,13 +92,15 @@ def _close_marks(text: str) -> str:
     opened: list[str] = []
     for found in _INLINE_MARK.finditer(line):
         mark = found[0]
+        if mark[0] in "\\$":  # an escape or a formula
+            continue
         if opened and opened[-1] == mark:
             opened.pop()
-        elif found.end() == len(line) and mark[0] != "\\":
+        elif found.end() == len(line):
             line = line[: found.start()]
         elif opened and opened[-1][0] == "`":
             continue
-        elif mark[0] == "`" or (mark[0] != "\\" and _opens(line, found)):
+        elif mark[0] == "`" or _opens(line, found):
             opened.append(mark)
     if not opened or opened[-1][0] != "`":
         line = _OPEN_LINK.sub(r"\1", line)
@@ -150,7 +114,7 @@ def _opens(line: str, mark: re.Match[str]) -> bool:
 
 def _block_tokens(source: str) -> list[Token]:
     tokens: list[Token] = []
-    _PARSER.block.parse(source, _PARSER, {}, tokens)
+    PARSER.block.parse(source, PARSER, {}, tokens)
     return tokens
 
 

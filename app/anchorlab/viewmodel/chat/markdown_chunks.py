@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from anchorlab.viewmodel.chat.markdown_dialect import TABLE_COLUMNS, cells_in
+
 TABLE_ROWS = 30
 PHRASE_CHARACTERS = 1_000
 BLOCK_PHRASES = 2
@@ -10,7 +12,7 @@ _FENCE = re.compile(r" {0,3}(`{3,}(?!.*`)|~{3,})(.*)")
 _TABLE_RULE = re.compile(r"\|[-:| ]*-[-:| ]*")
 _SENTENCE_END = re.compile(r"(?:[.!?] |[。！？]|\n)(?=\w)")
 _WORD_END = re.compile(r"(?<=\w) (?=\w)")
-_PAIRED_MARKS = ("**", "*", "``", "`", "~~", "__", "_")
+_PAIRED_MARKS = ("**", "*", "``", "`", "~~", "__", "_", "$$")
 
 
 def with_short_tables(text: str) -> str:
@@ -18,7 +20,7 @@ def with_short_tables(text: str) -> str:
     if text.count("\n|") <= TABLE_ROWS:
         return text
     lines = text.split("\n")
-    fence, head, rows = "", "", 0
+    fence, head, rows, columns = "", "", 0, 0
     for at, line in enumerate(lines):
         if not line.startswith("|"):
             head, mark = "", _FENCE.match(line)
@@ -27,16 +29,18 @@ def with_short_tables(text: str) -> str:
             elif mark and mark[1].startswith(fence) and not mark[2].strip():
                 fence = ""
         elif head:
-            rows += 1
+            if 2 * _cells(line) >= columns:  # a header is not repeated for rows that are mostly missing
+                rows += 1
             if rows > TABLE_ROWS:
                 lines[at], rows = f"\n{head}\n{line}", 1
         elif at and not fence and _TABLE_RULE.fullmatch(line) and _cells(lines[at - 1]) == _cells(line):
-            head, rows = f"{lines[at - 1]}\n{line}", 0
+            columns, rows = _cells(line), 0
+            head = f"{lines[at - 1]}\n{line}" if columns <= TABLE_COLUMNS else ""
     return "\n".join(lines)
 
 
 def _cells(line: str) -> int:
-    return line.strip().strip("|").count("|") + 1 if line.startswith("|") else 0
+    return cells_in(line) if line.startswith("|") else 0
 
 
 def phrases(paragraph: str) -> Iterator[str]:

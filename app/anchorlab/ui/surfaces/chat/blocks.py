@@ -49,6 +49,8 @@ def _style_sheet(look: Look) -> str:
         pre {{ line-height: 19px; }}
         code {{ background-color: {tokens.control}; }}
         a {{ color: {tokens.colour("accent")}; }}
+        .task {{ list-style-type: none; }}
+        .formula {{ font-style: italic; }}
         table {{ border-collapse: collapse; }}
         td, th {{ border-bottom: 1px solid {tokens.control_hover}; padding: 3px 16px 4px 0; }}
         {code_tones}"""
