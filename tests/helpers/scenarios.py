@@ -40,6 +40,7 @@ def play(steps, header="", start=ON_DESKTOP, world=None):
     runner = runner_for(steps, header, start, world)
     outcome = runner.run()
     assert outcome.passed, outcome.message
+    assert not outcome.warnings, "a fault that the test relies on never happened"
     return runner
 
 

@@ -32,9 +32,12 @@ def test_a_world_with_every_flaw_at_once_runs_and_can_be_copied():
 
 
 @pytest.mark.parametrize("flaws", [tuple(FLAWS), tuple(reversed(FLAWS))])
-@pytest.mark.parametrize("seed", [0, 3, 6])
-def test_flaws_together_break_invariants_and_never_the_lab(flaws, seed):
-    schedule = Schedule(seed)
-    schedule.run()
-    outcome = run_scenario(replace(schedule.scenario, flaws=flaws, violates="durable"))
-    assert outcome.failure != "bug", outcome.message
+def test_flaws_together_break_invariants_and_never_the_lab(flaws):
+    broken = set()
+    for seed in range(8):
+        schedule = Schedule(seed)
+        schedule.run()
+        outcome = run_scenario(replace(schedule.scenario, flaws=flaws, violates="durable", audit=False))
+        assert outcome.failure != "bug", outcome.message
+        broken.add(outcome.violation)
+    assert len(broken - {None}) > 1

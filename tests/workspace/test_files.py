@@ -142,12 +142,15 @@ def test_storage_that_fails_at_any_moment_breaks_no_invariant(seed):
         """,
         world=world,
     )
+    failed_writes = 0
     while runner.current:
         world.workspace.read(f"PRAGMA query_only = {runner.index > 2 and random.random() < 0.3}")
         runner.step(50)
+        failed_writes += bool(world.workspace.failure)
     world.workspace.read("PRAGMA query_only = false")
     outcome = runner.finish()
     assert outcome.passed, outcome.message
+    assert failed_writes and world.realm_store.messages.rows("mira", "trip")
 
 
 def test_rename_export_and_delete(path):

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from anchorlab.scenario.explore.coverage import Coverage, Reached
 from anchorlab.scenario.explore.schedules import Schedule
+from anchorlab.scenario.explore.watchdog import watchdog
 from anchorlab.scenario.format import Scenario
 from anchorlab.scenario.runner import Outcome, Runner, run_scenario
 from anchorlab.sim.flaws import FLAWS
@@ -51,21 +52,35 @@ def _in_processes(slices: Iterator[range], flaws: tuple[str, ...], jobs: int) ->
             yield running.popleft().get()
 
 
-def _run_batch(seeds: range, flaws: tuple[str, ...]) -> Batch:
-    batch, sought = Batch(Counter()), {FLAWS[flaw].breaks for flaw in flaws}
+def try_seeds(
+    seeds: range, flaws: tuple[str, ...] = (), reached: Reached | None = None
+) -> Iterator[tuple[Schedule, bool]]:
+    """Run each seed's schedule, and say whether it passed."""
     workspace = Workspace.in_memory()  # one for all: a new connection would compile every statement again
     for seed in seeds:
         delete_all_rows(workspace)
-        schedule = Schedule(seed, flaws, workspace)
-        schedule.world.hooks.add(Coverage(batch.reached))
-        passed = False
-        with suppress(Exception):  # a finding too, which the replay below meets again and words
+        schedule, passed = Schedule(seed, flaws, workspace), False
+        with suppress(Exception), watchdog():  # an exception is a finding too, which a replay meets again and words
+            if reached is not None:
+                schedule.world.hooks.add(Coverage(reached))
             schedule.run()
             passed = Runner(Scenario(()), world=schedule.world).finish().passed
+        yield schedule, passed
+
+
+def replay(scenario: Scenario, name: str = "scenario") -> Outcome:
+    """Run a finding again. A hang is an outcome like any other."""
+    with watchdog():
+        return run_scenario(scenario, name)
+
+
+def _run_batch(seeds: range, flaws: tuple[str, ...]) -> Batch:
+    batch, sought = Batch(Counter()), {FLAWS[flaw].breaks for flaw in flaws}
+    for schedule, passed in try_seeds(seeds, flaws, batch.reached):
         batch.schedules, batch.steps = batch.schedules + 1, batch.steps + schedule.length
         if not passed:
-            outcome = run_scenario(schedule.scenario)
+            outcome = replay(schedule.scenario)
             if not sought or outcome.violation in sought or outcome.violation is None:
-                batch.finding = Finding(seed, schedule.scenario, outcome)
+                batch.finding = Finding(schedule.scenario.seed, schedule.scenario, outcome)
                 break
     return batch
