@@ -37,8 +37,8 @@ main()
 """
 
 
-def start(script):
-    environment = os.environ | {"QT_QPA_PLATFORM": "offscreen"}
+def start(script, **variables):
+    environment = os.environ | {"QT_QPA_PLATFORM": "offscreen"} | variables
     command = [sys.executable, "-u", "-c", WATCHED, script]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     return subprocess.Popen(command, env=environment, text=True, **pipes)
@@ -56,6 +56,20 @@ def test_it_exits_cleanly_and_leaves_no_process(ending):
     _, left = psutil.wait_procs(children, timeout=20)
     assert [child for child in left if child.status() != psutil.STATUS_ZOMBIE] == []
     assert Preferences.load().has_seen_stories
+
+
+def test_the_systems_quit_event_ends_the_lab_whatever_qt_binding_the_environment_names():
+    script = """
+from PySide6.QtCore import QCoreApplication, QEvent
+lab.finished.connect(lambda lab=lab: print(*(s.status for s in lab.session.world.surfaces.values())))
+QCoreApplication.postEvent(QCoreApplication.instance(), QEvent(QEvent.Type.Quit))
+"""
+    with start(script, QT_API="pyqt5") as lab:
+        try:
+            shown, errors = lab.communicate(timeout=60)
+        finally:
+            lab.kill()
+    assert (lab.returncode, shown.split()) == (0, ["running"] * 3), errors
 
 
 @pytest.mark.parametrize("where", ["QTimer.singleShot(0, fail)", "lab.session.world.clock.call_at(0, fail, ())"])

@@ -23,7 +23,7 @@ class Tester(Person):
         self._qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
 
     def wait_for_replay(self):
-        self.wait_for(lambda: self.find("busy") is None)
+        self.wait_for(lambda: self.find("working") is None)
 
     def text_of(self, name):
         return self.find(name).toPlainText()
@@ -32,7 +32,7 @@ class Tester(Person):
         self.wait_for_replay()
         self.click("save")
         self.give_file(path)
-        self.wait_for(lambda: self.sheet is None or self.find("busy") is None)
+        self.wait_for(lambda: self.sheet is None or self.find("working") is None)
 
     def open_cases(self, folder):
         self.choose("menu", "checklist")

@@ -13,7 +13,14 @@ from anchorlab.ui.automation.qt_input import click, type_text, visible_texts
 from anchorlab.ui.control_room.window import SIZE
 from anchorlab.ui.surfaces.window import settle
 from anchorlab.ui.widgets.dialog import Dialog
+from anchorlab.ui.widgets.drop_down import DropDown
 from anchorlab.viewmodel.look import Look
+
+
+def double_click(widget, at=None):
+    """Through the window, as a mouse does, so the second click goes to whatever is there by then."""
+    window = widget.window()
+    QTest.mouseDClick(window.windowHandle(), Qt.LeftButton, pos=widget.mapTo(window, at or widget.rect().center()))
 
 
 class Person:
@@ -61,9 +68,22 @@ class Person:
             click(self.find(name), QPoint(20, 14) if name == "node-runtime" else None)  # its middle holds anchors
         self.look()
 
+    def double_click(self, name, inside=None):
+        double_click(self.find(name, inside))
+        self.look()
+
     def choose(self, button, item):
-        self.click(button)
-        self.pick(item)
+        """An item of a menu by its name, or of a drop-down list by its value."""
+        control = self.find(button)
+        if not isinstance(control, DropDown):
+            self.click(button)
+            self.pick(item)
+            return
+        click(control)
+        view, row = control.view(), [str(value) for value in control._values].index(item)
+        view.setCurrentIndex(view.model().index(row, 0))
+        QTest.keyClick(view, Qt.Key_Return)
+        self.look()
 
     def pick(self, item):
         menu = QApplication.activePopupWidget()

@@ -4,7 +4,7 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QCoreApplication, QStandardPaths, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QMetaMethod, QStandardPaths, Qt, Signal
 from PySide6.QtGui import QFontDatabase, QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -14,6 +14,17 @@ from anchorlab.viewmodel.theme import APPLICATION_ICON, DESKTOP_ENTRY, EMOJI_FAM
 
 if TYPE_CHECKING:
     from asyncio import AbstractEventLoop
+
+
+class Application(QApplication):
+    quit_asked = Signal()  # by the system: the Dock, Cmd+Q, or logging out
+
+    def event(self, event: QEvent) -> bool:
+        """Qt would answer a Quit event by closing windows one by one, which quits a surface and not the lab."""
+        if event.type() == QEvent.Type.Quit and self.isSignalConnected(QMetaMethod.fromSignal(self.quit_asked)):
+            self.quit_asked.emit()
+            return True
+        return super().event(event)
 
 
 def prepare_environment(*, offscreen: bool) -> None:
@@ -35,7 +46,7 @@ def create_application(*, offscreen: bool = False) -> QApplication:
     prepare_environment(offscreen=offscreen)
     # This lets WebEngine be imported later, when a web panel first opens.
     QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
-    application = QApplication(["anchorlab"])
+    application = Application(["anchorlab"])
     apply_application_look(application, still=offscreen)
     return application
 
@@ -58,6 +69,7 @@ def apply_application_look(application: QApplication, *, still: bool) -> None:
 
 def create_loop(application: QApplication) -> "AbstractEventLoop":
     """An asyncio loop on Qt's. Use it as `asyncio.Runner(loop_factory=lambda: create_loop(application))`."""
+    os.environ["QT_API"] = "pyside6"  # qasync obeys it, and another program may have set it to another binding
     import qasync  # slow to import, and a screenshot run needs no loop
 
     loop: AbstractEventLoop = qasync.QEventLoop(application)

@@ -27,6 +27,7 @@ async def live_lab(path):
 async def serving_link(person):
     person.choose("menu", "phone")
     await person.lab.connections._work
+    person.click("done")
     return URL(person.lab.connections.gateway.link)
 
 

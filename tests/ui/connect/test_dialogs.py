@@ -101,7 +101,7 @@ def test_a_model_is_chosen_kept_without_its_key_and_given_up(in_room, tmp_path, 
             for name, text in (("model-url", server.url), ("model-name", "tiny"), ("key-variable", "sk-secret")):
                 type_text(room.find(name), text)
             click(room.find("use-model"))
-            assert "not the key itself" in room.find("model-failure").text()
+            assert "not the key itself" in room.find("failure").text()
             assert not saved.exists()
             type_text(room.find("key-variable"), "MY_KEY")
             assert room.find("key-state").text() == "Key found"

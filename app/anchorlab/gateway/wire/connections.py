@@ -88,7 +88,7 @@ class WireConnections:
         except codec.BadFrame as bad:
             outlet.send(bad.answer)
             return
-        if isinstance(frame, frames.Ping) and self._session.paused and not self._world.links[name].blocked:
+        if isinstance(frame, frames.Ping) and not self._session.clock_runs and not self._world.links[name].blocked:
             outlet.send(frames.Pong(frame.serial))  # the runtime stands still, but the socket is alive
             return
         if isinstance(frame, frames.Attach) and name not in self._caught_up:
@@ -97,7 +97,7 @@ class WireConnections:
         self._session.act(Transmit(name, frame))
 
     def _current_speed(self) -> float:
-        return 0.0 if self._session.paused else self._session.speed
+        return self._session.speed if self._session.clock_runs else 0.0
 
     def _follow_session(self) -> None:
         if self._session.world is not self._world:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QLineEdit, QListWidgetItem
 
 from anchorlab.fileio import write_atomically
 from anchorlab.protocol import limits
@@ -14,17 +14,12 @@ from anchorlab.sim.actions import CannotApply
 from anchorlab.ui.application.lab import Lab
 from anchorlab.ui.theme import icon
 from anchorlab.ui.widgets.basic import STRETCH, row
-from anchorlab.ui.widgets.dialog import Dialog, field, named
+from anchorlab.ui.widgets.dialog import Dialog, field, framed_list
 from anchorlab.ui.widgets.file_dialogs import ask_for_file
 from anchorlab.viewmodel.surface_labels import dotted, time_of
 from anchorlab.viewmodel.theme import anchor_tone
 from anchorlab.viewmodel.truncation import breakable, one_line
 from anchorlab.workspace.database import StorageError, Workspace
-
-_STYLE = """QListWidget {{ background: {tokens.sunken}; border: 1px solid {tokens.line}; border-radius: 8px;
-  padding: 4px; }}
-QListWidget::item {{ padding: 6px; border-radius: 6px; }}
-QListWidget::item:selected {{ background: {tokens.control}; color: {tokens.text}; }}"""
 
 
 class ConversationsDialog(Dialog):
@@ -35,10 +30,7 @@ class ConversationsDialog(Dialog):
         )
         self._lab, self._workspace = lab, workspace
         self._anchors: list[Anchor] = []
-        self._list = named(QListWidget(), "conversations", _("Conversations"))
-        self._list.setUniformItemSizes(True)
-        self._list.setStyleSheet(_STYLE.format(tokens=look.tokens))
-        self._list.setMinimumHeight(220)
+        self._list = framed_list("conversations", _("Conversations"))
         self._list.currentRowChanged.connect(self._show_chosen)
         self._title = QLineEdit(maxLength=limits.NAME_CHARACTERS)
         self._title.returnPressed.connect(self._rename)

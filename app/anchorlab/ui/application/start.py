@@ -16,6 +16,7 @@ from PySide6.QtCore import QLocale
 from anchorlab.agents.model_settings import ModelSettings
 from anchorlab.preferences import Preferences
 from anchorlab.sim.surface_kinds import SURFACE_KINDS
+from anchorlab.ui.app import Application
 from anchorlab.ui.application.appearance import Appearance
 from anchorlab.ui.application.error_reporter import log_path
 from anchorlab.ui.application.lab import Lab
@@ -47,6 +48,8 @@ async def open_lab(
     lab, done = Lab(look, preferences), asyncio.Event()
     lab.finished.connect(done.set)
     _catch_everything(lab, done.set)
+    if isinstance(application := Application.instance(), Application):
+        application.quit_asked.connect(lab.quit)
     try:
         Appearance(lab)
         workspaces = Workspaces(lab)

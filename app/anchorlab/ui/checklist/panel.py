@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from anchorlab.scenario.checklist.checklist import Checklist, Status
 from anchorlab.ui.checklist.case_strip import CaseStrip
-from anchorlab.ui.recording.style import IconList, reading_box, style_dialog
 from anchorlab.ui.theme import icon, set_ground
 from anchorlab.ui.widgets.badge import Pill
 from anchorlab.ui.widgets.basic import STRETCH, Button, Label, column, row, set_tooltip
+from anchorlab.ui.widgets.dialog import reading_box
+from anchorlab.ui.widgets.drop_down import DropDown
 from anchorlab.ui.widgets.menus import keys_text
 from anchorlab.viewmodel.checklist.verdicts import CaseInstruction, status_badges
 from anchorlab.viewmodel.look import Look
@@ -22,6 +23,12 @@ from anchorlab.viewmodel.view import Badge
 
 WIDTH_PX = 380
 _REPORT_KEYS = "Alt+B"  # its row has no room to spell it out
+
+
+def _verdict_style(look: Look, name: str, tone: str) -> str:
+    colour, tint = look.tokens.colour(tone), look.tokens.tint(tone)
+    return f"""QPushButton#{name}:enabled {{ background: {tint}; color: {colour}; }}
+    QPushButton#{name}:hover, QPushButton#{name}:checked {{ border-color: {colour}; }}"""
 
 
 class ChecklistPanel(QWidget):
@@ -34,7 +41,7 @@ class ChecklistPanel(QWidget):
         self.setAccessibleName(_("Checklist"))
         self.setFixedWidth(WIDTH_PX)
         set_ground(self, "panel")
-        style_dialog(self, look)
+        self.setStyleSheet(_verdict_style(look, "pass", "ok") + _verdict_style(look, "fail", "fault"))
         self.tally = {status: Pill(look, name=f"tally-{status}", flat=True) for status in get_args(Status)}
         more = Button(look, "checklist-more", _("More"), "more", "quiet", icon_only=True)
         menu = QMenu(more)
@@ -43,10 +50,11 @@ class ChecklistPanel(QWidget):
         self.start_over = self._entry(menu, "start-over", _("Start over"), "retry")
         self.open_another = self._entry(menu, "open-another", _("Open another folder…"), "folder")
         self.leave = Button(look, "close-checklist", _("Close the checklist"), "close", "quiet", icon_only=True)
-        self.strip, self.cases = CaseStrip(look), IconList(look, "case", _("Case"))
-        self.cases.view().setMinimumWidth(WIDTH_PX - 26)
+        self.strip, self.cases = (
+            CaseStrip(look),
+            DropDown(look, "case", _("Case"), dict.fromkeys(range(len(checklist.cases)), "")),
+        )
         self.cases.view().setTextElideMode(Qt.TextElideMode.ElideRight)
-        self.cases.addItems([""] * len(checklist.cases))
         self.previous = self._keyed("previous-case", _("Previous case"), "Alt+Up", "chevron-up", "quiet", bare=True)
         self.next = self._keyed("next-case", _("Next case"), "Alt+Down", "chevron-down", "quiet", bare=True)
         self.again = self._keyed("play-again", _("Play this case again"), "Alt+R", "retry", "quiet", bare=True)
@@ -134,7 +142,7 @@ class ChecklistPanel(QWidget):
     def _keyed(
         self, name: str, label: str, keys: str, icon_name: str, kind: str = "", *, tone: str = "", bare: bool = False
     ) -> Button:
-        button = Button(self._look, name, label, icon_name, kind, icon_only=bare)
+        button = Button(self._look, name, label, icon_name, kind, icon_only=bare, repeats=bare)
         button.relabel(label, icon_name, tone)
         set_tooltip(button, dotted(label, keys_text(keys)))
         if not bare and keys != _REPORT_KEYS:

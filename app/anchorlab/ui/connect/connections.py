@@ -6,8 +6,6 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-
 from anchorlab.agents.model_settings import ModelSettings
 from anchorlab.gateway.errors import GatewayError
 from anchorlab.gateway.model_bridge import ModelBridge
@@ -86,7 +84,6 @@ class Connections:
         from anchorlab.ui.connect.model_dialog import ModelDialog
 
         dialog = ModelDialog(self._host.look, self.model, self._host.window)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.chosen.connect(self._choose_model)
         dialog.open()
 
@@ -101,7 +98,6 @@ class Connections:
 
         if self._dialog is None:
             self._dialog = dialog = GatewayDialog(self._host.look, self._host.window)
-            dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             dialog.finished.connect(self._forget_dialog)
             dialog.sharing_chosen.connect(lambda address: self._then(lambda: self._share(address)))
             dialog.renewal_asked.connect(lambda: self._then(self._revoke))

@@ -3,11 +3,13 @@
 import segno
 from PySide6.QtCore import QRectF, Qt, QUrl, Signal
 from PySide6.QtGui import QColor, QDesktopServices, QGuiApplication, QPainter, QPaintEvent
-from PySide6.QtWidgets import QComboBox, QDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
-from anchorlab.ui.theme import apply_look, paint_icon
-from anchorlab.ui.widgets.badge import Banner, Pill
-from anchorlab.ui.widgets.basic import STRETCH, Button, Label, column, row, rule
+from anchorlab.ui.theme import paint_icon
+from anchorlab.ui.widgets.badge import Pill
+from anchorlab.ui.widgets.basic import STRETCH, Button, Label, column, row
+from anchorlab.ui.widgets.dialog import Dialog, named
+from anchorlab.ui.widgets.drop_down import DropDown
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.view import Badge
 
@@ -48,28 +50,20 @@ class QrCode(QWidget):
                     painter.fillRect(margin + x * step, margin + y * step, step, step, Qt.GlobalColor.black)
 
 
-class GatewayDialog(QDialog):
+class GatewayDialog(Dialog):
     sharing_chosen = Signal(str)  # an address of this machine, or "" for none
     renewal_asked = Signal()
     stop_asked = Signal()
 
     def __init__(self, look: Look, parent: QWidget) -> None:
-        super().__init__(parent)
         _ = look.gettext
-        self._look, self._shared = look, False
-        self.setObjectName("gateway-dialog")
-        self.setWindowTitle(_("Open on my phone"))
-        apply_look(self, look)
+        super().__init__(look, parent, "gateway-dialog", _("Open on my phone"))
+        self._shared = False
         self.code = QrCode(look)
         self.reach, self.clients = Pill(look, name="reach"), Pill(look, name="clients")
         self.advice = Label(role="muted", wrap=True, name="advice")
-        self.failure = Banner(look, name="gateway-failure")
-        self.link = QLineEdit(readOnly=True)
-        self.link.setObjectName("link")
-        self.link.setAccessibleName(_("Link"))
-        self.addresses = QComboBox()
-        self.addresses.setObjectName("network-address")
-        self.addresses.setAccessibleName(_("Network address"))
+        self.link = named(QLineEdit(readOnly=True), "link", _("Link"))
+        self.addresses = DropDown(look, "network-address", _("Network address"), {})
         self.share = Button(look, "share", _("Share on my network"), "globe", "primary")
         self.share.clicked.connect(
             lambda: self.sharing_chosen.emit("" if self._shared else self.addresses.currentText())
@@ -83,44 +77,31 @@ class GatewayDialog(QDialog):
         renew.clicked.connect(self.renewal_asked)
         stop = Button(look, "stop-gateway", _("Turn off"), "stop", "quiet")
         stop.clicked.connect(self.stop_asked)
-        done = Button(look, "done", _("Done"))
-        done.clicked.connect(self.accept)
+        done = self.button("done", _("Done"), self.accept)
         self._need_link = (copy, browse, renew)
         beside_code = column(
-            Label(_("Open on my phone"), "headline"),
             row(self.reach, self.clients, STRETCH),
             self.advice,
             STRETCH,
             row(self.share, self.addresses, STRETCH),
             spacing=10,
         )
-        self.setLayout(
-            column(
-                row(self.code, beside_code, spacing=22),
-                self.failure,
-                row(self.link, copy, browse),
-                rule(),
-                row(stop, renew, STRETCH, done),
-                spacing=14,
-                margins=(22, 22, 22, 16),
-            )
-        )
-        self.setFixedWidth(640)
+        body = row(self.code, beside_code, spacing=22), row(self.link, copy, browse)
+        self.fill(body, done, leading=[stop, renew], width_px=640)
         done.setFocus()  # so that a stray Enter shares nothing
         self.draw("", False, 0)
 
     def offer(self, addresses: list[str], chosen: str) -> None:
-        self.addresses.clear()
-        self.addresses.addItems(addresses)
-        self.addresses.setCurrentText(chosen)
+        self.addresses.set_options({address: address for address in addresses})
+        self.addresses.show_value(chosen)
 
     def draw(self, link: str, shared: bool, clients: int, failure: str = "") -> None:
-        look, _ = self._look, self._look.gettext
+        look, _ = self.look, self.look.gettext
         self._shared = shared
         self.link.setText(link)
         self.link.setCursorPosition(0)
         self.code.show_link(link if shared else "")
-        self.failure.draw(Badge(failure, "fault", "warning") if failure else None)
+        self.refuse(failure)
         for button in self._need_link:
             button.setEnabled(bool(link))
         self.share.setEnabled(bool(link and self.addresses.count()))

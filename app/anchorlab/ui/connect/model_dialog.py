@@ -1,9 +1,10 @@
 """The dialog that chooses who answers: the scripted agent or a real model."""
 
 import os
+from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QAbstractSpinBox, QDialog, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from anchorlab.agents.model_settings import (
     DEFAULT_KEY_VARIABLE,
@@ -12,76 +13,52 @@ from anchorlab.agents.model_settings import (
     BadSetting,
     ModelSettings,
 )
-from anchorlab.ui.theme import apply_look
-from anchorlab.ui.widgets.badge import Banner, Pill
-from anchorlab.ui.widgets.basic import STRETCH, Button, Label, column, row, rule
-from anchorlab.ui.widgets.dialog import field
+from anchorlab.ui.widgets.badge import Pill
+from anchorlab.ui.widgets.basic import Label, row
+from anchorlab.ui.widgets.dialog import Dialog, field, number_box
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.view import Badge
 
 _PRESETS = {"llama.cpp": "http://127.0.0.1:8080/v1", "Ollama": "http://127.0.0.1:11434/v1"}
 
 
-class ModelDialog(QDialog):
+class ModelDialog(Dialog):
     chosen = Signal(object)  # ModelSettings, or None for the scripted agent
 
     def __init__(self, look: Look, current: ModelSettings | None, parent: QWidget) -> None:
-        super().__init__(parent)
         _ = look.gettext
-        self._look = look
-        self.setObjectName("model-dialog")
-        self.setWindowTitle(_("Answer with a real model"))
-        apply_look(self, look)
+        about = _("Any OpenAI-compatible endpoint will do. It is sent the conversation and its remembered facts.")
+        super().__init__(look, parent, "model-dialog", _("Answer with a real model"), about)
         self.url = QLineEdit(current.url if current else "", placeholderText="https://…/v1")
         self.model = QLineEdit(current.model if current else "")
         self.key_variable = QLineEdit(current.key_variable if current else DEFAULT_KEY_VARIABLE)
         self.key_variable.textChanged.connect(self._show_key_state)
         self.key_state = Pill(look, name="key-state")
-        self.timeout = QSpinBox(minimum=1, maximum=LONGEST_TIMEOUT_S)
-        self.timeout.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
+        self.timeout = number_box(1, LONGEST_TIMEOUT_S)
         self.timeout.setValue(round(current.timeout_s if current else DEFAULT_TIMEOUT_S))
-        self.failure = Banner(look, name="model-failure")
-        presets = [Button(look, f"preset-{name}", name) for name in _PRESETS]
-        for button, url in zip(presets, _PRESETS.values(), strict=True):
-            button.clicked.connect(lambda _checked=False, url=url: self.url.setText(url))
-        scripted = Button(look, "use-scripted", _("Use the scripted agent"), kind="quiet")
-        scripted.clicked.connect(lambda: self._choose(None))
+        presets = [
+            self.button(f"preset-{name}", name, partial(self.url.setText, url)) for name, url in _PRESETS.items()
+        ]
+        scripted = self.button("use-scripted", _("Use the scripted agent"), partial(self._choose, None), "quiet")
         scripted.setEnabled(current is not None)
-        cancel = Button(look, "cancel", _("Cancel"))
-        cancel.clicked.connect(self.reject)
-        use = Button(look, "use-model", _("Use this model"), kind="primary")
-        use.clicked.connect(self._submit)
-        about = _("Any OpenAI-compatible endpoint will do. It is sent the conversation and its remembered facts.")
-        self.setLayout(
-            column(
-                column(Label(_("Answer with a real model"), "headline"), Label(about, "muted", wrap=True), spacing=4),
-                field(_("Address"), "model-url", self.url, *presets),
-                row(
-                    field(_("Model name"), "model-name", self.model),
-                    field(_("Timeout in seconds"), "model-timeout", self.timeout),
-                    spacing=12,
-                ),
-                field(_("Environment variable that holds the key"), "key-variable", self.key_variable, self.key_state),
-                Label(_("The key itself is never stored, logged or put in a bug report."), "small", wrap=True),
-                self.failure,
-                rule(),
-                row(scripted, STRETCH, cancel, use),
-                spacing=14,
-                margins=(22, 20, 22, 16),
-            )
+        name = field(_("Model name"), "model-name", self.model)
+        body = (
+            field(_("Address"), "model-url", self.url, *presets),
+            row(name, field(_("Timeout in seconds"), "model-timeout", self.timeout), spacing=12),
+            field(_("Environment variable that holds the key"), "key-variable", self.key_variable, self.key_state),
+            Label(_("The key itself is never stored, logged or put in a bug report."), "small", wrap=True),
         )
-        use.setDefault(True)
-        self.setFixedWidth(560)
-        self.timeout.setFixedHeight(self.model.sizeHint().height())
+        use = self.button("use-model", _("Use this model"), self._submit, "primary")
+        self.fill(body, self.cancel_button(), use, leading=[scripted], width_px=560)
         self._show_key_state()
 
     def _show_key_state(self) -> None:
-        _ = self._look.gettext
+        _ = self.look.gettext
         is_set = os.environ.get(self.key_variable.text().strip())
         self.key_state.draw(Badge(_("Key found"), "ok", "check") if is_set else Badge(_("No key"), "muted", "minus"))
 
     def _submit(self) -> None:
-        _ = self._look.gettext
+        _ = self.look.gettext
         texts = (box.text().strip() for box in (self.url, self.model, self.key_variable))
         try:
             settings = ModelSettings(next(texts), next(texts), next(texts), self.timeout.value())
@@ -94,7 +71,7 @@ class ModelDialog(QDialog):
                     _("Give the variable's name, in capitals, and not the key itself."),
                 ),
             }[bad.field]
-            self.failure.draw(Badge(advice, "fault", "warning"))
+            self.refuse(advice)
             control.setFocus()
         else:
             self._choose(settings)

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 from anchorlab.protocol.names import FRAME_NAMES, REALM_FRAME_NAMES
 from anchorlab.sim.world import World
 from anchorlab.ui.widgets.basic import Button, Label, row, rule, set_tooltip
-from anchorlab.ui.widgets.menus import Chooser, add_item
+from anchorlab.ui.widgets.drop_down import DropDown
+from anchorlab.ui.widgets.menus import add_item
 from anchorlab.viewmodel.control_room.faults import FaultOptions, fault_buttons, link_controls, node_controls
 from anchorlab.viewmodel.control_room.labels import direction_names, duration_words, node_title
 from anchorlab.viewmodel.look import Look
@@ -30,13 +31,13 @@ class FaultBar(QWidget):
         self._own: list[Control] = []
         self._title = Label(role="strong", name="chosen-node")
         delays = {
-            (by, jitter): duration_words(by) + f" ± {duration_words(jitter)}" * bool(jitter)
+            (by, jitter): f"{duration_words(by)} ± {duration_words(jitter)}" if jitter else duration_words(by)
             for by, jitter in _DELAYS_MS
         }
-        self._direction = Chooser(look, "direction", _("Direction"), direction_names(look), "quiet")
-        self._delay = Chooser(look, "delay-by", _("Delay"), delays, "quiet")
-        self._frame = Chooser(look, "frame", _("Frame"), {"event": "event"}, "quiet")
-        self._count = Chooser(look, "count", _("How many"), {n: f"×{n}" for n in (1, 2, 3, 5, 10, 100)}, "quiet")
+        self._direction = DropDown(look, "direction", _("Direction"), direction_names(look), "quiet")
+        self._delay = DropDown(look, "delay-by", _("Delay"), delays, "quiet")
+        self._frame = DropDown(look, "frame", _("Frame"), {"event": "event"}, "quiet")
+        self._count = DropDown(look, "count", _("How many"), {n: f"×{n}" for n in (1, 2, 3, 5, 10, 100)}, "quiet")
         self._buttons: dict[str, Button] = {}
         for verb, words in fault_buttons(look).items():
             self._buttons[verb] = button = Button(look, verb, words.text, words.icon, "small")

@@ -36,9 +36,9 @@ class TimelinePanel(QWidget):
         self._now.clicked.connect(self._return)
         self._trigger = Button(look, "triggers", _("Trigger…"), "flag", "quiet")
         self._trigger.clicked.connect(self.trigger_asked)
-        zoom_out = Button(look, "zoom-out", _("Zoom out"), "minus", "quiet", icon_only=True)
+        zoom_out = Button(look, "zoom-out", _("Zoom out"), "minus", "quiet", icon_only=True, repeats=True)
         zoom_out.clicked.connect(lambda: canvas.zoom(ZOOM_STEP))
-        zoom_in = Button(look, "zoom-in", _("Zoom in"), "plus", "quiet", icon_only=True)
+        zoom_in = Button(look, "zoom-in", _("Zoom in"), "plus", "quiet", icon_only=True, repeats=True)
         zoom_in.clicked.connect(lambda: canvas.zoom(1 / ZOOM_STEP))
         self._scroll = named(QScrollBar(Qt.Orientation.Horizontal), "timeline-scroll", _("Timeline"))
         self._scroll.valueChanged.connect(self._scroll_to)
@@ -91,5 +91,5 @@ class TimelinePanel(QWidget):
         lanes = {name: node_title(name, look) for name in surface_names(canvas.run.session.world)}
         for group in (kind_names(look), lanes):
             for name, label in group.items():
-                add_item(menu, name, label, partial(canvas.toggle, name), checked=name not in canvas.hidden, look=look)
+                add_item(menu, name, label, partial(canvas.toggle, name), checked=name not in canvas.hidden)
             menu.addSeparator()

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 from anchorlab.scenario.timetravel.live_run import LiveRun
 from anchorlab.ui.widgets.badge import Pill
 from anchorlab.ui.widgets.basic import Button, Label, row, set_tooltip
-from anchorlab.ui.widgets.menus import Chooser, MenuButton, open_menu
+from anchorlab.ui.widgets.drop_down import DropDown
+from anchorlab.ui.widgets.menus import MenuButton, open_menu
 from anchorlab.viewmodel.control_room.status import clock_line, invariants_badge, keeping_badge
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.truncation import one_line
@@ -31,7 +32,7 @@ class Toolbar(QWidget):
         self._stories = self._button("stories", _("Stories"), "list")
         self._pause = self._button("pause", _("Pause"), "pause")
         self._pause.setMinimumWidth(84)
-        self.speed = Chooser(look, "speed", _("Speed"), {speed: f"{speed:g}×" for speed in SPEEDS})
+        self.speed = DropDown(look, "speed", _("Speed"), {speed: f"{speed:g}×" for speed in SPEEDS})
         self._clock = Label(role="muted", name="clock")
         self._keeping, self._invariants = Pill(look, name="keeping"), Pill(look, name="invariants")
         self._keeping.clicked.connect(partial(open_menu, self._keeping, partial(self.menu_asked.emit, "workspace")))
@@ -78,6 +79,6 @@ class Toolbar(QWidget):
                 set_tooltip(button, button.accessibleName())
 
     def _button(self, name: str, label: str, icon: str, kind: str = "", *, icon_only: bool = False) -> Button:
-        button = Button(self._look, name, label, icon, kind, icon_only=icon_only)
+        button = Button(self._look, name, label, icon, kind, icon_only=icon_only, repeats=name == "step")
         button.clicked.connect(partial(self.asked.emit, name))
         return button

@@ -282,7 +282,7 @@ class ControlRoom(QWidget):
         for anchor in foremost_anchors(self.world, _OFFERED_CONVERSATIONS):
             key, title = anchor.conversation, anchor.metadata.title
             choose = partial(self._choose_conversation, key)
-            add_item(menu, key[1], title, choose, checked=key == self.conversation, look=self.look)
+            add_item(menu, key[1], title, choose, checked=key == self.conversation)
 
     def _inspect(self) -> None:
         picked = self.timeline.canvas.picked

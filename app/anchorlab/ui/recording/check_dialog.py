@@ -6,17 +6,20 @@ from PySide6.QtWidgets import QWidget
 from anchorlab.scenario.checks import Subject, usual_choice
 from anchorlab.sim.surface_kinds import kind_of
 from anchorlab.sim.world import World
-from anchorlab.ui.recording.style import IconList, style_dialog
 from anchorlab.ui.theme import icon
 from anchorlab.ui.widgets.basic import Label, clear, column, row, set_tooltip, show_added
 from anchorlab.ui.widgets.check_box import CheckBox
 from anchorlab.ui.widgets.dialog import Dialog, field
+from anchorlab.ui.widgets.drop_down import DropDown
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.recording.check_fields import field_label, value_text
 from anchorlab.viewmodel.surface_labels import dotted, surface_title
-from anchorlab.viewmodel.truncation import one_line
 
 _HEIGHT_PX = 540  # for the most fields, so that the buttons stay where they are
+
+
+def _name(subject: Subject, look: Look) -> str:
+    return surface_title(subject.surface, look) if subject.surface else dotted(subject.title, subject.key[0].title())
 
 
 class CheckDialog(Dialog):
@@ -29,23 +32,17 @@ class CheckDialog(Dialog):
         super().__init__(look, parent, "check-dialog", _("Add check"), about)
         self._world, self._subjects = world, subjects
         self._ticks: dict[str, CheckBox] = {}
-        style_dialog(self, look)
-        self.subject = IconList(look, "check-subject", _("What to check"))
-        for subject in subjects:
-            name = (
-                surface_title(subject.surface, look)
-                if subject.surface
-                else dotted(subject.title, subject.key[0].title())
-            )
+        names = {at: _name(subject, look) for at, subject in enumerate(subjects)}
+        self.subject = DropDown(look, "check-subject", _("What to check"), names)
+        for at, subject in enumerate(subjects):
             mark = kind_of(subject.surface).icon if subject.surface else "anchor"
-            self.subject.addItem(icon(mark, look.tokens.colour("accent"), 14, 3), one_line(name, 60))
-        self.subject.setCurrentIndex(next((at for at, other in enumerate(subjects) if other.surface == first), 0))
+            self.subject.setItemIcon(at, icon(mark, look.tokens.colour("accent"), 14, 3))
+        self.subject.show_value(next((at for at, other in enumerate(subjects) if other.surface == first), 0))
         self._rows = column(spacing=2)
         self.add = self.button("add-check", _("Add check"), self._submit, "primary")
         body = field(_("What to check"), "check-subject", self.subject), self._rows
-        self.fill(body, self.cancel_button(), self.add, width_px=640)
+        self.fill(body, self.cancel_button(), self.add, width_px=640, height_px=_HEIGHT_PX)
         self._show_fields()
-        self.resize(self.width(), _HEIGHT_PX)
         self.subject.setFocus()
         self.subject.currentIndexChanged.connect(self._show_fields)
 

@@ -15,11 +15,10 @@ from anchorlab.scenario.timetravel.run_snapshot import Progress, RunSnapshot
 from anchorlab.sim.session import Session
 from anchorlab.sim.world import World
 from anchorlab.ui.recording.saving_dialog import SavingDialog
-from anchorlab.ui.recording.style import reading_box
 from anchorlab.ui.surfaces.windows import SurfaceWindows, keep_off_screen
 from anchorlab.ui.widgets.basic import Button, Label, column, row
 from anchorlab.ui.widgets.check_box import CheckBox
-from anchorlab.ui.widgets.dialog import field
+from anchorlab.ui.widgets.dialog import field, reading_box
 from anchorlab.ui.widgets.file_dialogs import ask_where
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.recording.report_contents import held_lines, left_out_text
@@ -42,7 +41,8 @@ class ReportDialog(SavingDialog):
         parent: QWidget,
     ) -> None:
         _ = look.gettext
-        super().__init__(look, "report-dialog", _("Save bug report"), folder, parent)
+        about = _("One file that replays this run on any computer. Nothing is sent anywhere.")
+        super().__init__(look, parent, "report-dialog", _("Save bug report"), about, folder)
         self._on_screen, self._pictures = on_screen, Pictures()
         self._report: BugReport | None = None
         self._steps = ""
@@ -66,8 +66,7 @@ class ReportDialog(SavingDialog):
         )
         body = row(left, field(_("For your tracker"), "report-words", self.words), spacing=18)
         body.setStretch(1, 1)
-        self.lay_out(_("One file that replays this run on any computer. Nothing is sent anywhere."), body, self.copy)
-        self.resize(920, 600)
+        self.lay_out(body, self.copy, 920, 600)
         self.title.textChanged.connect(self._show_words)
         self.note.textChanged.connect(self._show_words)
         self.with_pictures.toggled.connect(self.thumbnails.setEnabled)

@@ -97,7 +97,6 @@ class RunSaver(QObject):
     def _open(self, dialog: QDialog, resume: Callable[[], None]) -> None:
         def closed() -> None:
             self.dialog = None
-            dialog.deleteLater()
             resume()
 
         self.dialog = dialog

@@ -5,64 +5,51 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QDialog, QLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
 
 from anchorlab.scenario.save.recorder import CannotRecord, NeedsItsStart, TooLarge
 from anchorlab.scenario.timetravel.run_snapshot import Progress
 from anchorlab.ui.job import Job
-from anchorlab.ui.recording.style import busy_bar, style_dialog
-from anchorlab.ui.widgets.badge import Banner, Pill
-from anchorlab.ui.widgets.basic import STRETCH, Button, Label, column, row, rule
+from anchorlab.ui.widgets.badge import Pill
+from anchorlab.ui.widgets.basic import Button
+from anchorlab.ui.widgets.dialog import Dialog
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.view import Badge
 
 
-class SavingDialog(QDialog):
+class SavingDialog(Dialog):
     saved = Signal(Path)
 
-    def __init__(self, look: Look, name: str, headline: str, folder: Path, parent: QWidget) -> None:
-        super().__init__(parent)
-        _ = look.gettext
-        self.look, self.folder = look, folder
+    def __init__(self, look: Look, parent: QWidget, name: str, title: str, about: str, folder: Path) -> None:
+        super().__init__(look, parent, name, title, about)
+        self.folder = folder
         self._job: Job | None = None
         self._was_warned = False
-        self.setObjectName(name)
-        self.setWindowTitle(headline)
-        style_dialog(self, look)
         self.title = QLineEdit(maxLength=200)
-        self.verdict, self.failure = Pill(look, name="verdict"), Banner(look, name="failure")
-        self.busy = busy_bar(_("Replaying the run…"))
-        self.cancel, self.save = (
-            Button(look, "cancel", _("Cancel")),
-            Button(look, "save", _("Save…"), "save", "primary"),
-        )
-        self.cancel.clicked.connect(self.reject)
+        self.verdict = Pill(look, name="verdict")
+        self.cancel = self.cancel_button()
+        self.save = Button(look, "save", look.gettext("Save…"), "save", "primary")
 
-    def lay_out(self, about: str, body: QLayout, *buttons: QWidget) -> None:
-        head = column(Label(self.windowTitle(), "headline"), Label(about, "muted", wrap=True), spacing=4)
-        foot = row(self.verdict, STRETCH, self.cancel, *buttons, self.save)
-        dialog = column(head, body, self.failure, column(self.busy, rule(), spacing=0), foot, spacing=12)
-        dialog.setContentsMargins(22, 20, 22, 16)
-        dialog.setStretch(1, 1)
-        self.setLayout(dialog)
-        self.save.setDefault(True)
+    def lay_out(self, body: QLayout, other: Button, width_px: int, height_px: int) -> None:
+        buttons = self.cancel, other, self.save
+        self.fill([body], *buttons, leading=[self.verdict], width_px=width_px, height_px=height_px)
         self.title.setFocus()
 
     def work(self, doing: str, work: Callable[[Progress], Any], done: Callable[[Any], object]) -> None:
         def finish(result: Any) -> None:
-            self.busy.hide()
+            self.set_busy(False)
             self.save.setEnabled(True)
             done(result)
 
-        self.busy.show()
+        self.set_busy(True)
         self.save.setEnabled(False)
-        self.failure.draw(None)
+        self.refuse("")
         self.verdict.draw(Badge(doing, "muted", "clock"))
         self._job = Job(work, finish, self.fail)
 
     def fail(self, error: Exception) -> None:
         _ = self.look.gettext
-        self.busy.hide()
+        self.set_busy(False)
         self.verdict.draw(None)
         if isinstance(error, NeedsItsStart):
             cause = _(
@@ -79,7 +66,7 @@ class SavingDialog(QDialog):
             self.save.setEnabled(True)
         else:
             cause = _("This run cannot be written down: {cause}").format(cause=repr(error))
-        self.failure.draw(Badge(cause, "fault", "warning"))
+        self.refuse(cause)
 
     def finish_with(self, path: Path) -> None:
         self.saved.emit(path)
@@ -93,9 +80,7 @@ class SavingDialog(QDialog):
         if self.has_edits() and not self._was_warned:
             self._was_warned = True
             self.cancel.relabel(_("Discard"))
-            self.failure.draw(
-                Badge(_("What you wrote is not saved yet. Save it, or discard it."), "pending", "warning")
-            )
+            self.refuse(_("What you wrote is not saved yet. Save it, or discard it."), "pending")
         else:
             super().reject()
 

@@ -11,11 +11,11 @@ from anchorlab.scenario.save.recorder import record_scenario
 from anchorlab.scenario.timetravel.run_snapshot import Progress, RunSnapshot
 from anchorlab.scenario.yaml_io.writer import scenario_text, write_scenario
 from anchorlab.ui.recording.saving_dialog import SavingDialog
-from anchorlab.ui.recording.style import reading_box
 from anchorlab.ui.widgets.basic import Button, Label, column
-from anchorlab.ui.widgets.dialog import field
+from anchorlab.ui.widgets.dialog import field, reading_box
 from anchorlab.ui.widgets.file_dialogs import ask_where
 from anchorlab.viewmodel.look import Look
+from anchorlab.viewmodel.theme import CODE_FAMILIES
 from anchorlab.viewmodel.view import Badge
 
 _SHOWN_CHARACTERS = 100_000
@@ -26,9 +26,11 @@ class ScenarioDialog(SavingDialog):
 
     def __init__(self, look: Look, snapshot: RunSnapshot, folder: Path, parent: QWidget) -> None:
         _ = look.gettext
-        super().__init__(look, "scenario-dialog", _("Save scenario"), folder, parent)
+        about = _("A short file that plays this run again, as a demo, a test or a checklist case.")
+        super().__init__(look, parent, "scenario-dialog", _("Save scenario"), about, folder)
         self._scenario: Scenario | None = None
         self.text, self.carried = reading_box(), Label(role="small", wrap=True, name="carried")
+        self.text.setStyleSheet(f'font-family: "{CODE_FAMILIES[0]}"; font-size: 12px;')
         self.carried.hide()
         self.instead = Button(look, "report-instead", _("Save a bug report instead"), "flag")
         self.instead.clicked.connect(self.report_wanted)
@@ -39,11 +41,8 @@ class ScenarioDialog(SavingDialog):
             self.carried,
             spacing=12,
         )
-        self.lay_out(
-            _("A short file that plays this run again, as a demo, a test or a checklist case."), body, self.instead
-        )
+        self.lay_out(body, self.instead, 780, 560)
         self.instead.hide()
-        self.resize(780, 560)
         self.work(_("Replaying the run…"), lambda progress: self._record(snapshot, progress), self._show)
 
     def _record(self, snapshot: RunSnapshot, progress: Progress) -> tuple[Scenario, str, int]:

@@ -165,7 +165,7 @@ class SurfaceWindows(QObject):
 
     def _frame(self) -> None:
         self.session.catch_up()
-        self.draw(paced=not self.session.paused)
+        self.draw(paced=self.session.clock_runs)
 
     def _request_frame(self) -> None:
         self._frame_within(_ms_left(NEWS_FRAME_MS, self._news_s))
@@ -179,7 +179,7 @@ class SurfaceWindows(QObject):
         """With nothing moving there is no timer at all."""
         self._timer.stop()
         all_shown = self._open_windows.values()
-        if self.session.paused:
+        if not self.session.clock_runs:
             return
         if moving := [shown.drawn_s for shown in all_shown if shown.is_moving]:
             self._frame_within(_ms_left(FRAME_MS, min(moving)))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from html import escape
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QLayout, QPushButton, QVBoxLayout, QWidget
 
 from anchorlab.ui.theme import icon, set_ground
@@ -52,13 +52,24 @@ class Label(QLabel):
 
 
 class Button(QPushButton):
-    """Kinds: primary, quiet, small, or the plain default. With `icon_only` the label is the tooltip."""
+    """Kinds: primary, quiet, small, or the plain default. With `icon_only` the label is the tooltip.
+
+    Unless it `repeats`, it ignores the second click of a double click, even if the first was on another button.
+    """
 
     def __init__(
-        self, look: Look, name: str, label: str, icon: str = "", kind: str = "", *, icon_only: bool = False
+        self,
+        look: Look,
+        name: str,
+        label: str,
+        icon: str = "",
+        kind: str = "",
+        *,
+        icon_only: bool = False,
+        repeats: bool = False,
     ) -> None:
         super().__init__()
-        self._look, self._kind, self._icon_only = look, kind, icon_only
+        self._look, self._kind, self._icon_only, self._repeats = look, kind, icon_only, repeats
         self.setObjectName(name)
         self.setProperty("kind", kind)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -78,6 +89,10 @@ class Button(QPushButton):
             set_tooltip(self, label)
         else:
             self.setText(one_line(label).replace("&", "&&"))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self._repeats:
+            super().mouseDoubleClickEvent(event)
 
 
 def control_button(look: Look, control: Control, press: Callable[[Control], None], kind: str = "") -> Button:

@@ -1,36 +1,35 @@
 """A check box in the lab's style."""
 
-from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QCheckBox, QStyle, QStyleOptionButton
 
 from anchorlab.ui.theme import paint_icon
-from anchorlab.ui.widgets.basic import Button
 from anchorlab.viewmodel.look import Look
+from anchorlab.viewmodel.truncation import one_line
 
-_SIZE = QSize(22, 16)  # with the gap before the words
+_TICK_PX = 12
 
 
-class CheckBox(Button):
+class CheckBox(QCheckBox):
     def __init__(self, look: Look, name: str, label: str, checked: bool) -> None:
-        super().__init__(look, name, label, kind="tick")
-        box = QIcon(_box(look, checked=False))
-        box.addPixmap(_box(look, checked=True), QIcon.Mode.Normal, QIcon.State.On)
-        self.setIcon(box)
-        self.setIconSize(_SIZE)
-        self.setAutoDefault(False)  # Space ticks it, and Enter is left to the dialog
-        self.setCheckable(True)
+        super().__init__(one_line(label).replace("&", "&&"))
+        self._look = look
+        self.setObjectName(name)
+        self.setAccessibleName(label)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setChecked(checked)
 
+    def hitButton(self, at: QPoint) -> bool:
+        return self.rect().contains(at)  # all that lights up under the pointer
 
-def _box(look: Look, *, checked: bool) -> QPixmap:
-    tokens, pixmap = look.tokens, QPixmap(_SIZE * 2)
-    pixmap.setDevicePixelRatio(2)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QPen(QColor(tokens.primary if checked else tokens.colour("muted")), 1.2))
-        painter.setBrush(QColor(tokens.primary if checked else tokens.sunken))
-        painter.drawRoundedRect(QRectF(0.75, 0.75, 14.5, 14.5), 4, 4)
-        if checked:
-            paint_icon(painter, "check", tokens.on_primary, 2, 2, 12)
-    return pixmap
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """A style sheet can take the tick only from a file, and its colour depends on the look."""
+        super().paintEvent(event)
+        if self.isChecked():
+            option = QStyleOptionButton()
+            self.initStyleOption(option)
+            box = self.style().subElementRect(QStyle.SubElement.SE_CheckBoxIndicator, option, self)
+            left, top = box.left() + (box.width() - _TICK_PX) / 2, box.top() + (box.height() - _TICK_PX) / 2
+            with QPainter(self) as painter:
+                paint_icon(painter, "check", self._look.tokens.on_primary, left, top, _TICK_PX)

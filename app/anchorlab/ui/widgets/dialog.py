@@ -8,6 +8,9 @@ from PySide6.QtWidgets import (
     QDialog,
     QGridLayout,
     QLayout,
+    QListWidget,
+    QPlainTextEdit,
+    QProgressBar,
     QSpinBox,
     QWidget,
 )
@@ -42,6 +45,23 @@ def number_box(least: int, most: int) -> QSpinBox:
     return box
 
 
+def reading_box() -> QPlainTextEdit:
+    box = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+    box.setProperty("reading", True)
+    flags = Qt.TextInteractionFlag
+    box.setTextInteractionFlags(flags.TextSelectableByMouse | flags.TextSelectableByKeyboard)
+    return box
+
+
+def framed_list(name: str, title: str) -> QListWidget:
+    view = named(QListWidget(), name, title)
+    view.setProperty("framed", True)
+    view.setUniformItemSizes(True)
+    view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    view.setMinimumHeight(220)
+    return view
+
+
 def field(title: str, name: str, control: QWidget, *beside: QWidget) -> QLayout:
     named(control, name, control.accessibleName() or title)
     return column(Label(title, "small"), row(control, *beside) if beside else control, spacing=4)
@@ -58,6 +78,8 @@ class Dialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         apply_look(self, look)
         self._failure = Banner(look, name="failure")
+        self._progress_bar = QProgressBar(minimum=0, maximum=0, textVisible=False)
+        named(self._progress_bar, "working", title).hide()
         self._heading = column(Label(title, "headline"), spacing=4)
         if about:
             self._heading.addWidget(Label(about, "muted", wrap=True, name="about"))
@@ -75,14 +97,34 @@ class Dialog(QDialog):
     def cancel_button(self) -> Button:
         return self.button("cancel", self.look.gettext("Cancel"), self.reject)
 
-    def fill(self, body: Iterable[QWidget | QLayout], *buttons: Button, width_px: int = 460) -> None:
-        """The last button is the one that Enter presses."""
-        parts = (self._heading, *body, self._failure, rule(), row(STRETCH, *buttons))
-        layout = column(*parts, spacing=14, margins=(22, 20, 22, 16))
+    def fill(
+        self,
+        body: Iterable[QWidget | QLayout],
+        *buttons: Button,
+        leading: Iterable[QWidget] = (),
+        width_px: int = 460,
+        height_px: int | None = None,
+    ) -> None:
+        """Lay it out. Enter presses the last button, and `leading` goes at the other end of their row.
+
+        With a height it can be resized, and the body takes the spare room.
+        """
+        contents = column(*body, spacing=14)
+        line = column(self._progress_bar, rule(), spacing=0)
+        foot = row(*leading, STRETCH, *buttons)
+        layout = column(self._heading, contents, self._failure, line, foot, spacing=14, margins=(22, 20, 22, 16))
         self.setLayout(layout)
         buttons[-1].setDefault(True)
-        self.setFixedWidth(width_px)
-        self.resize(width_px, layout.totalHeightForWidth(width_px) if layout.hasHeightForWidth() else 0)
+        if height_px is None:
+            self.setFixedWidth(width_px)
+            self.resize(width_px, layout.totalHeightForWidth(width_px) if layout.hasHeightForWidth() else 0)
+        else:
+            layout.setStretchFactor(contents, 1)
+            self.resize(width_px, height_px)
 
-    def refuse(self, cause: str) -> None:
-        self._failure.draw(Badge(cause, "fault", "warning"))
+    def refuse(self, cause: str, tone: str = "fault") -> None:
+        """Say why it cannot go on. An empty cause takes the message away."""
+        self._failure.draw(Badge(cause, tone, "warning") if cause else None)
+
+    def set_busy(self, is_busy: bool) -> None:
+        self._progress_bar.setVisible(is_busy)

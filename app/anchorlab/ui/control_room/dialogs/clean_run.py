@@ -1,16 +1,16 @@
 """Choosing the flaws, the busy policy and the seed of a clean run."""
 
 from collections.abc import Callable
-from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from anchorlab.sim.flaws import FLAWS
 from anchorlab.sim.setup import Setup
-from anchorlab.ui.widgets.basic import STRETCH, Button, Label, column, row
+from anchorlab.ui.widgets.basic import STRETCH, Label, column, row
+from anchorlab.ui.widgets.check_box import CheckBox
 from anchorlab.ui.widgets.dialog import Dialog, field, number_box, spaced_grid
-from anchorlab.ui.widgets.menus import Chooser
+from anchorlab.ui.widgets.drop_down import DropDown
 from anchorlab.viewmodel.control_room.labels import flaw_words
 from anchorlab.viewmodel.look import Look
 
@@ -22,20 +22,14 @@ class CleanRunDialog(Dialog):
         super().__init__(look, parent, "clean-run-dialog", _("New clean run"), about)
         self._setup, self._start = setup, start
         policies = {"queue": _("Queue it"), "reject": _("Reject it"), "interrupt": _("Interrupt the reply")}
-        self._busy = Chooser(look, "busy", _("A message sent during a reply"), policies)
+        self._busy = DropDown(look, "busy", _("A message sent during a reply"), policies)
         self._busy.show_value(setup.busy)
         self._seed = number_box(0, 2**31 - 1)
         self._seed.setValue(setup.seed)
-        self._flaws = {name: Button(look, name, name, kind="small") for name in FLAWS}
-        grid = spaced_grid(10, 4)
-        for index, (name, button) in enumerate(self._flaws.items()):
-            button.setCheckable(True)
-            button.setAutoDefault(False)
-            button.setStyleSheet("text-align: left;")
-            button.setChecked(name in setup.flaws)
-            button.toggled.connect(partial(_tick, button))
-            _tick(button, button.isChecked())
-            grid.addWidget(button, index, 0)
+        self._flaws = {name: CheckBox(look, name, name, name in setup.flaws) for name in FLAWS}
+        grid = spaced_grid(10, 0)
+        for index, (name, box) in enumerate(self._flaws.items()):
+            grid.addWidget(box, index, 0)
             grid.addWidget(Label(flaw_words(look)[name], "muted"), index, 1)
             grid.addWidget(Label(_("breaks {name}").format(name=FLAWS[name].breaks), "small"), index, 2)
         grid.setColumnStretch(1, 1)
@@ -54,10 +48,6 @@ class CleanRunDialog(Dialog):
         )
 
     def _submit(self) -> None:
-        flaws = tuple(name for name, button in self._flaws.items() if button.isChecked())
+        flaws = tuple(name for name, box in self._flaws.items() if box.isChecked())
         self.accept()
         self._start(replace(self._setup, seed=self._seed.value(), busy=self._busy.value, flaws=flaws))
-
-
-def _tick(button: Button, is_on: bool) -> None:
-    button.relabel(button.objectName(), *(("check", "accent") if is_on else ("ring", "muted")))

@@ -35,7 +35,7 @@ class RemoteDialog(Dialog):
         keys = [record.key for record in records]
         self._key = QLineEdit(key or next(iter(keys), ""), maxLength=limits.NAME_CHARACTERS)
         self._key.setCompleter(QCompleter(keys, self))
-        self._text = QLineEdit(_("moderation") * bars)
+        self._text = QLineEdit(_("moderation") if bars else "")
         fields = field(_("Key"), "key", self._key), field(_("Reason") if bars else _("New value"), "value", self._text)
         self.fill(fields, self.cancel_button(), self.button("apply", _("Apply"), self._submit, "primary"))
         (self._text if keys else self._key).setFocus()

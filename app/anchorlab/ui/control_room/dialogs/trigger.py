@@ -11,7 +11,7 @@ from anchorlab.sim.actions import Action
 from anchorlab.ui.widgets.badge import Pill
 from anchorlab.ui.widgets.basic import STRETCH, Button, row
 from anchorlab.ui.widgets.dialog import Dialog, field, number_box
-from anchorlab.ui.widgets.menus import Chooser
+from anchorlab.ui.widgets.drop_down import DropDown
 from anchorlab.viewmodel.control_room.faults import FaultOptions, link_controls, node_controls
 from anchorlab.viewmodel.control_room.labels import action_words, node_title
 from anchorlab.viewmodel.control_room.map import surface_names
@@ -33,14 +33,14 @@ class TriggerDialog(Dialog):
         self._run, self._options = run, options
         self._faults: dict[str, Action] = {}
         nodes = (*surface_names(run.session.world), "runtime", "realm")
-        self._node = Chooser(look, "on", _("On"), {name: node_title(name, look) for name in nodes})
+        self._node = DropDown(look, "on", _("On"), {name: node_title(name, look) for name in nodes})
         self._node.show_value(node)
-        self._what = Chooser(look, "do", _("Do"), {"pause": _("Pause")})
+        self._what = DropDown(look, "do", _("Do"), {"pause": _("Pause")})
         self._count = number_box(1, 1_000_000)
-        self._frame = Chooser(look, "at", _("Event or frame"), {name: name for name in FRAME_NAMES})
+        self._frame = DropDown(look, "at", _("Event or frame"), {name: name for name in FRAME_NAMES})
         self._frame.show_value("turn.text_delta")
-        for chooser in (self._node, self._what):
-            chooser.chosen.connect(self._offer_faults)
+        for drop_down in (self._node, self._what):
+            drop_down.chosen.connect(self._offer_faults)
         self._offer_faults()
         sentence = row(
             field(_("Do"), "do", self._what),

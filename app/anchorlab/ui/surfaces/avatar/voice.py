@@ -40,7 +40,7 @@ class Speaker:
     def follow(self, moment: Moment, voice: Voice, session: Session) -> None:
         if (engine := self._engine) is None:
             return
-        is_heard = engine.ready and not self.button.isChecked() and not session.paused and session.speed == 1
+        is_heard = engine.ready and not self.button.isChecked() and session.clock_runs and session.speed == 1
         if is_heard and moment.utterance and moment.speaking:
             self._say(engine, moment.utterance, voice)
         elif is_heard and moment.spoken:

@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
-from PySide6.QtCore import QPoint, QSize, Qt
-from PySide6.QtGui import QColor, QImage, QKeySequence, QResizeEvent, QShortcut, QShowEvent
+from PySide6.QtCore import QEvent, QPoint, QSize, Qt
+from PySide6.QtGui import QColor, QImage, QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
 from PySide6.QtWebEngineCore import QWebEnginePage
 
 from anchorlab.sim import actions
@@ -28,9 +28,6 @@ class WebWindow(SurfaceWindow):
         self.phone = Phone(look, self)
         self.phone.address_entered.connect(self._go_to)
         self.phone.reload_pressed.connect(self.reload)
-        QShortcut(
-            QKeySequence.StandardKey.Refresh, self, self.reload, context=Qt.ShortcutContext.WidgetWithChildrenShortcut
-        )
         self.browser = browser = take_browser()
         browser.setParent(self.phone.glass)
         browser.setObjectName("page")
@@ -44,6 +41,15 @@ class WebWindow(SurfaceWindow):
 
     def sizeHint(self) -> QSize:
         return QSize(340, 530)
+
+    def event(self, event: QEvent) -> bool:
+        """F5 reloads here, as in any browser, though elsewhere in the lab it presents."""
+        if isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Refresh):
+            if event.type() == QEvent.Type.KeyPress:
+                self.reload()
+            event.accept()
+            return True
+        return super().event(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         glass = self.phone.fit(self.size())
