@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from anchorlab.protocol.content import Call, Part
 from anchorlab.protocol.values import Activity, Cursor, Message, Record, Turn
 
 PREFIX = "runtime.agent."
@@ -35,7 +36,7 @@ class TurnEvent(Event, frozen=True):
 
 class TurnAccepted(TurnEvent, frozen=True, tag=PREFIX + "turn.accepted"):
     turn: Turn
-    message: Message | None  # a retry adds none
+    message: Message | None  # a retry or a follow-up adds none
 
 
 class TurnStarted(TurnEvent, frozen=True, tag=PREFIX + "turn.started"):
@@ -49,6 +50,18 @@ class ReasoningDelta(TurnEvent, frozen=True, tag=PREFIX + "turn.reasoning_delta"
 
 class TextDelta(TurnEvent, frozen=True, tag=PREFIX + "turn.text_delta"):
     text: str
+
+
+class PartAdded(TurnEvent, frozen=True, tag=PREFIX + "turn.part_added"):
+    """The running turn produced a picture, a card or a tool step. It is provisional, as deltas are."""
+
+    part: Part
+
+
+class CallUpdated(TurnEvent, frozen=True, tag=PREFIX + "turn.call_updated"):
+    """A call began, or changed its state. A running one may do so after its turn has ended."""
+
+    call: Call
 
 
 class MessageCommitted(TurnEvent, frozen=True, tag=PREFIX + "turn.message_committed"):
@@ -104,11 +117,25 @@ class AnchorClosed(Event, frozen=True, tag=PREFIX + "anchor.closed"):
     pass
 
 
+class AnchorReopened(Event, frozen=True, tag=PREFIX + "anchor.reopened"):
+    pass
+
+
+class AnchorRenamed(Event, frozen=True, tag=PREFIX + "anchor.renamed"):
+    title: str
+
+
+class AnchorDeleted(Event, frozen=True, tag=PREFIX + "anchor.deleted"):
+    """The anchor's last event."""
+
+
 AnyEvent = (
     TurnAccepted
     | TurnStarted
     | ReasoningDelta
     | TextDelta
+    | PartAdded
+    | CallUpdated
     | MessageCommitted
     | TurnCompleted
     | TurnFailed
@@ -120,5 +147,8 @@ AnyEvent = (
     | ReplicationUpdated
     | MessageStored
     | AnchorClosed
+    | AnchorReopened
+    | AnchorRenamed
+    | AnchorDeleted
 )
 EVENT_TYPES: dict[str, type[Event]] = {name_of(kind): kind for kind in AnyEvent.__args__}

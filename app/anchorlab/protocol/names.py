@@ -11,9 +11,26 @@ _FRAME_TYPES = (
     realm_frames.Append,
     realm_frames.Replicate,
     realm_frames.MemoryNotice,
+    realm_frames.Erase,
 )
 EVENT_NAMES = tuple(EVENT_TYPES)
-REALM_FRAME_NAMES = ("replicate", "append", "ack", "memory", "history", "page", "ping", "pong")
+REALM_FRAME_NAMES = (
+    "replicate",
+    "append",
+    "ack",
+    "memory",
+    "history",
+    "page",
+    "erase",
+    "chunk",
+    "wanted",
+    "fetch",
+    "fetched",
+    "search",
+    "found",
+    "ping",
+    "pong",
+)
 FRAME_NAMES = ("event", *dict.fromkeys(name_of(kind) for kind in _FRAME_TYPES))
 
 

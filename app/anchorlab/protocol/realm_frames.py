@@ -1,4 +1,7 @@
-"""The frames between the runtime and Realm. They share `ping`, `pong`, `ack` and `history` with surfaces."""
+"""The frames between the runtime and Realm.
+
+They share `ping`, `pong`, `ack`, `history`, searches and pictures with surfaces.
+"""
 
 from typing import Literal
 
@@ -15,6 +18,10 @@ class Replicate(Request, frozen=True, kw_only=True, tag="replicate"):
     version: int
     value: str | None
     basis: int
+
+
+class Erase(Request, frozen=True, kw_only=True, tag="erase"):
+    """The conversation was deleted."""
 
 
 class Verdict(Answer, frozen=True, tag="ack"):

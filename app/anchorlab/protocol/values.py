@@ -1,10 +1,12 @@
 """The values that frames carry and owners store."""
 
+from hashlib import sha256
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from anchorlab.protocol import positions
+from anchorlab.protocol.content import Call, Card, FollowUp, Part, Picture, Tool
 from anchorlab.protocol.lifecycles import TURN_ENDINGS, TurnState, WriteState
 
 Key = tuple[str, str]  # (agent_id, conversation_id)
@@ -30,6 +32,12 @@ Activity = Literal[
 LOCAL_USER = "me"
 HAN = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"  # a regex range: streamed and spoken singly
 NO_TURN = -1  # the position of a memory record that no reply wrote
+NO_REPLY = -1  # the read mark of a conversation in which nothing has been read
+
+
+def digest_of(conversation: Key) -> str:
+    """Stands for a conversation where its id must not be kept."""
+    return sha256(json.encode(conversation)).hexdigest()[:32]
 
 
 class Scoped(Struct, frozen=True):
@@ -47,6 +55,7 @@ class AnchorMetadata(Struct, frozen=True):
     title: str
     ordinal: int  # anchors are numbered as they open; the number picks the colour
     began_on: str = ""  # the surface of the first message
+    untitled: bool = False  # the first message will give it its title
 
 
 class Anchor(Scoped, frozen=True):
@@ -70,6 +79,8 @@ class Message(Struct, frozen=True, omit_defaults=True):
     at_ms: int
     reasoning: str = ""
     stopped: bool = False
+    parts: tuple[Part, ...] = ()
+    spoken: bool = False  # said aloud; `text` is its transcript
 
     @property
     def from_user(self) -> bool:
@@ -91,7 +102,9 @@ class Turn(Struct, frozen=True, omit_defaults=True):
     attempt: int
     origin: str
     state: TurnState
-    cause: str = ""  # of an interruption: `stop`, `policy` or `restart`; of a failure: the model's words
+    # Of an interruption: `stop`, `policy`, `restart`, `closed`, or `answered` by a message. Of a failure: its words.
+    cause: str = ""
+    follow_up: bool = False  # the agent took it by itself, and `position` holds no message
 
     @property
     def turn_id(self) -> str:
@@ -102,15 +115,20 @@ class Turn(Struct, frozen=True, omit_defaults=True):
         return self.state in TURN_ENDINGS
 
 
+ScriptItem = str | Picture | Card | Tool
+ScriptedReply = str | tuple[ScriptItem, ...]
+
+
 class Script(Struct, frozen=True):
     """An author's directions for the scripted agent's answer to one message."""
 
-    reply: str | None = None
+    reply: ScriptedReply | None = None
     think: str = ""
     emotion: Activity | None = None
     remember: dict[str, str] = {}
     pace: float = 25.0
     fail_after: int | None = None
+    follow_up: FollowUp | None = None
 
 
 class Record(Struct, frozen=True, omit_defaults=True):
@@ -165,6 +183,7 @@ class Stream(Struct):
     started_ms: int
     text: str = ""
     reasoning: str = ""
+    parts: tuple[Part, ...] = ()
 
 
 class AgentEntry(Struct, frozen=True):
@@ -173,8 +192,30 @@ class AgentEntry(Struct, frozen=True):
     model: str = ""  # empty for the scripted agent
 
 
-class ConversationEntry(Struct, frozen=True):
+class LastReply(Struct, frozen=True):
+    """A conversation's newest reply, as a notification shows it."""
+
+    position: int
+    text: str
+    at_ms: int
+
+
+class Hit(Scoped, frozen=True):
+    """The newest message of a conversation that matches a search."""
+
+    position: int
+    snippet: str
+
+
+class ConversationEntry(Struct, frozen=True, omit_defaults=True):
     anchor: Anchor
     preview: str
     replying: bool
     attached: tuple[str, ...]
+    read: int = NO_REPLY  # the position of the newest reply that any surface has shown
+    reply: LastReply | None = None  # only while it is unread
+    question: Call | None = None
+
+    @property
+    def unread(self) -> bool:
+        return self.reply is not None

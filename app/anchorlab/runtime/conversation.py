@@ -34,10 +34,10 @@ class Conversation:
         speech = presentation.speech
         return Snapshot(
             request_id,
-            messages,
-            turns,
-            [row.position for row in rows if not row.stored],
-            list({(record.key, record.version): record for record in records}.values()),
+            messages=messages,
+            turns=turns,
+            unstored=[row.position for row in rows if not row.stored],
+            records=list({(record.key, record.version): record for record in records}.values()),
             anchor=self._services.directory.anchors[self.key],
             cursor=self.feed.cursor,
             queued=[row.turn for row in self.turns.queue if row.turn.state == "accepted"],
@@ -53,7 +53,13 @@ class Conversation:
         messages = [merged[position] for position in sorted(merged)[-self._services.sizes.page :]]
         turns, records = self._about(messages)
         now_held = self._store.messages.between(self.key, *_span(messages))
-        return Page(request_id, messages, turns, [row.position for row in now_held if not row.stored], records)
+        return Page(
+            request_id,
+            messages=messages,
+            turns=turns,
+            unstored=[row.position for row in now_held if not row.stored],
+            records=records,
+        )
 
     def _about(self, messages: list[Message]) -> tuple[list[Turn], list[Record]]:
         first, end = _span(messages)

@@ -5,7 +5,11 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, field
 
 from anchorlab.agents.profile import AgentId, Prose
+from anchorlab.agents.reply import Reply, scripted
+from anchorlab.pictures import PictureFile
+from anchorlab.protocol import content
 from anchorlab.protocol.agent import Chunk
+from anchorlab.protocol.content import FollowUp
 from anchorlab.protocol.frames import ToRuntime
 from anchorlab.protocol.names import FRAME_NAMES
 from anchorlab.protocol.values import LOCAL_USER, Activity, Keep, Key, Script
@@ -17,7 +21,7 @@ SurfaceName = Annotated[str, Meta(extra={"names": ()}, description=f"{kind_names
 NodeName = Annotated[str, Meta(extra={"names": ("runtime", "realm")}, description="a surface, runtime or realm")]
 LinkName = Annotated[str, Meta(extra={"names": ("realm",)}, description="a surface or realm")]
 FrameName = Annotated[str, Meta(extra={"choices": FRAME_NAMES})]
-Duration = Annotated[int, Meta(ge=0, extra={"duration": True})]  # milliseconds
+Duration = content.Duration
 Count = Annotated[int, Meta(ge=1, le=1_000_000)]
 Direction = Literal["both", "to-runtime", "from-runtime"]
 
@@ -65,9 +69,10 @@ class Choose(OnSurface, frozen=True):
 
 
 class Start(Choose, frozen=True, tag="start"):
-    """Open a new conversation."""
+    """Open a new conversation. An `untitled` one takes its title from its first message."""
 
     title: Prose = ""
+    untitled: bool = False
 
 
 class Join(Choose, frozen=True, tag="join"):
@@ -87,18 +92,66 @@ class Type(OnSurface, frozen=True, tag="type"):
 class Say(OnSurface, frozen=True, tag="say"):
     """Send a message. The optional fields direct the scripted agent's answer to it."""
 
-    text: Prose
-    reply: Prose | None = None
+    text: Prose = ""
+    reply: Reply | None = None
     think: Prose = ""
     emotion: Activity | None = None
     remember: dict[str, Prose] = {}
     pace: Annotated[float, Meta(ge=0.001, le=1_000_000)] = 25.0
     fail_after: Annotated[int, Meta(ge=0, le=1_000_000)] | None = None
+    attach: tuple[PictureFile, ...] = ()
+    spoken: bool = False
+    follow_up: FollowUp | None = None
 
     @property
     def script(self) -> Script | None:
-        script = Script(self.reply, self.think, self.emotion, self.remember, self.pace, self.fail_after)
+        reply = None if self.reply is None else scripted(self.reply)
+        script = Script(reply, self.think, self.emotion, self.remember, self.pace, self.fail_after, self.follow_up)
         return None if script == Script() else script
+
+
+class AddPicture(OnSurface, frozen=True, tag="add_picture"):
+    """Put a picture in the composer. The next message takes it along."""
+
+    file: PictureFile
+
+
+class RemovePicture(OnSurface, frozen=True, tag="remove_picture"):
+    """Take a picture out of the composer. The first has index 0."""
+
+    index: Annotated[int, Meta(ge=0)] = 0
+
+
+class LoadPicture(OnSurface, frozen=True, tag="load_picture"):
+    """Fetch a picture again that has scrolled into view."""
+
+    picture: str
+
+
+class Decide(OnSurface, frozen=True):
+    call: str = ""  # the question on the surface's screen, unless named
+
+
+class Approve(Decide, frozen=True, tag="approve"):
+    """Say yes to a tool's question."""
+
+
+class Decline(Decide, frozen=True, tag="decline"):
+    """Say no to a tool's question."""
+
+
+class Lock(OnSurface, frozen=True, tag="lock"):
+    """Show the lock screen. The surface stays connected."""
+
+
+class Unlock(OnSurface, frozen=True, tag="unlock"):
+    """Leave the lock screen."""
+
+
+class Search(OnSurface, frozen=True, tag="search"):
+    """List only the conversations with these words in their title or text. An empty text lists all."""
+
+    text: Prose
 
 
 class Stop(OnSurface, frozen=True, tag="stop"):
@@ -115,6 +168,25 @@ class ScrollBack(OnSurface, frozen=True, tag="scroll_back"):
 
 class Close(OnSurface, frozen=True, tag="close"):
     """Close the surface's conversation."""
+
+
+class Reopen(OnSurface, frozen=True, tag="reopen"):
+    """Let the surface's closed conversation take messages again."""
+
+
+class Rename(OnSurface, frozen=True, tag="rename"):
+    """Give the surface's conversation, or the one that is named, a new title."""
+
+    title: Prose
+    conversation: Prose = ""
+    agent: AgentId = DEFAULT_AGENT
+
+
+class Delete(OnSurface, frozen=True, tag="delete"):
+    """Erase the surface's conversation, or the one that is named, for good."""
+
+    conversation: Prose = ""
+    agent: AgentId = DEFAULT_AGENT
 
 
 class Forget(OnSurface, frozen=True, tag="forget"):
@@ -135,6 +207,25 @@ class Dismiss(OnSurface, frozen=True, tag="dismiss"):
 
     text: Prose
     edit: bool = False
+    nth: Count = 1  # among the refused messages with this text
+
+
+# What the control room does, with no surface
+
+
+class RenameConversation(Action, frozen=True, tag="rename_conversation"):
+    """Rename a conversation from the control room."""
+
+    conversation: Prose
+    title: Prose
+    agent: AgentId = DEFAULT_AGENT
+
+
+class DeleteConversation(Action, frozen=True, tag="delete_conversation"):
+    """Delete a conversation from the control room."""
+
+    conversation: Prose
+    agent: AgentId = DEFAULT_AGENT
 
 
 # What goes wrong
@@ -265,6 +356,8 @@ class ModelChunk(Input, frozen=True, tag="model_chunk"):
 
 AnyAction = (
     Launch | Quit | Start | Join | Leave | Type | Say | Stop | Retry | ScrollBack | Close | Forget | Resolve | Dismiss
+    | AddPicture | RemovePicture | LoadPicture | Approve | Decline | Lock | Unlock | Search | Reopen | Rename | Delete
+    | RenameConversation | DeleteConversation
     | Crash | Freeze | Thaw | Cut | Blackhole | Hold | Delay | Drop | Duplicate | Reorder | Heal
     | EditRemote | Invalidate
     | Connect | Transmit | Disconnect | UseModel | ModelChunk

@@ -48,11 +48,11 @@ class Surface:
         assert client is not None
         match action:
             case actions.Say():
-                client.say(action.text, action.script)
+                client.say(action.text, action.script, action.attach, action.spoken)
             case actions.Type():
                 client.set_draft(action.text)
             case actions.Start():
-                client.open(action.chosen, action.title)
+                client.open(action.chosen, action.title, action.untitled)
             case actions.Join():
                 client.join(action.chosen)
             case actions.Leave():
@@ -70,6 +70,24 @@ class Surface:
             case actions.Resolve():
                 client.resolve(action.key, action.keep)
             case actions.Dismiss():
-                client.dismiss(action.text, action.edit)
+                client.dismiss(action.text, action.edit, action.nth)
+            case actions.AddPicture():
+                client.add_picture(action.file)
+            case actions.RemovePicture():
+                client.remove_picture(action.index)
+            case actions.LoadPicture():
+                client.load_picture(action.picture)
+            case actions.Decide():
+                client.decide(isinstance(action, actions.Approve), action.call)
+            case actions.Lock() | actions.Unlock():
+                client.set_locked(isinstance(action, actions.Lock))
+            case actions.Search():
+                client.search(action.text)
+            case actions.Reopen():
+                client.reopen()
+            case actions.Rename():
+                client.rename(action.title, (action.agent, action.conversation) if action.conversation else None)
+            case actions.Delete():
+                client.delete((action.agent, action.conversation) if action.conversation else None)
             case actions.Quit():
                 self.end("quit")

@@ -1,11 +1,12 @@
 """The hash of every action and delivered frame, with its time."""
 
 from hashlib import sha256
+from operator import attrgetter
 
 import msgspec
 
 _BATCH = 512
-_encode = msgspec.msgpack.Encoder().encode
+_encode = msgspec.msgpack.Encoder(enc_hook=attrgetter("picture.id")).encode  # a picture file counts by its content
 
 
 class Trace:

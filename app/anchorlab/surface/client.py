@@ -1,28 +1,35 @@
 """`SurfaceClient`: all that a surface knows and can do, over a simulated link or a real socket."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from operator import attrgetter
 from random import Random
 from typing import Any
 
 from msgspec.structs import replace
 
 from anchorlab.clock import Timers
-from anchorlab.protocol import frames, refusals
+from anchorlab.pictures import PictureFile
+from anchorlab.protocol import events, frames, limits, refusals
 from anchorlab.protocol.channel import Dial
+from anchorlab.protocol.content import Call, Picture, pictures_in
 from anchorlab.protocol.dialer import Dialer
 from anchorlab.protocol.events import Event, Frame
 from anchorlab.protocol.observer import Hooks
 from anchorlab.protocol.parts import CORRECT, Parts
 from anchorlab.protocol.refusals import Refusal
-from anchorlab.protocol.values import Cursor, Keep, Key, Script, Speech, message_id_of, turn_id_of
+from anchorlab.protocol.transfer import Uploader
+from anchorlab.protocol.values import Cursor, Keep, Key, Message, Script, Speech, digest_of, message_id_of, turn_id_of
 from anchorlab.surface.follower import Follower
-from anchorlab.surface.listing import Listing
+from anchorlab.surface.lister import Lister
+from anchorlab.surface.picture_cache import PictureCache
 from anchorlab.surface.store import NOWHERE, Choice, Outgoing, SurfaceStore
 from anchorlab.surface.thread import Thread
 from anchorlab.workspace.database import StorageError, Workspace
 
-_LIST = frames.List("list")
+# Requests that no person made, or whose refusal they can do nothing about.
+_QUIET = (frames.Read, frames.Fetch, frames.Search)
+_NOTABLE = {events.TurnAccepted, events.PartAdded, events.MessageCommitted, events.AnchorDeleted}
 
 
 class SurfaceClient:
@@ -40,10 +47,14 @@ class SurfaceClient:
         self.revision = 0  # grows with every change that a window could show
         self.error: Refusal | None = None  # the last refusal
         self.error_is_news = False  # until the person does something else
+        self.locked = False
         self.store = SurfaceStore(workspace, name)
-        self.listing = Listing()
         self.dialer = parts[Dialer](self, dial, timers, random)
         self.follower = parts[Follower](name, self.dialer, hooks, parts[Thread])
+        self.lister = parts[Lister](self.dialer)
+        self.listing = self.lister.listing
+        self.pictures = PictureCache(self.dialer, self.store)
+        self._uploader = Uploader(self.store.picture)
         self._clock, self._hooks = timers.clock, hooks
         self._hushed: set[str] = set()  # turns that were stopped here, whether or not the runtime knows yet
         self._unechoed: list[tuple[Cursor, Outgoing]] = []
@@ -80,6 +91,23 @@ class SurfaceClient:
     @property
     def draft(self) -> str:
         return self.store.drafts.get(self.follower.conversation, "")
+
+    @property
+    def draft_pictures(self) -> tuple[Picture, ...]:
+        return self.store.draft_pictures.get(self.follower.conversation, ())
+
+    @property
+    def question(self) -> Call | None:
+        """The open question on screen. On the lock screen, the newest of any conversation."""
+        if self.locked:
+            return next((shown.call for shown in self.listing.notifications() if shown.call), None)
+        return self.thread.question if self.thread else None
+
+    @property
+    def answers(self) -> dict[str, bool]:
+        """Whether each call was approved, for the answers that wait in the outbox."""
+        requests = (outgoing.request for outgoing in reversed(self.store.outbox.values()))
+        return {each.call_id: type(each) is frames.Approve for each in requests if isinstance(each, frames.Decide)}
 
     @property
     def outbox(self) -> list[Outgoing]:
@@ -127,9 +155,9 @@ class SurfaceClient:
 
     # What a person does
 
-    def open(self, conversation: Key, title: str = "") -> None:
+    def open(self, conversation: Key, title: str = "", untitled: bool = False) -> None:
         with self._acting():
-            number = self._enqueue(frames.Open, Choice(*conversation, 0), title=title)
+            number = self._enqueue(frames.Open, Choice(*conversation, 0), title=title, untitled=untitled)
             self._choose(conversation, number)
 
     def join(self, conversation: Key) -> None:
@@ -145,10 +173,34 @@ class SurfaceClient:
             self.store.set_draft(self.follower.conversation, text)
         self.store.drafts[self.follower.conversation] = text  # typing is kept even when it cannot be stored
 
-    def say(self, text: str, script: Script | None = None) -> None:
+    def add_picture(self, file: PictureFile) -> None:
         with self._acting():
-            self._ask(frames.Say, text=text, script=script)
-            self.store.set_draft(self.follower.conversation, "")
+            if len(self.draft_pictures) >= limits.PICTURES:
+                self._report(refusals.TOO_MANY_PICTURES)
+                return
+            self.store.add_picture(file)
+            self.store.set_draft(self.follower.conversation, self.draft, (*self.draft_pictures, file.picture))
+
+    def remove_picture(self, index: int) -> None:
+        with self._acting():
+            kept = self.draft_pictures[:index] + self.draft_pictures[index + 1 :]
+            self.store.set_draft(self.follower.conversation, self.draft, kept)
+
+    def load_picture(self, picture_id: str) -> None:
+        shown = self.thread.pictures() if self.thread else []
+        self.pictures.want(self.follower.conversation, [picture for picture in shown if picture.id == picture_id])
+        self.revision += 1
+
+    def say(
+        self, text: str, script: Script | None = None, attach: Sequence[PictureFile] = (), spoken: bool = False
+    ) -> None:
+        """Send a message, with the draft's pictures and those of `attach`."""
+        with self._acting():
+            for file in attach:
+                self.store.add_picture(file)
+            pictures = (*self.draft_pictures, *(file.picture for file in attach))
+            self._ask(frames.Say, text=text, script=script, pictures=pictures, spoken=spoken)
+            self.store.set_draft(self.follower.conversation, "", ())
         if self.error_is_news and self.error is refusals.STORAGE:
             self.store.drafts[self.follower.conversation] = text
 
@@ -166,6 +218,43 @@ class SurfaceClient:
         with self._acting():
             self._ask(frames.Close)
 
+    def reopen(self) -> None:
+        with self._acting():
+            self._ask(frames.Reopen)
+
+    def rename(self, title: str, conversation: Key | None = None) -> None:
+        with self._acting():
+            self._ask(frames.Rename, conversation, title=title)
+
+    def delete(self, conversation: Key | None = None) -> None:
+        with self._acting():
+            self._ask(frames.Delete, conversation)
+
+    def decide(self, approve: bool, call_id: str = "") -> None:
+        """Answer a call: the one named, else the open question, else the last question on screen."""
+        listed = [(shown.conversation, shown.call) for shown in self.listing.notifications() if shown.call]
+        calls = self.thread.calls.values() if self.thread else ()
+        asked = sorted((call for call in calls if call.question), key=attrgetter("position", "index"), reverse=True)
+        in_thread = [(self.follower.conversation, call) for call in asked]
+        if call_id:
+            found = [(key, call) for key, call in (*in_thread, *listed) if call.call_id == call_id]
+        else:
+            found = listed if self.locked else in_thread
+        with self._acting():
+            if found:
+                self._ask(frames.Approve if approve else frames.Decline, found[0][0], call_id=found[0][1].call_id)
+            else:
+                self._report(refusals.ALREADY_DECIDED if call_id else refusals.NO_QUESTION)
+
+    def set_locked(self, locked: bool) -> None:
+        self.locked = locked
+        self.revision += 1
+        self._mark_read()
+
+    def search(self, text: str) -> None:
+        self.lister.search(text)
+        self.revision += 1
+
     def forget(self, key: str) -> None:
         with self._acting():
             self._ask(frames.Forget, key=key)
@@ -178,14 +267,14 @@ class SurfaceClient:
         with self._acting():
             self.follower.page_back()
 
-    def dismiss(self, text: str, edit: bool) -> None:
-        """Put a refused message away, or back into the composer."""
-        number = next((outgoing.number for outgoing in self.refused if outgoing.text == text), None)
+    def dismiss(self, text: str, edit: bool, nth: int = 1) -> None:
+        """Put the nth refused message with this text away, or back into the composer."""
         with self._acting():
-            if number is not None:
-                self.store.remove(number)
+            for outgoing in [outgoing for outgoing in self.refused if outgoing.text == text][nth - 1 : nth]:
                 if edit:
-                    self.store.set_draft(self.follower.conversation, "\n".join(filter(None, (self.draft, text))))
+                    draft = "\n".join(filter(None, (self.draft, text)))
+                    self.store.set_draft(self.follower.conversation, draft, self.draft_pictures + outgoing.pictures)
+                self.store.remove(outgoing.number)
 
     @contextmanager
     def _acting(self, keep_error: bool = False) -> Iterator[None]:
@@ -204,7 +293,11 @@ class SurfaceClient:
         speech = self.thread.speech if self.thread else None
         self._hushed = {turn_id, speech.turn.turn_id} if speech else {turn_id}
 
-    def _ask(self, kind: Any, **fields: object) -> None:
+    def _ask(self, kind: Any, conversation: Key | None = None, **fields: object) -> None:
+        """Send a numbered request about a conversation, which is the chosen one unless named."""
+        if conversation is not None and conversation != self.conversation:
+            self._enqueue(kind, Choice(*conversation, 0), **fields)
+            return
         if self.store.choices:
             self._enqueue(kind, self.store.choices[-1], **fields)
             return
@@ -235,7 +328,23 @@ class SurfaceClient:
 
     def _follow(self) -> None:
         self.follower.follow(self.store.choices[-1] if self.store.choices else None)
-        self.listing.unread.discard(self.follower.conversation)
+        self.pictures.stop_fetching()
+
+    def _mark_read(self) -> None:
+        if self.thread is not None and self.live and not self.locked:
+            self.lister.read(self.follower.conversation, self.thread.newest_reply)
+
+    def _erase(self, conversation: Key) -> None:
+        """A conversation was deleted. Raises `StorageError` if what is stored of it cannot be removed yet."""
+        was_chosen = conversation == self.conversation
+        with self.store.workspace.transaction():
+            self.store.erase(conversation)
+        if was_chosen:
+            self._follow()
+        self.follower.forget(conversation)
+        self.listing.remove(conversation)
+        self.pictures.keep_only(self.thread.pictures() if self.thread else ())
+        self._unechoed = [entry for entry in self._unechoed if entry[1].conversation != conversation]
 
     def _is_ahead(self, head: Cursor, outgoing: Outgoing) -> bool:
         if outgoing.conversation != self.conversation:
@@ -246,13 +355,16 @@ class SurfaceClient:
 
     def on_dialled(self) -> None:
         self.follower.attach()
-        self.dialer.request(_LIST)
+        self.lister.ask()
+        self._uploader.start_again()
         self.revision += 1
 
     def on_liveness(self) -> None:
         self.revision += 1
 
     def on_sending(self, request: frames.Request) -> frames.Request:
+        if type(request) is frames.Say and request.pictures:
+            self._uploader.send_ahead(self.dialer.channel, request.request_id, request.pictures)
         if isinstance(request, frames.Numbered):
             return replace(request, oldest=next(iter(self.store.outbox)))
         if isinstance(request, frames.Attach):
@@ -264,12 +376,18 @@ class SurfaceClient:
         if isinstance(frame, Event):
             self.revision += 1
             self.follower.take_event(frame)
+            if type(frame) in _NOTABLE:
+                self._act_on(frame)
         elif isinstance(frame, frames.Pong):
             self.follower.take_pong(frame)
-            if frame.directory_revision > self.listing.revision:
-                self._list_again()
+            self.lister.take_pong(frame)
+        elif isinstance(frame, frames.Wanted):
+            self._uploader.take(frame)
         elif isinstance(frame, frames.Directory) and not frame.request_id:
-            self._take_push(frame)
+            if self.lister.is_next(frame):
+                self.revision += 1
+                with suppress(StorageError):  # the listing stays behind, and is asked for again
+                    self._take_directory(frame)
         elif isinstance(frame, frames.Answer) and (request := self.dialer.pending.get(frame.request_id)):
             self.revision += 1
             try:
@@ -280,21 +398,35 @@ class SurfaceClient:
             for hook in self._hooks.answered:
                 hook(self.name, frame)
 
-    def _list_again(self) -> None:
-        if _LIST.request_id not in self.dialer.pending:
-            self.dialer.request(_LIST)
+    def _act_on(self, event: Event) -> None:
+        """Do what an event calls for beyond the thread."""
+        thread = self.thread
+        if thread is None or event.conversation_anchor_id != thread.anchor_id:
+            return
+        match event:
+            case events.AnchorDeleted():
+                with suppress(StorageError):  # the directory says it again
+                    self._erase(self.follower.conversation)
+            case events.MessageCommitted():
+                self._mark_read()
+            case events.PartAdded():
+                self.pictures.want(self.follower.conversation, pictures_in([event.part]))
+            case events.TurnAccepted(message=Message(parts=parts)) if parts:
+                self.pictures.want(self.follower.conversation, pictures_in(parts))
 
-    def _take_push(self, directory: frames.Directory) -> None:
-        if directory.revision > self.listing.revision + 1:
-            self._list_again()
-        elif directory.revision > self.listing.revision and _LIST.request_id not in self.dialer.pending:
-            self.listing.apply(directory, self.follower.conversation)
-            self.revision += 1
+    def _take_directory(self, directory: frames.Directory) -> None:
+        if deleted := set(directory.deleted):
+            for conversation in sorted(self.store.conversations() | self.listing.conversations.keys()):
+                if digest_of(conversation) in deleted:
+                    self._erase(conversation)
+        self.listing.apply(directory)
+        self._mark_read()
 
     def _take_answer(self, request: frames.Request, answer: frames.Answer) -> None:
         if isinstance(answer, frames.Error):
             if answer.refusal == refusals.STORAGE:  # it used up nothing: keep asking
-                self._report(answer.refusal)
+                if not isinstance(request, _QUIET):
+                    self._report(answer.refusal)
                 return
             self._take_refusal(request, answer.refusal)
         elif isinstance(request, frames.Numbered) and isinstance(answer, frames.Ack):
@@ -306,16 +438,29 @@ class SurfaceClient:
                 self.follower.take_snapshot(answer)
             elif isinstance(answer, frames.Ack):
                 self.follower.take_replay_end(answer)
+            self.pictures.want(request.conversation, self.thread.pictures() if self.thread else [])
+            self._mark_read()
         elif isinstance(answer, frames.Page):
             self.follower.take_page(answer)
+            self.pictures.want(request.conversation, pictures_in(p for each in answer.messages for p in each.parts))
         elif isinstance(answer, frames.Directory):
-            self.listing.apply(answer, self.follower.conversation)
+            self._take_directory(answer)
+        elif isinstance(answer, frames.Found):
+            self.listing.end_search(answer)
+        elif isinstance(request, frames.Fetch) and isinstance(answer, frames.Fetched):
+            self.pictures.take(request, answer.data)
+        self._uploader.finish(request.request_id)
         self.dialer.settle(request.request_id)
 
     def _take_ack(self, request: frames.Numbered, ack: frames.Ack) -> None:
         outgoing = self.store.outbox[request.number]
+        self.pictures.keep(outgoing.pictures)
+        if isinstance(request, frames.Delete):
+            self._erase(request.conversation)
         with self.store.workspace.transaction():
             self.store.remove(request.number)
+        if isinstance(request, frames.Delete):
+            self.store.workspace.scrub()  # the request itself named the conversation
         if self.error is not None and self.error == refusals.STORAGE:
             self.error_is_news = False
         if isinstance(request, frames.Say) and ack.head is not None:
@@ -341,4 +486,9 @@ class SurfaceClient:
                 self._set_choices(choices[:-1])
         if isinstance(request, frames.History):
             self.follower.history_id = ""
-        self._report(refusal)
+        elif isinstance(request, frames.Fetch):
+            self.pictures.take(request, None)
+        if refusal == refusals.DELETED:
+            self._erase(request.conversation)
+        if not isinstance(request, _QUIET):
+            self._report(refusal)

@@ -40,6 +40,11 @@ class Follower:
         else:
             self.attach()
 
+    def forget(self, conversation: Key) -> None:
+        """Drop the thread of a deleted conversation, if it was kept."""
+        if self._left is not None and self._left[0] == conversation:
+            self._left = None
+
     def attach(self) -> None:
         if self._choice is None:
             return

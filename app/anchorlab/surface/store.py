@@ -1,14 +1,16 @@
-"""What a surface keeps through a crash: drafts, outbox, request counter and chosen conversation."""
+"""What a surface keeps through a crash: drafts, outbox, their pictures, request counter and chosen conversation."""
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from anchorlab.pictures import PictureFile
+from anchorlab.protocol.content import Picture
 from anchorlab.protocol.frames import AnyNumbered, Say
-from anchorlab.protocol.refusals import Refusal
+from anchorlab.protocol.refusals import DELETED, NAME_OF_DELETED, Refusal
 from anchorlab.protocol.values import Key, Scoped
 from anchorlab.workspace import schema
 from anchorlab.workspace.database import Workspace
-from anchorlab.workspace.table import Table
+from anchorlab.workspace.table import BytesTable, Table
 
 NOWHERE: Key = ("", "")  # the picker
 _FALLBACKS = 16
@@ -18,8 +20,9 @@ class Counter(Struct, frozen=True):
     number: int
 
 
-class Draft(Scoped, frozen=True):
+class Draft(Scoped, frozen=True, omit_defaults=True):
     text: str
+    pictures: tuple[Picture, ...] = ()
 
 
 class Choice(Scoped, frozen=True):
@@ -37,6 +40,14 @@ class Outgoing(Scoped, frozen=True):
     def text(self) -> str:
         return self.request.text if isinstance(self.request, Say) else ""
 
+    @property
+    def pictures(self) -> tuple[Picture, ...]:
+        return self.request.pictures if isinstance(self.request, Say) else ()
+
+    @property
+    def spoken(self) -> bool:
+        return isinstance(self.request, Say) and self.request.spoken
+
 
 class SurfaceStore:
     """Each change is made inside the caller's transaction, and shows here once that commits."""
@@ -48,8 +59,12 @@ class SurfaceStore:
         self._drafts = Table(workspace, schema.SurfaceDraft, Draft)
         self._choices = Table(workspace, schema.SurfaceChoice, Choice)
         self._outgoing = Table(workspace, schema.SurfaceOutgoing, Outgoing)
+        self._pictures = BytesTable(workspace, schema.SurfacePicture)
+        self.picture_ids = {picture_id for _, picture_id in self._pictures.keys(name)}
         self.last_number = (self._counters.get(name) or Counter(0)).number
-        self.drafts = {draft.conversation: draft.text for draft in self._drafts.rows(name)}
+        drafts = self._drafts.rows(name)
+        self.drafts = {draft.conversation: draft.text for draft in drafts}
+        self.draft_pictures = {draft.conversation: draft.pictures for draft in drafts}
         # The last choice is the current one. Those before it are where a refusal leads back to.
         self.choices = self._choices.rows(name)
         self.outbox: dict[int, Outgoing] = {}
@@ -57,12 +72,48 @@ class SurfaceStore:
         for outgoing in self._outgoing.rows(name):
             self._file(outgoing)
 
-    def set_draft(self, conversation: Key, text: str) -> None:
-        if text:
-            self._drafts.put(self._scope, Draft(*conversation, text))
-        elif self.drafts.get(conversation):
+    def set_draft(self, conversation: Key, text: str, pictures: tuple[Picture, ...] | None = None) -> None:
+        """With no `pictures`, the draft keeps those that it has."""
+        held = self.draft_pictures.get(conversation, ())
+        pictures = held if pictures is None else pictures
+        if text or pictures:
+            self._drafts.put(self._scope, Draft(*conversation, text, pictures))
+        elif held or self.drafts.get(conversation):
             self._drafts.delete(*self._scope, *conversation)
         self.workspace.after_commit(self.drafts.__setitem__, conversation, text)
+        self.workspace.after_commit(self.draft_pictures.__setitem__, conversation, pictures)
+        if held != pictures:
+            self.drop_unused_pictures()
+
+    def picture(self, picture_id: str) -> bytes | None:
+        held = picture_id in self.picture_ids
+        return self._pictures.get(surface=self._scope[0], picture_id=picture_id) if held else None
+
+    def add_picture(self, file: PictureFile) -> None:
+        self._pictures.put((*self._scope, file.picture.id), file.data)
+        self.workspace.after_commit(self.picture_ids.add, file.picture.id)
+
+    def drop_unused_pictures(self) -> None:
+        holders: list[Draft | Outgoing] = [*self._drafts.rows(*self._scope), *self._outgoing.rows(*self._scope)]
+        for picture_id in self.picture_ids - {picture.id for holder in holders for picture in holder.pictures}:
+            self._pictures.delete(*self._scope, picture_id)
+            self.workspace.after_commit(self.picture_ids.discard, picture_id)
+
+    def conversations(self) -> set[Key]:
+        """Those of which it holds something that `erase` would remove."""
+        held: list[Scoped] = [*self.choices, *self.refused.values()]
+        drafted = {key for key, text in self.drafts.items() if text or self.draft_pictures.get(key)}
+        return drafted | {each.conversation for each in held}
+
+    def erase(self, conversation: Key) -> None:
+        """Remove what is left of a deleted conversation. Its requests stay in the outbox, to be answered."""
+        if conversation in self.conversations():
+            self.set_draft(conversation, "", ())
+            self.set_choices([choice for choice in self.choices if choice.conversation != conversation])
+            for outgoing in self.refused.values():
+                if outgoing.conversation == conversation:
+                    self.remove(outgoing.number)
+            self.workspace.after_commit(self.workspace.scrub)
 
     def set_choices(self, choices: list[Choice]) -> None:
         del choices[1:-_FALLBACKS]
@@ -78,12 +129,18 @@ class SurfaceStore:
 
     def refuse(self, number: int, refusal: Refusal) -> None:
         refused = replace(self.outbox[number], refusal=refusal)
+        if refusal in (DELETED, NAME_OF_DELETED):  # it stays readable at the picker
+            nowhere = {"agent_id": "", "conversation_id": ""}
+            refused = replace(refused, request=replace(refused.request, **nowhere), **nowhere)
+            self.workspace.after_commit(self.workspace.scrub)
         self._outgoing.put(self._scope, refused)
         self.workspace.after_commit(self._file, refused)
 
     def remove(self, number: int) -> None:
         self._outgoing.delete(*self._scope, number)
         self.workspace.after_commit(self._drop, number)
+        if (self.outbox.get(number) or self.refused[number]).pictures:
+            self.drop_unused_pictures()
 
     def _file(self, outgoing: Outgoing) -> None:
         self._drop(outgoing.number)

@@ -8,8 +8,9 @@ from typing import Any, ClassVar
 from msgspec.structs import replace
 
 from anchorlab.protocol import events, positions
+from anchorlab.protocol.content import Call, Picture, ToolStep, pictures_in
 from anchorlab.protocol.frames import Excerpt, Snapshot
-from anchorlab.protocol.values import Cursor, Message, Record, Sentence, Speech, Stream, Turn
+from anchorlab.protocol.values import NO_REPLY, Cursor, Message, Record, Sentence, Speech, Stream, Turn
 
 _position = attrgetter("position")
 
@@ -25,6 +26,7 @@ class Thread:
         self.writes: dict[int, dict[tuple[str, int], Record]] = {}  # by the reply's position, then key and version
         self.facts: dict[str, Record] = {}  # each key's newest record
         self.conflicts: dict[str, Record] = {}
+        self.calls: dict[str, Call] = {}
         self.queued = {turn.turn_id: turn for turn in snapshot.queued}
         # Frames are shared between surfaces, so what will change is copied.
         self.stream = snapshot.stream and replace(snapshot.stream)
@@ -48,7 +50,24 @@ class Thread:
     def retryable(self) -> Turn | None:
         """The last message's turn, if it ended and left no reply."""
         turn = self.turns.get(self.messages[-1].position) if self.messages else None
-        return turn if turn is not None and turn.ended and self.anchor.status == "active" else None
+        idle = self.stream is None and not self.queued
+        return turn if turn is not None and turn.ended and idle and self.anchor.status == "active" else None
+
+    @property
+    def question(self) -> Call | None:
+        """The running turn's call that waits for an answer."""
+        last = self.stream.parts[-1] if self.stream and self.stream.parts else None
+        call = self.calls.get(last.call_id) if isinstance(last, ToolStep) else None
+        return call if call is not None and call.state == "asking" else None
+
+    @property
+    def newest_reply(self) -> int:
+        return next((message.position for message in reversed(self.messages) if not message.from_user), NO_REPLY)
+
+    def pictures(self) -> list[Picture]:
+        """Those of the loaded messages, and of the reply that is being written."""
+        parts = [part for message in self.messages for part in message.parts]
+        return pictures_in([*parts, *(self.provisional.parts if self.provisional else ())])
 
     @property
     def provisional(self) -> Stream | None:
@@ -71,6 +90,8 @@ class Thread:
         for record in excerpt.records:
             # An event may have overtaken the page, and is then the newer word.
             self.writes.setdefault(record.position, {}).setdefault((record.key, record.version), record)
+        for call in excerpt.calls:
+            self.calls.setdefault(call.call_id, call)
         self.revision += 1
 
     def apply(self, event: events.Event) -> None:
@@ -118,6 +139,17 @@ class Thread:
         if self.stream is not None:
             self.stream.text += event.text
 
+    def _part_added(self, event: events.PartAdded) -> None:
+        if self.stream is not None:
+            self.stream.parts += (event.part,)
+        self.revision += 1
+
+    def _call_updated(self, event: events.CallUpdated) -> None:
+        self.calls[event.call.call_id] = event.call
+        if event.call.state in ("running", "declined") and event.call.question:  # it need not finish asking
+            self._silence()
+        self.revision += 1
+
     def _committed(self, event: events.MessageCommitted) -> None:
         self._insert(event.message)
 
@@ -159,11 +191,24 @@ class Thread:
         self.anchor = replace(self.anchor, status="closed")
         self.revision += 1
 
+    def _reopened(self, event: events.AnchorReopened) -> None:
+        self.anchor = replace(self.anchor, status="active")
+        self.revision += 1
+
+    def _renamed(self, event: events.AnchorRenamed) -> None:
+        self.anchor = replace(self.anchor, metadata=replace(self.anchor.metadata, title=event.title, untitled=False))
+        self.revision += 1
+
+    def _deleted(self, event: events.AnchorDeleted) -> None:
+        """The client drops the whole thread."""
+
     _APPLY: ClassVar[dict[type[events.Event], Callable[["Thread", Any], None]]] = {
         events.TurnAccepted: _accepted,
         events.TurnStarted: _started,
         events.ReasoningDelta: _reasoned,
         events.TextDelta: _wrote,
+        events.PartAdded: _part_added,
+        events.CallUpdated: _call_updated,
         events.MessageCommitted: _committed,
         events.TurnCompleted: _ended,
         events.TurnFailed: _ended,
@@ -175,4 +220,7 @@ class Thread:
         events.ReplicationUpdated: _replicated,
         events.MessageStored: _stored,
         events.AnchorClosed: _closed,
+        events.AnchorReopened: _reopened,
+        events.AnchorRenamed: _renamed,
+        events.AnchorDeleted: _deleted,
     }

@@ -50,12 +50,41 @@ VERBS = {
     "say": Verb(
         "person", _("Send a message"), "send", _("On {surface}, send “{text}”."), editable=("text", "reply", "think")
     ),
+    "add_picture": Verb("person", _("Attach a picture"), "picture", _("On {surface}, attach a picture.")),
+    "remove_picture": Verb("person", _("Remove a picture"), "close", _("On {surface}, remove an attached picture.")),
+    "load_picture": Verb(
+        "recorded", _("A picture comes into view"), "picture", _("On {surface}, scroll to a picture.")
+    ),
+    "approve": Verb("person", _("Approve"), "check", _("On {surface}, approve the question.")),
+    "decline": Verb("person", _("Decline"), "close", _("On {surface}, decline the question.")),
+    "lock": Verb("person", _("Lock"), "lock", _("Lock {surface}."), aftermath=_("locked")),
+    "unlock": Verb("person", _("Unlock"), "unlock", _("Unlock {surface}."), aftermath=_("unlocked")),
+    "search": Verb("person", _("Search"), "search", _("On {surface}, search for “{text}”."), editable=("text",)),
     "stop": Verb("person", _("Stop"), "stop", _("On {surface}, press Stop.")),
     "retry": Verb("person", _("Retry"), "retry", _("On {surface}, press Retry.")),
     "scroll_back": Verb(
         "person", _("Scroll back"), "chevron-up", _("On {surface}, scroll back to load earlier messages.")
     ),
     "close": Verb("person", _("Close conversation"), "lock", _("On {surface}, close the conversation.")),
+    "reopen": Verb("person", _("Reopen conversation"), "unlock", _("On {surface}, reopen the conversation.")),
+    "rename": Verb(
+        "person", _("Rename"), "edit", _("On {surface}, rename the conversation to “{title}”."), editable=("title",)
+    ),
+    "delete": Verb("person", _("Delete"), "trash", _("On {surface}, delete the conversation.")),
+    "rename_conversation": Verb(
+        "recorded",
+        _("Rename in the control room"),
+        "edit",
+        _("In the control room, rename “{conversation}” to “{title}”."),
+        aftermath=_("renamed"),
+    ),
+    "delete_conversation": Verb(
+        "recorded",
+        _("Delete in the control room"),
+        "trash",
+        _("In the control room, delete “{conversation}”."),
+        aftermath=_("deleted"),
+    ),
     "forget": Verb("person", _("Forget"), "trash", _("On {surface}, forget the fact “{key}”.")),
     "resolve": Verb(
         "person", _("Settle a conflict"), "memory", _("On {surface}, settle the conflict on “{key}” with Keep local.")

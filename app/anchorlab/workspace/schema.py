@@ -1,7 +1,9 @@
 """The tables. A name starts with its owner, and no owner reads another's.
 
-A row is its key columns and a JSON `body`. Whatever belongs to a conversation has `agent_id` and
-`conversation_id` columns, so that one conversation can be found, or removed, in all of them.
+A row is its key columns and a `body`, which is JSON unless its table says otherwise.
+
+Whatever belongs to a conversation has `agent_id` and `conversation_id` columns, so that one conversation
+can be found, or removed, in all of them.
 """
 
 from peewee import BlobField, BooleanField, CompositeKey, IntegerField, Model, TextField
@@ -76,6 +78,36 @@ class RuntimeBacklog(ConversationRow):
         primary_key = CompositeKey(*CONVERSATION, "key", "version")
 
 
+class RuntimeCall(ConversationRow):
+    position = IntegerField()
+    place = IntegerField()
+    is_open = BooleanField(index=True)
+
+    class Meta:
+        primary_key = CompositeKey(*CONVERSATION, "position", "place")
+
+
+class RuntimeFollowUp(ConversationRow):
+    position = IntegerField()
+
+    class Meta:
+        primary_key = CompositeKey(*CONVERSATION, "position")
+
+
+class RuntimePicture(ConversationRow):
+    """Its body is the picture's bytes."""
+
+    position = IntegerField()
+    picture_id = TextField(index=True)
+
+    class Meta:
+        primary_key = CompositeKey(*CONVERSATION, "position", "picture_id")
+
+
+class RuntimeTombstone(Row):
+    digest = TextField(primary_key=True)
+
+
 class RealmMessage(ConversationRow):
     position = IntegerField()
 
@@ -92,6 +124,54 @@ class RealmFact(ConversationRow):
 
 class RealmNotice(ConversationRow):
     number = IntegerField(primary_key=True)
+
+
+class RealmPicture(Row):
+    """Its body is the picture's bytes."""
+
+    picture_id = TextField(primary_key=True)
+
+
+class RealmPictureUse(ConversationRow):
+    picture_id = TextField(index=True)
+
+    class Meta:
+        primary_key = CompositeKey(*CONVERSATION, "picture_id")
+
+
+class RealmSearchBlock(ConversationRow):
+    """Its body is folded text, in UTF-8."""
+
+    block = IntegerField()
+
+    class Meta:
+        primary_key = CompositeKey(*CONVERSATION, "block")
+
+
+class RealmTombstone(Row):
+    digest = TextField(primary_key=True)
+
+
+class OutsideEffect(Row):
+    digest = TextField()
+    call_id = TextField()
+
+    class Meta:
+        primary_key = CompositeKey("digest", "call_id")
+
+
+class GatewayClient(Row):
+    name = TextField(primary_key=True)
+
+
+class SurfacePicture(Row):
+    """Its body is the picture's bytes."""
+
+    surface = TextField()
+    picture_id = TextField()
+
+    class Meta:
+        primary_key = CompositeKey("surface", "picture_id")
 
 
 class SurfaceCounter(Row):
@@ -122,4 +202,7 @@ class SurfaceOutgoing(ConversationRow):
 
 
 CONVERSATION_TABLES: list[type[Row]] = [*ConversationRow.__subclasses__()]
-TABLES: list[type[Row]] = [RuntimeEpoch, RuntimeSender, SurfaceCounter, *CONVERSATION_TABLES]
+TABLES: list[type[Row]] = [
+    *(model for model in Row.__subclasses__() if model is not ConversationRow),
+    *CONVERSATION_TABLES,
+]

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any, Generic, TypeVar
 
 import msgspec
-from peewee import SQL, SqliteDatabase
+from peewee import SQL, SqliteDatabase, fn
 
 from anchorlab.protocol.values import Key
 from anchorlab.workspace.database import Workspace
@@ -64,6 +64,31 @@ class Table(Generic[RowT]):
     def _decoded(self, sql: str, values: tuple[object, ...]) -> list[RowT]:
         decode = _decoder(self._row_type)
         return [decode(body) for (body,) in self._workspace.read(sql, values)]
+
+
+class BytesTable:
+    """Rows whose body is plain bytes. Methods take the leading columns of the primary key."""
+
+    def __init__(self, workspace: Workspace, model: type[Row]) -> None:
+        self._workspace, self._model = workspace, model
+
+    def put(self, key: tuple[Any, ...], body: bytes) -> None:
+        self._workspace.write(_upsert(self._model, len(key))[0], (*key, body))
+
+    def delete(self, *key: object) -> None:
+        self._workspace.write(_delete(self._model, len(key)), key)
+
+    def get(self, **columns: object) -> bytes | None:
+        """The body of any one row with these columns."""
+        found = self._workspace.read(_any(self._model, *columns), (*columns.values(), 1))
+        return found[0][0] if found else None
+
+    def keys(self, *prefix: object) -> list[Any]:
+        return self._workspace.read(_keys(self._model, len(prefix), 0), prefix)
+
+    def keys_holding(self, needles: list[bytes]) -> list[Any]:
+        """The keys of the rows whose body holds every needle."""
+        return self._workspace.read(_keys(self._model, 0, len(needles)), tuple(needles))
 
 
 def delete_all_rows(workspace: Workspace) -> None:
@@ -140,3 +165,14 @@ def _before(model: Any) -> str:
 @cache
 def _find(model: Any, *columns: str) -> str:
     return _sql(model.select(*_key(model), model.body).where(*_equal(model, columns)))
+
+
+@cache
+def _any(model: Any, *columns: str) -> str:
+    return _sql(model.select(model.body).where(*_equal(model, columns)).limit(_SLOT))
+
+
+@cache
+def _keys(model: Any, length: int, needles: int) -> str:
+    holding = [fn.instr(model.body, _SLOT) for _ in range(needles)]
+    return _sql(model.select(*_key(model)).where(*_prefix(model, length), *holding))

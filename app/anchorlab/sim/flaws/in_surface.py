@@ -1,12 +1,13 @@
 """Flawed parts of a surface."""
 
+from typing import Any
+
 from msgspec.structs import replace
 
 from anchorlab.protocol import frames
 from anchorlab.protocol.channel import Channel
 from anchorlab.protocol.dialer import Dialer
 from anchorlab.protocol.events import Event
-from anchorlab.protocol.values import Script
 from anchorlab.surface.client import SurfaceClient
 from anchorlab.surface.follower import Follower
 from anchorlab.surface.store import Choice
@@ -51,21 +52,21 @@ class ResendAsNew(SurfaceClient):
 
     def _renumber(self, old: frames.Say) -> frames.Say:
         """The number is what the runtime knows a message by, so this is a new message."""
-        fields: dict[str, object] = {"text": old.text, "script": old.script}
+        fields: dict[str, object] = {"text": old.text, "script": old.script, "pictures": old.pictures}
         outgoing = self._number(frames.Say, Choice(*old.conversation, 0), fields)
         with self.store.workspace.transaction():
-            self.store.remove(old.number)
             self.store.add(outgoing)
+            self.store.remove(old.number)
         assert isinstance(outgoing.request, frames.Say)
         return replace(outgoing.request, request_id=old.request_id)
 
 
 class NoOutbox(SurfaceClient):
-    def say(self, text: str, script: Script | None = None) -> None:
+    def say(self, text: str, *more: Any, **named: Any) -> None:
         if self.dialer.failures:
             self.set_draft("")
         else:
-            super().say(text, script)
+            super().say(text, *more, **named)
 
     def on_dialled(self) -> None:
         for outgoing in self.outbox:
