@@ -8,6 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from anchorlab.agents.profile import AgentProfile, Rule
+from anchorlab.pictures import PictureFile, picture_from
 
 BUILT_IN = ("mira", "kai")
 _PLAIN_FALLBACK = ("Got it. Tell me more.", "I'm with you. What next?", "明白了，请接着说。", "我在听。接下来呢？")
@@ -17,11 +18,17 @@ def _read(name: str) -> bytes:
     return (files("anchorlab.resources") / "agents" / f"{name}.yaml").read_bytes()
 
 
+def _picture(kind: type, name: str) -> PictureFile:
+    return picture_from((files("anchorlab.resources") / "agents" / name).read_bytes(), name)
+
+
 @cache
 def common_rules(stock: bool = True) -> tuple[Rule, ...]:
     """The rules that follow an agent's own. Only a stock agent has the answers that show off the lab."""
     names = ("common", "demo" if stock else "plain")
-    return tuple(rule for name in names for rule in msgspec.yaml.decode(_read(name), type=tuple[Rule, ...]))
+    return tuple(
+        rule for name in names for rule in msgspec.yaml.decode(_read(name), type=tuple[Rule, ...], dec_hook=_picture)
+    )
 
 
 @cache

@@ -5,10 +5,13 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from anchorlab.agents.reply import Reply
+from anchorlab.protocol import content
+from anchorlab.protocol.content import FollowUp
 from anchorlab.protocol.values import Activity
 
 Colour = Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}$", description='a colour such as "#3DD6C3"')]
-Prose = Annotated[str, Meta(extra={"prose": True})]  # copy, which a stray `#` must never shorten
+Prose = content.Prose
 AgentId = Annotated[str, Meta(extra={"lower": True})]
 Fraction = Annotated[float, Meta(ge=-1, le=1)]
 
@@ -17,11 +20,12 @@ class Rule(Struct, frozen=True, omit_defaults=True):
     """A reply to any message that holds one of the phrases. `{slots}` in a phrase capture words."""
 
     when: tuple[Prose, ...]
-    reply: Prose
+    reply: Reply
     think: Prose = ""
     emotion: Activity | None = None
     remember: dict[str, Prose] = {}
     needs: Literal["facts", "fact"] | None = None  # any recalled fact, or the one that `{key}` names
+    follow_up: FollowUp | None = None
 
 
 class Voice(Struct, frozen=True, omit_defaults=True):

@@ -6,8 +6,10 @@ import time
 from anchorlab.agents.builtin import common_rules
 from anchorlab.agents.phrases import Slots, fill, find_phrase
 from anchorlab.agents.profile import AgentProfile, Rule
-from anchorlab.protocol import limits
+from anchorlab.agents.reply import scripted
+from anchorlab.protocol import limits, positions
 from anchorlab.protocol.agent import Prompt
+from anchorlab.protocol.content import FollowUp
 from anchorlab.protocol.values import HAN, Script
 
 _HAN = re.compile(f"[{HAN}]")
@@ -24,7 +26,7 @@ def compose(profile: AgentProfile, prompt: Prompt) -> Script:
             break
     else:
         fitting = [reply for reply in profile.fallback if bool(_HAN.search(reply)) == chinese] or profile.fallback
-        rule, matches = Rule((), fitting[prompt.turn.position // 2 % len(fitting)]), [{}]
+        rule, matches = Rule((), fitting[positions.exchange(prompt.turn.position) % len(fitting)]), [{}]
     known = _known(profile, prompt, chinese, matches[0].get("key", ""))
     # Only the first phrase that matched teaches, but it does so each time that it occurs.
     taught = next((found for phrase in rule.when if (found := _matches(phrase, text))), [])
@@ -34,9 +36,12 @@ def compose(profile: AgentProfile, prompt: Prompt) -> Script:
         for key, value in rule.remember.items()
         if (name := fill(key, known | slots).strip()[: limits.NAME_CHARACTERS])
     }
-    shown = {name: _escape(value) for name, value in (known | matches[0]).items()}
+    slots = known | matches[0]
+    shown = {name: _escape(value) for name, value in slots.items()}
     shown["facts"] = "\n".join(f"- {_escape(key)}: **{_escape(value)}**" for key, value in prompt.facts.items())
-    return Script(fill(rule.reply, shown), fill(rule.think, known | matches[0]), rule.emotion, remember)
+    reply = scripted(rule.reply, lambda markdown: fill(markdown, shown), lambda plain: fill(plain, slots))
+    follow_up = rule.follow_up and FollowUp(rule.follow_up.after, fill(rule.follow_up.text, shown))
+    return Script(reply, fill(rule.think, slots), rule.emotion, remember, follow_up=follow_up)
 
 
 def _matches(phrase: str, text: str) -> list[Slots]:
@@ -65,7 +70,7 @@ def _known(profile: AgentProfile, prompt: Prompt, chinese: bool, key: str) -> di
         "surface": place(prompt.message.origin),
         "began_on": place(anchor.metadata.began_on),
         "began_at": time.strftime("%H:%M", time.gmtime(anchor.created_at // 1000)),
-        "note": str(prompt.turn.position // 2 + 1),
+        "note": str(positions.exchange(prompt.turn.position) + 1),
         "value": prompt.facts.get(key, ""),
     }
 

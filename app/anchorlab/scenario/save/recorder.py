@@ -9,6 +9,7 @@ from anchorlab.scenario.save.carry_over import carry_over
 from anchorlab.scenario.save.plain_waits import with_plain_waits
 from anchorlab.scenario.timetravel.run_snapshot import Exact, Progress, RunSnapshot, exact_steps
 from anchorlab.scenario.timetravel.state import state_of
+from anchorlab.scenario.yaml_io.carried import carried_pictures
 from anchorlab.scenario.yaml_io.reader import parse_scenario
 from anchorlab.scenario.yaml_io.writer import scenario_text
 from anchorlab.sim.world import World
@@ -62,10 +63,11 @@ def as_written(header: Scenario, steps: list[AnyStep]) -> Scenario:
     if sum(len(text) for thread in header.history for text in thread.messages) > FILE_BYTES:
         raise TooLarge  # without the seconds that writing it would take
     try:
-        text = scenario_text(replace(header, steps=place(without_idle_faults(steps))))
+        scenario = replace(header, steps=place(without_idle_faults(steps)))
+        text = scenario_text(scenario)
         if len(text.encode()) > FILE_BYTES:
             raise TooLarge
-        return parse_scenario(text)
+        return parse_scenario(text, carried=carried_pictures(scenario))
     except (ScenarioError, UnicodeError) as error:
         raise CannotRecord(getattr(error, "cause", error)) from error
 

@@ -5,7 +5,9 @@ from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 from functools import cache
 
+from anchorlab.agents.reply import CardItem
 from anchorlab.protocol import limits
+from anchorlab.protocol.content import Content, Tool
 from anchorlab.scenario.absent_surfaces import absent_surfaces
 from anchorlab.scenario.format import OF_A_CONVERSATION, OF_A_SURFACE, Expect, Placed, Screenshot, Wait, expand
 from anchorlab.sim.actions import Step
@@ -32,6 +34,17 @@ def mistake_in(step: Step) -> str:
         return (
             f'`{step.name[:80]}` cannot name a screenshot: use up to 100 characters, with no path and none of :*?"<>|'
         )
+    return ""
+
+
+def mistake_in_part(item: Content) -> str:
+    if isinstance(item, Tool):
+        if not item.name.strip() or len(item.name) > limits.NAME_CHARACTERS:
+            return f"a tool's name has 1 to {limits.NAME_CHARACTERS} characters"
+        if item.result and item.fails is not None:
+            return "a tool has a `result` or `fails`, not both"
+    elif item == CardItem():
+        return "a card needs a `title`, `lines` or a `picture`"
     return ""
 
 

@@ -2,7 +2,7 @@
 
 import gc
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
@@ -13,16 +13,27 @@ from msgspec.structs import replace
 
 from anchorlab.agents.builtin import profiles_with
 from anchorlab.agents.profile import AgentProfile, Brand
+from anchorlab.agents.reply import ITEM_TYPES
+from anchorlab.pictures import PictureFile
+from anchorlab.protocol.content import Prose
 from anchorlab.scenario import format
 from anchorlab.scenario.format import STEP_TYPES, Placed, Repeat, Scenario, ScenarioError, Screenshot, Wait
 from anchorlab.scenario.yaml_io.errors import Mistakes, PastLimit
-from anchorlab.scenario.yaml_io.mistakes import mistake_in, mistakes_in_history, repeated_screenshots, unlaunched
+from anchorlab.scenario.yaml_io.mistakes import (
+    mistake_in,
+    mistake_in_part,
+    mistakes_in_history,
+    repeated_screenshots,
+    unlaunched,
+)
 from anchorlab.scenario.yaml_io.nodes import TOO_DEEP, Node, Source
 from anchorlab.scenario.yaml_io.scalars import Scalars, normal_name
+from anchorlab.sim.actions import Say
 
 T = TypeVar("T")
 
 _BAD: Any = object()  # stands for a value whose mistakes have been noted
+_PROSE = inspect.type_info(Prose)
 _LONG_LIST = 10_000
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _EXPANDED_CHARACTERS = 2 * format.FILE_BYTES
@@ -36,9 +47,11 @@ def read_scenario(path: Path, *, as_test: bool = False) -> Scenario:
     return reader.read(lambda root: reader.scenario(root, as_test))
 
 
-def parse_scenario(text: str, name: str = "scenario", folder: Path | None = Path()) -> Scenario:
-    """With no `folder`, the text may name no file."""
-    reader = _Reader(Source(text, name, _names()), folder)
+def parse_scenario(
+    text: str, name: str = "scenario", folder: Path | None = Path(), carried: Mapping[str, bytes] | None = None
+) -> Scenario:
+    """With no `folder`, the text may name no file. `carried` holds pictures, by name, that are in no folder."""
+    reader = _Reader(Source(text, name, _names()), folder, carried)
     return reader.read(reader.scenario)
 
 
@@ -83,8 +96,8 @@ def _good(steps: Iterable[Placed]) -> tuple[Placed, ...]:
 
 
 class _Reader:
-    def __init__(self, source: Source, folder: Path | None) -> None:
-        self.source, self._scalars = source, Scalars(source, folder)
+    def __init__(self, source: Source, folder: Path | None, carried: Mapping[str, bytes] | None = None) -> None:
+        self.source, self._scalars = source, Scalars(source, folder, carried or {})
         # By node, so that an alias costs nothing however often it is used.
         self._values: dict[tuple[int, int], Any] = {}
         self._steps: dict[int, Placed] = {}
@@ -172,7 +185,8 @@ class _Reader:
             values[first.name] = self._value(node, first.type)
             misspelt = values[first.name] is _BAD
         for name, field in fields.items():
-            if field.required and field.name not in values and not misspelt:  # else that is the same mistake
+            required = field.required or (kind is Say and name == "text" and "attach" not in values)
+            if required and field.name not in values and not misspelt:  # else that is the same mistake
                 self._note(node.line, f"{what} needs `{name}`")
                 values[field.name] = _BAD
         return values
@@ -269,6 +283,8 @@ class _Reader:
                 return self.struct(node, kind, f"`{kind.__name__.lower()}`")
             case inspect.LiteralType():
                 return self._scalars.choice(node, info.values)
+            case inspect.CustomType(cls=kind) if kind is PictureFile:
+                return self._scalars.picture(node)
             case inspect.CustomType():
                 return self._scalars.path(node)
             case inspect.BoolType():
@@ -286,6 +302,8 @@ class _Reader:
         extra = info.extra or {}
         if "prose" in extra and node.items is None:
             self.source.check_not_cut(node)
+        if "reply" in extra:
+            return self._reply(node)
         if "duration" in extra:
             return self._scalars.duration(node)
         if "choices" in extra:
@@ -294,6 +312,31 @@ class _Reader:
             return self._scalars.node_name(node, extra["names"])
         value = self._convert(node, info.type)
         return value.lower() if "lower" in extra else value
+
+    def _reply(self, node: Node) -> Any:
+        """A text, a list of texts and parts, or one part."""
+        if node.items is None or (node.is_mapping and not self._is_part(node)):
+            return self._convert(node, _PROSE)
+        items = [self._attempt(self._reply_item, item) for item in ([node] if node.is_mapping else node.items)]
+        return _BAD if any(item is _BAD for item in items) else tuple(items)
+
+    def _is_part(self, node: Node) -> bool:
+        return node.is_mapping and any(normal_name(key.text) in ITEM_TYPES for key in (node.items or [])[::2])
+
+    def _reply_item(self, node: Node) -> Any:
+        if not node.is_mapping:
+            return self._value(node, _PROSE)
+        pairs = list(self._pairs_of(node, normal_name).items())
+        if len(pairs) != 1:
+            self.source.fail(node.line, "a part is one kind with its fields, such as `card: {title: Inn}`")
+        kind, (key, value) = pairs[0]
+        if kind not in ITEM_TYPES:
+            self._scalars.unknown(key, "a text with “:” in it needs quotes, and there is no kind of part", ITEM_TYPES)
+        self._count(key, len(value.items or ()))
+        item = self.struct(value, ITEM_TYPES[kind], f"`{kind}`")
+        if item is not _BAD and (cause := mistake_in_part(item)):
+            self.source.fail(node.line, cause)
+        return item
 
     def _step(self, node: Node) -> Placed:
         if id(node) not in self._steps:

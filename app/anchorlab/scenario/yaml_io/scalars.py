@@ -3,14 +3,16 @@
 import os
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from difflib import get_close_matches
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NoReturn
 
 import msgspec
 from msgspec import inspect
 
+from anchorlab.pictures import BadPicture, PictureFile, load_picture, picture_from
 from anchorlab.protocol import limits
 from anchorlab.protocol.events import PREFIX
 from anchorlab.protocol.frames import ToRuntime
@@ -32,9 +34,18 @@ def normal_name(name: str) -> str:
     return _folded(name).replace("-", "_")
 
 
+@lru_cache(maxsize=32)
+def _picture_at(path: Path, modified_ns: int, size: int) -> PictureFile:
+    """Remembered until the file changes, since an editor reads its story again at each save."""
+    file = load_picture(path)
+    file.path = path
+    return file
+
+
 class Scalars:
-    def __init__(self, source: Source, folder: Path | None) -> None:
-        self.source, self._folder = source, folder
+    def __init__(self, source: Source, folder: Path | None, carried: Mapping[str, bytes]) -> None:
+        self.source, self._folder, self._carried = source, folder, carried
+        self._pictures: dict[str, PictureFile] = {}  # by name, so that each is read once
 
     def text(self, node: Node) -> str:
         if node.items is not None:
@@ -89,6 +100,20 @@ class Scalars:
         if not os.path.isfile(path):  # noqa: PTH113 - unlike Path's, it never raises for a name that cannot exist
             self.source.fail(node.line, f"there is no file `{node.text[:200]}` in {self._folder}")
         return path.resolve()
+
+    def picture(self, node: Node) -> PictureFile:
+        name = self.text(node)
+        try:
+            if name not in self._pictures and name in self._carried:
+                self._pictures[name] = picture_from(self._carried[name], name)
+            elif name not in self._pictures:
+                path = self.path(node)
+                self._pictures[name] = _picture_at(path, path.stat().st_mtime_ns, path.stat().st_size)
+        except BadPicture as bad:
+            self.source.fail(node.line, f"`{name[:200]}` cannot be used. {bad.refusal.message}")
+        except OSError as error:
+            self.source.fail(node.line, f"`{name[:200]}` cannot be read: {error.strerror}")
+        return self._pictures[name]
 
     def frame(self, node: Node) -> Any:
         try:

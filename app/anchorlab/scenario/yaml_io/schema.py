@@ -5,6 +5,7 @@ from typing import Any
 from msgspec import inspect
 
 from anchorlab.agents.profile import AgentProfile, Brand
+from anchorlab.agents.reply import ITEM_TYPES
 from anchorlab.scenario.format import STEP_TYPES, Placed, Scenario, Wait
 from anchorlab.scenario.yaml_io.reader import fields_of
 from anchorlab.scenario.yaml_io.scalars import DURATION_PATTERN, SURFACE_PATTERN
@@ -72,6 +73,12 @@ def _schema(info: inspect.Type) -> Schema:
 
 def _annotated(info: inspect.Metadata) -> Schema:
     extra = info.extra or {}
+    if "reply" in extra:
+        kinds = {
+            name: {"anyOf": [_struct(kind), _TEXT], "description": kind.__doc__} for name, kind in ITEM_TYPES.items()
+        }
+        item = {"anyOf": [_TEXT, _object(kinds, []) | {"minProperties": 1, "maxProperties": 1}]}
+        return {"anyOf": [item, {"type": "array", "items": item}]}
     if "duration" in extra:
         return {"type": "string", "pattern": f"^{DURATION_PATTERN}$", "examples": ["500ms", "2s", "3m", "4h"]}
     if "choices" in extra:

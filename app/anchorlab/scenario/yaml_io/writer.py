@@ -8,11 +8,16 @@ import msgspec
 import yaml
 from msgspec import Struct, inspect
 
+from anchorlab.agents.reply import PictureItem
 from anchorlab.fileio import write_atomically
+from anchorlab.pictures import PictureFile
+from anchorlab.protocol.content import Content
 from anchorlab.protocol.events import Frame
 from anchorlab.scenario.format import AnyStep, Placed, Repeat, Scenario, Wait
+from anchorlab.scenario.yaml_io.carried import carried_pictures, saved_name
 from anchorlab.scenario.yaml_io.reader import fields_of
 from anchorlab.scenario.yaml_io.scalars import UNITS_MS
+from anchorlab.sim.actions import Say
 
 _TEXT, _LIST, _MAPPING = (f"tag:yaml.org,2002:{kind}" for kind in ("str", "seq", "map"))
 _LINE_BREAKS = "\n\r\x85\u2028\u2029"
@@ -30,6 +35,10 @@ def step_text(step: AnyStep) -> str:
 
 
 def write_scenario(scenario: Scenario, path: Path) -> None:
+    """Pictures that are in no file yet are saved in a folder beside it."""
+    for name, data in carried_pictures(scenario).items():
+        (path.parent / name).parent.mkdir(exist_ok=True)
+        write_atomically(path.parent / name, data, make_folder=False)
     write_atomically(path, scenario_text(scenario, path.parent).encode(), make_folder=False)
 
 
@@ -75,7 +84,7 @@ class _Writer:
         for name, field in fields_of(type(struct)).items():
             value = getattr(struct, field.name)
             default = field.default if field.default_factory is msgspec.NODEFAULT else field.default_factory()
-            if value != default:
+            if value != default or (isinstance(struct, Say) and name == "text" and not struct.attach):
                 pairs.append((_text(name), self._node(duration_text(value) if _is_duration(field.type) else value)))
         return pairs
 
@@ -85,12 +94,19 @@ class _Writer:
                 return self.step(value.step)
             case Frame():
                 return _text(msgspec.json.encode(value).decode())
+            case PictureFile():
+                return self._node(value.path) if value.path else _text(saved_name(value))
+            case Content():
+                pairs = self.fields(value)
+                lone = isinstance(value, PictureItem) and not value.alt
+                fields = pairs[0][1] if lone else yaml.MappingNode(_MAPPING, pairs, flow_style=True)
+                return yaml.MappingNode(_MAPPING, [(_text(str(value.__struct_config__.tag)), fields)], flow_style=False)
             case Struct():
                 pairs = self.fields(value)
                 simple = all(isinstance(node, yaml.ScalarNode) for _, node in pairs)
                 return yaml.MappingNode(_MAPPING, pairs, flow_style=simple)
             case tuple():
-                simple = all(isinstance(item, str) for item in value)
+                simple = all(isinstance(item, str | PictureFile) for item in value)
                 return yaml.SequenceNode(_LIST, [self._node(item) for item in value], flow_style=simple)
             case dict():
                 return yaml.MappingNode(
