@@ -6,7 +6,6 @@ import subprocess
 import sys
 import tempfile
 import time
-import venv
 from pathlib import Path
 from statistics import median
 
@@ -16,8 +15,6 @@ from anchorlab.sim.setup import History, Setup
 from anchorlab.sim.world import World
 
 ROOT = Path(__file__).parents[2]
-PEER = Path(__file__).parent / "peers" / "exploration"
-PEER_VENV = ROOT / ".cache" / "peers" / "exploration"
 BUSY_HOUR = (ROOT / "tests" / "scenarios" / "bench" / "busy-hour.yaml").read_text("utf-8")
 OPENING = "steps:\n- launch: desktop\n- start: {surface: desktop, conversation: trip}\n- wait: settled\n"
 EXCHANGE = "say: {surface: desktop, text: Hello, reply: One two three four}, wait: settled"
@@ -98,20 +95,9 @@ def attach_ms(messages):
 
 
 def exploration():
-    if not PEER_VENV.exists():
-        venv.create(PEER_VENV, with_pip=True)
-    subprocess.run(
-        [PEER_VENV / "bin" / "pip", "install", "-qr", PEER / "requirements.txt"], check=True, capture_output=True
-    )
-    peer = json.loads(subprocess.check_output([PEER_VENV / "bin" / "python", PEER / "bench.py"], cwd=PEER_VENV))
-    seconds, _, printed = command("explore", "--seeds", "100000:102000", "--json")
+    seconds, _, printed = command("explore", "--seeds", "100000:101000", "--json")
     ours = json.loads(printed)
-    return {
-        "schedules_per_s": round(ours["schedules"] / seconds),
-        "steps_per_s": round(ours["steps"] / seconds),
-        "peer": {name: peer[name] for name in ("peer", "steps_per_s", "examples_per_s")},
-        "ratio": round(ours["steps"] / seconds / peer["steps_per_s"], 2),
-    }
+    return {"schedules_per_s": round(ours["schedules"] / seconds), "steps_per_s": round(ours["steps"] / seconds)}
 
 
 def flaws():

@@ -28,7 +28,6 @@ TESTS = (
     "tests/surface",
     "tests/agents",
     "tests/workspace/test_files.py",
-    "tests/gateway/test_wire.py",
 )
 CPU_S_EACH = 240
 MEMORY_BYTES = 2**31

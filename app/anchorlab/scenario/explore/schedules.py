@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -49,8 +49,10 @@ _PATIENCE_MS = 3_000
 
 
 class Schedule:
-    def __init__(self, seed: int, flaws: tuple[str, ...] = (), workspace: Workspace | None = None) -> None:
-        random = self._random = Random(seed)
+    def __init__(
+        self, seed: int, flaws: tuple[str, ...] = (), workspace: Workspace | None = None, random: Random | None = None
+    ) -> None:
+        random = self._random = random or Random(seed)
         self._surfaces = random.sample(_SURFACES, random.randint(1, 4))
         self._conversations = list(_CONVERSATIONS[: random.randint(1, 3)])
         self._keys = _KEYS[: random.randint(1, 3)]
@@ -58,8 +60,6 @@ class Schedule:
         history = (History("trip", random.choice((26, 60))),) if random.random() < 0.15 else ()
         self._opened = {(thread.agent, thread.conversation) for thread in history}
         self._header = Scenario((), seed=seed, busy=random.choice(policies), flaws=flaws, history=history)
-        # Each seed leaves some moves out and leans on others: mixes that are all alike find less.
-        self._weights = [weight * random.choice((0, 1, 1, 3)) + always for _, weight, always in _MOVES]
         self._steps: list[AnyStep] = []
         self.world = World(self._header.setup, workspace)
 
@@ -75,10 +75,15 @@ class Schedule:
     def run(self) -> None:
         """Stops early at a violation."""
         random, violations = self._random, self.world.monitor.violations
-        for _ in range(random.randint(1, len(self._surfaces))):
-            self.launch()
+        # Each seed leaves some moves out and leans on others: mixes that are all alike find less.
+        weights = [move.weight * random.choice((0, 1, 1, 3)) + move.always for move in MOVES]
+        self.begin()
         while len(self._steps) < STEPS and not violations:
-            random.choices(_MOVES, self._weights)[0][0](self)
+            random.choices(MOVES, weights)[0].play(self)
+
+    def begin(self) -> None:
+        for _ in range(self._random.randint(1, len(self._surfaces))):
+            self.launch()
 
     # The moves
 
@@ -254,24 +259,29 @@ class Schedule:
             self._steps[-1] = wait
 
 
-# Each move, the weight that a seed scales, and the weight that it always has.
-_MOVES: tuple[tuple[Callable[[Schedule], None], float, float], ...] = (
-    (Schedule.say, 4, 8),
-    (Schedule.wait, 4, 8),
-    (Schedule.heal, 3, 3),
-    (Schedule.launch, 1, 2),
-    (Schedule.choose, 2, 0.5),
-    (Schedule.stop, 2.5, 0),
-    (Schedule.potter, 2, 0),
-    (Schedule.leave, 0.7, 0),
-    (Schedule.forget, 1, 0),
-    (Schedule.resolve, 3, 2),
-    (Schedule.race_a_write, 1, 0),
-    (Schedule.change_realm, 2, 0),
-    (Schedule.crash_surface, 1.5, 0),
-    (Schedule.crash_server, 1.5, 0),
-    (Schedule.freeze, 0.8, 0),
-    (Schedule.block, 2.5, 0),
-    (Schedule.delay, 0.8, 0),
-    (Schedule.mangle, 3.5, 0),
+class Move(NamedTuple):
+    play: Callable[[Schedule], None]
+    weight: float  # which each seed scales
+    always: float  # the weight that it has in every seed
+
+
+MOVES = (
+    Move(Schedule.say, 4, 8),
+    Move(Schedule.wait, 4, 8),
+    Move(Schedule.heal, 3, 3),
+    Move(Schedule.launch, 1, 2),
+    Move(Schedule.choose, 2, 0.5),
+    Move(Schedule.stop, 2.5, 0),
+    Move(Schedule.potter, 2, 0),
+    Move(Schedule.leave, 0.7, 0),
+    Move(Schedule.forget, 1, 0),
+    Move(Schedule.resolve, 3, 2),
+    Move(Schedule.race_a_write, 1, 0),
+    Move(Schedule.change_realm, 2, 0),
+    Move(Schedule.crash_surface, 1.5, 0),
+    Move(Schedule.crash_server, 1.5, 0),
+    Move(Schedule.freeze, 0.8, 0),
+    Move(Schedule.block, 2.5, 0),
+    Move(Schedule.delay, 0.8, 0),
+    Move(Schedule.mangle, 3.5, 0),
 )
