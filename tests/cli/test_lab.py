@@ -10,6 +10,7 @@ import pytest
 
 from anchorlab.cli.main import COMMANDS
 from anchorlab.preferences import Preferences
+from anchorlab.scenario.recent_runs.history import RunHistory
 from anchorlab.ui.application.error_reporter import log_path
 
 # The real command, with one thing done inside it once the web panel, the last window, is ready.
@@ -18,6 +19,7 @@ import sys
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 from anchorlab.cli.main import main
+from anchorlab.scenario.recent_runs.history import RunHistory
 from anchorlab.ui.application.lab import Lab
 
 def when(lab, condition, act):
@@ -70,6 +72,25 @@ QCoreApplication.postEvent(QCoreApplication.instance(), QEvent(QEvent.Type.Quit)
         finally:
             lab.kill()
     assert (lab.returncode, shown.split()) == (0, ["running"] * 3), errors
+
+
+def test_a_scratch_run_outlasts_a_kill():
+    script = """
+from anchorlab.scenario.recent_runs.store import RunStore
+from anchorlab.sim.actions import Say
+lab.begin_clean()
+lab.apply([Say("desktop", "Before the kill")])
+watching = QTimer(lab)
+watching.timeout.connect(lambda store=RunStore(): store.listed() and print("written"))
+watching.start(50)
+"""
+    with start(script) as lab:
+        assert lab.stdout.readline() == "written\n"
+        lab.kill()
+    history = RunHistory(print)
+    run = history.reopen(history.listed()[0].summary.id)
+    run.session.advance(5000)
+    assert run.session.world.realm_store.messages.rows("mira", "first")[0].text == "Before the kill"
 
 
 @pytest.mark.parametrize("where", ["QTimer.singleShot(0, fail)", "lab.session.world.clock.call_at(0, fail, ())"])

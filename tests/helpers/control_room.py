@@ -28,6 +28,7 @@ class Person:
         """A new lab with all its features. With a `WallClock`, time passes only when the person waits."""
         self.lab = lab = Lab(Look())
         self.wall, lab.opens_with = wall, surfaces or lab.opens_with
+        self.has_left = False
         self.appearance, self.workspaces, self.features = Appearance(lab), Workspaces(lab), Features(lab)
 
     def arrive(self, path=None):
@@ -36,6 +37,11 @@ class Person:
         self.lab.show()
         self.lab.room.resize(SIZE)
         return self
+
+    async def leave(self):
+        if not self.has_left:
+            self.has_left = True
+            await self.lab.close()
 
     @property
     def world(self):
@@ -109,10 +115,18 @@ class Person:
         dialog.accept()
         self.look()
 
+    def composer(self, surface="desktop"):
+        return self.find("composer", self.lab.surface_windows.windows[surface])
+
+    def fill_composer(self, text):
+        type_text(self.composer(), text)
+
+    def type_on(self, text, surface="desktop"):
+        QTest.keyClicks(self.composer(surface), text)
+
     def say(self, text, surface="desktop"):
-        field = self.find("composer", self.lab.surface_windows.windows[surface])
-        QTest.keyClicks(field, text)
-        QTest.keyClick(field, Qt.Key_Return)
+        self.type_on(text, surface)
+        QTest.keyClick(self.composer(surface), Qt.Key_Return)
 
     def sees(self, surface):
         self.look()

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from anchorlab.cli.exits import refuse
+from anchorlab.protocol.values import Key
 from anchorlab.sim import conversations
 from anchorlab.sim.actions import DEFAULT_AGENT, CannotApply
 from anchorlab.workspace.database import StorageError
@@ -34,9 +35,20 @@ def command(
                     print(anchor.agent_id, anchor.conversation_id, anchor.status, anchor.metadata.title, sep="\t")
             elif delete:
                 conversations.delete_conversation(opened, (agent, name))
+                _erase_from_recent_runs((agent, name), opened.path)
             elif rename is not None:
                 conversations.rename_conversation(opened, (agent, name), rename)
             else:
                 print(conversations.export_conversation(opened, (agent, name)), end="")
     except (WorkspaceError, StorageError, CannotApply) as error:
         refuse(error)
+
+
+def _erase_from_recent_runs(conversation: Key, workspace: Path | None) -> None:
+    from anchorlab.scenario.recent_runs.store import HistoryError, RunStore
+
+    store = RunStore()
+    try:
+        store.erase(conversation, workspace=workspace)
+    except HistoryError as error:
+        refuse(f"It is deleted from the workspace, but not from the recent runs in {store.path}: {error}")

@@ -8,6 +8,7 @@ from pathlib import Path
 from anchorlab.agents.model_settings import ModelSettings
 from anchorlab.gateway.model_bridge import ModelBridge
 from anchorlab.gateway.server import Gateway
+from anchorlab.scenario.recent_runs.history import erase_deletions
 from anchorlab.sim.session import Session
 from anchorlab.sim.setup import Setup, wall_time_ms
 from anchorlab.sim.world import World
@@ -29,7 +30,8 @@ async def serve(
     async with AsyncExitStack() as undo:
         workspace = open_workspace(path)
         undo.callback(workspace.close)
-        session = Session(World(Setup(start_ms=wall_time_ms()), workspace))
+        session = Session(World(Setup(start_ms=wall_time_ms()), workspace), keeps_real_time=True)
+        erase_deletions(session.world)
         session.paused = False
         _log_violations(session)
         model_bridge = ModelBridge(session)

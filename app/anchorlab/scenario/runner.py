@@ -133,7 +133,7 @@ class Runner:
         return True
 
     def _wait(self, wait: Wait, budget_ms: int | None) -> bool:
-        waiting = self.waiting = self.waiting or Waiting(self.world, wait)
+        waiting = self.waiting = self.waiting or Waiting(self.world, wait, self.session.halt_when)
         if not waiting.run(budget_ms):
             return False
         self.waiting = None

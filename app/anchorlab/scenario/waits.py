@@ -1,5 +1,7 @@
 """A `wait` under way. It can be run in slices, and ends at the same callback however it is sliced."""
 
+from collections.abc import Callable
+
 from anchorlab.protocol.events import EVENT_TYPES, Event
 from anchorlab.protocol.observer import Observer
 from anchorlab.scenario.format import Wait
@@ -21,8 +23,9 @@ class _Counter(Observer):
 
 
 class Waiting:
-    def __init__(self, world: World, wait: Wait) -> None:
-        self._world, self._clock, self._wait = world, world.clock, wait
+    def __init__(self, world: World, wait: Wait, halt_when: Callable[[], object] | None = None) -> None:
+        """`halt_when` is asked after each clock callback. If it is true, that slice ends there."""
+        self._world, self._clock, self._wait, self._halt_when = world, world.clock, wait, halt_when
         self.end_ms = self._clock.now_ms + (PATIENCE_MS if wait.for_ms is None else wait.for_ms)  # at the latest
         self._counter = _Counter(wait) if wait.event else None
         self._last_tick = self._clock.ticks + (wait.ticks or 0)
@@ -32,9 +35,10 @@ class Waiting:
         clock, wait = self._clock, self._wait
         until_ms = self.end_ms if budget_ms is None else min(self.end_ms, clock.now_ms + budget_ms)
         if wait.for_ms is not None:
-            clock.run(until_ms)
+            if clock.run(until_ms, self._halt_when):
+                return False
         elif self._is_over() or self._run_until_over(until_ms):
-            return True
+            return self._is_over()
         return clock.now_ms >= self.end_ms
 
     def outstanding(self) -> str:
@@ -52,10 +56,12 @@ class Waiting:
         return self._counter.left <= 0 if self._counter else not self.outstanding()
 
     def _run_until_over(self, until_ms: int) -> bool:
+        halt_when = self._halt_when
+        stop = self._is_over if halt_when is None else lambda: halt_when() or self._is_over()
         if self._counter is None:
-            return self._clock.run(until_ms, self._is_over)
+            return self._clock.run(until_ms, stop)
         self._world.hooks.add(self._counter)
         try:
-            return self._clock.run(until_ms, self._is_over)
+            return self._clock.run(until_ms, stop)
         finally:
             self._world.hooks.remove(self._counter)

@@ -1,15 +1,17 @@
 """A world as windows meet it: actions in, changes out. Only the session moves and pauses a live clock."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Literal, Protocol
 
-from anchorlab.sim.actions import Action
+from anchorlab.sim.actions import Action, LoadPicture, UseModel
+from anchorlab.sim.real_time import RealTime
 from anchorlab.sim.world import World
 
 _LONGEST_CATCH_UP_S = 5.0  # after a longer stall, the world goes on from where it was
 _LONGEST_SLEEP_S = 4.0
+_AUTOMATIC = (UseModel, LoadPicture)
 _SCRIPT_FRAME_S = 0.016
 _LONGEST_SCRIPT_FRAME_S = 0.1
 
@@ -49,8 +51,10 @@ class Session:
 
     is_rewound = False  # True for a view of an earlier instant, which takes no actions
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, *, keeps_real_time: bool = False) -> None:
         self.world = world
+        self.has_been_used = False  # whether anybody has acted on it
+        self._real_time = RealTime() if keeps_real_time else None
         self.halt_when: Callable[[], object] | None = None  # asked after each clock callback; true pauses the run
         self.wake_pacer: Callable[[], object] | None = None  # asks the pacer to call `tick` now
         self.script: Script | None = None
@@ -115,12 +119,24 @@ class Session:
             self._intercepted.append(action)
             return
         self._run_to_wall_time()
+        while self._is_behind_real_time:
+            self._run_to_wall_time()
         try:
             self.world.apply(action)
+            self.has_been_used |= not isinstance(action, _AUTOMATIC)
             if self.script is not None:
                 self.script.notice_action()
         finally:
             self.changed()
+
+    def set_up(self, actions: Iterable[Action]) -> None:
+        """Apply actions that no person asked for, such as opening the usual surfaces."""
+        was_used = self.has_been_used
+        try:
+            for action in actions:
+                self.act(action)
+        finally:
+            self.has_been_used = was_used
 
     @contextmanager
     def intercept(self) -> Iterator[list[Action]]:
@@ -159,7 +175,7 @@ class Session:
             case "playing":
                 return _SCRIPT_FRAME_S
             case "free":
-                return self._until_next_event_s()
+                return 0.0 if self._is_behind_real_time else self._until_next_event_s()
         return None
 
     async def pace(self) -> None:
@@ -184,10 +200,16 @@ class Session:
         state = self.script.state if self.script is not None else "free"
         return "holding" if self._paused and state != "seeking" else state
 
+    @property
+    def _is_behind_real_time(self) -> bool:
+        return self._real_time is not None and self._real_time.is_catching_up and self._state == "free"
+
     def _follow_state(self) -> None:
         """Time that passed in one state is never spent in the next."""
         if self._state != self._spending:
             self._spending, self._wall_s = self._state, wall_s()
+            if self._real_time is not None:
+                self._real_time.accept_lag()
 
     def _take_wall_time(self, longest_s: float) -> int:
         """The virtual milliseconds that are owed. They count as spent from now on."""
@@ -211,8 +233,10 @@ class Session:
         if self._state != "free":
             return False
         clock = self.world.clock
-        ticks = clock.ticks
-        if clock.run(clock.now_ms + self._take_wall_time(_LONGEST_CATCH_UP_S), self.halt_when):
+        ticks, duration_ms = clock.ticks, self._take_wall_time(_LONGEST_CATCH_UP_S)
+        if self._real_time is not None:
+            duration_ms = max(duration_ms, self._real_time.take_lag_ms(self.world, self._speed))
+        if clock.run(clock.now_ms + duration_ms, self.halt_when):
             self.halt()
         return clock.ticks != ticks
 

@@ -43,6 +43,9 @@ class Host(Protocol):
     def begin(self, session: Session, *, title: str = "", is_meant_to_break: bool = False) -> None:
         """Make a new session in memory the run."""
 
+    def take_up(self, run: LiveRun) -> None:
+        """Make a run that has been going for a while the present one."""
+
     def toggle_pause(self) -> None: ...
 
     def set_look(self, look: Look) -> None: ...

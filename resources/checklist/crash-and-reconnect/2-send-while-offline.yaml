@@ -6,7 +6,9 @@ steps:
   - wait: settled
   - cut: web
   - wait: 500ms
-  - pause: Web says that it is reconnecting. Send a message from it, see that it waits, and go on.
+  - say: {surface: web, text: Book the ferry, reply: The ferry leaves at six.}
+  - expect: {surface: web, connection: reconnecting, outbox: [Book the ferry]}
+  - pause: Web says that it is reconnecting, and its message waits. Go on, and the link comes back.
   - heal: web
   - wait: settled
-  - expect: {surface: web, connection: live, outbox: []}
+  - expect: {surface: web, connection: live, outbox: [], messages: [Book the ferry, The ferry leaves at six.]}

@@ -9,6 +9,9 @@ steps:
   - wait: 1s
   - launch: runtime
   - wait: settled
-  - pause: The half-written reply is gone, and Desktop says why. Press Retry, and go on.
+  - expect: {surface: desktop, messages: [Plan Saturday], streaming: ""}
+  - pause: The half-written reply is gone. Desktop says why, and offers Retry. Leave it; going on presses it.
+  - retry: desktop
   - wait: settled
-  - expect: {surface: desktop, connection: live, streaming: ""}
+  - expect: {surface: desktop, messages: [Plan Saturday, Temples in the morning and the river at dusk.]}
+  - expect: {conversation: trip, turns: [interrupted, completed]}

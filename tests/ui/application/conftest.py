@@ -25,7 +25,7 @@ def open_lab(loop, monkeypatch):
 
     yield make
     for person in people:
-        loop.run(person.lab.close())
+        loop.run(person.leave())
 
 
 @pytest.fixture

@@ -43,6 +43,42 @@ def play_out(tester, number, ending="Its checks hold"):
     assert list(tester.world.monitor.by_conversation) == [("mira", f"trip-{number}")]
 
 
+def pass_case(tester):
+    tester.wait_for_state("Your turn")
+    tester.click("pass")
+
+
+def test_a_case_that_nobody_saw_cannot_be_passed(tester, tmp_path):
+    (folder := write_cases(tmp_path / "cases", 4)).joinpath("2.yaml").write_text(
+        "title: Case 2\nsteps:\n- pause: At once\n"
+    )
+    tester.open_cases(folder)
+    tester.wait_for_state("Your turn")
+    tester.double_click("pass")
+    tester.wait_for_state("Your turn")
+    assert tester.case == "2. Case 2"
+    tester.press_alt(Qt.Key_P)
+    tester.press_alt(Qt.Key_P)
+    assert [Checklist(folder).status(index) for index in range(4)] == ["pass", "pass", "open", "open"]
+
+
+def test_a_case_with_no_checks_does_not_say_that_they_hold(tester, tmp_path):
+    (folder := tmp_path / "cases").mkdir()
+    (folder / "look.yaml").write_text("steps:\n- launch: desktop\n")
+    tester.open_cases(folder)
+    tester.wait_for_state("with no checks")
+
+
+def test_the_examples_check_what_they_say_has_happened(tester):
+    tester.choose("menu", "example-checklist")
+    tester.wait_for(lambda: tester.find("checklist"))
+    tester.choose("case", "3")
+    tester.wait_for_state("Your turn")
+    tester.click("case-go-on")
+    tester.wait_for_state("Its checks hold")
+    assert tester.sees("desktop").messages == ("Plan Saturday", "Temples in the morning and the river at dusk.")
+
+
 def test_thirty_cases_by_keyboard_with_a_bug_filed(tester, tmp_path):
     tester.open_cases(folder := write_cases(tmp_path / "cases", 30, failing=[7]))
     tester.lab.session.speed = 20
@@ -70,7 +106,7 @@ def test_thirty_cases_by_keyboard_with_a_bug_filed(tester, tmp_path):
 def test_results_and_a_half_typed_note_survive_a_restart(open_tester, tmp_path):
     folder, first = write_cases(tmp_path / "cases", 3), open_tester()
     first.open_cases(folder)
-    first.click("pass")
+    pass_case(first)
     QTest.keyClicks(first.find("case-note"), "Half a tho")
     first.wait_for(lambda: Checklist(folder).result(1).note == "Half a tho")
     first.click("close-checklist")
@@ -84,7 +120,8 @@ def test_results_and_a_half_typed_note_survive_a_restart(open_tester, tmp_path):
 
 def test_starting_over_opens_every_case_again(tester, tmp_path):
     tester.open_cases(folder := write_cases(tmp_path / "cases", 2))
-    tester.click("pass", "pass")
+    pass_case(tester)
+    pass_case(tester)
     tester.find("checklist").start_over.trigger()
     assert (tester.case, tester.reads("tally-open"), len(list(folder.glob("*.json")))) == ("1. Case 1", "2", 1)
 
@@ -93,7 +130,7 @@ def test_a_bad_file_is_shown_passed_over_and_can_be_mended(tester, tmp_path):
     folder = write_cases(tmp_path / "cases", 3)
     (folder / "2.yaml").write_text("steps:\n- lunch: web\n")
     tester.open_cases(folder)
-    tester.click("pass")
+    pass_case(tester)
     assert tester.case == "3. Case 3"
     tester.click("previous-case")
     assert "2.yaml:2: there is no verb `lunch`" in tester.text_of("case-text")
@@ -129,7 +166,7 @@ def test_the_panel_follows_the_look_and_notices_another_run(tester, tmp_path):
 def test_a_verdict_that_cannot_be_stored_says_so_and_stays(tester, tmp_path):
     tester.open_cases(folder := write_cases(tmp_path / "cases", 2))
     partial_of(folder / RESULTS_NAME, os.getpid()).symlink_to("/dev/full")
-    tester.click("pass")
+    pass_case(tester)
     assert (tester.case, tester.find("pass").isChecked()) == ("1. Case 1", False)
     assert "No space left" in tester.text_of("case-text")
     tester.click("pass")

@@ -1,5 +1,10 @@
 """A run as a person works on it: recorded, paused by triggers and violations, rewound and branched."""
 
+from dataclasses import dataclass, field
+from pathlib import Path
+from uuid import uuid4
+
+from anchorlab.protocol.values import Key
 from anchorlab.scenario.format import Expect
 from anchorlab.scenario.timetravel.recording import Recording
 from anchorlab.scenario.timetravel.triggers import Trigger, Triggers
@@ -31,6 +36,21 @@ class Watcher:
         pass
 
 
+@dataclass
+class Origin:
+    """Where a run's conversations come from. Runs that share an origin hold copies of the same ones."""
+
+    workspace: Path | None  # that the run, or the one that it branched from, is saved in
+    family: str  # names a scratch run and its branches; empty for a saved run
+    deleted: set[Key] = field(default_factory=set)
+
+    def includes(self, other: "Origin") -> bool:
+        return other.family == self.family if self.family else other.workspace == self.workspace
+
+    def branch(self) -> "Origin":
+        return Origin(self.workspace, self.family or uuid4().hex, set(self.deleted))
+
+
 class _Past(Session):
     is_rewound = True
 
@@ -50,6 +70,7 @@ class LiveRun:
         self.event_log = event_log or EventLog(session.world)
         self.triggers = Triggers()
         self.title = ""
+        self.origin = Origin(session.world.workspace.path, "" if self.is_saved else uuid4().hex)
         self.stops_at_violations = True
         self.watcher = Watcher()
         self._violations_seen = len(self.violations)
@@ -74,7 +95,8 @@ class LiveRun:
     def add_check(self, expect: Expect) -> int:
         """Record a check at the present instant. Returns how many the run has."""
         self.recording.add_check(expect)
-        self.watcher.run_moved()
+        self.session.has_been_used = True
+        self.session.changed()
         return len(self.recording.checks)
 
     def arm(self, trigger: Trigger) -> None:
@@ -120,7 +142,9 @@ class LiveRun:
         recording = self.recording.branch(clock.now_ms, clock.ticks)
         session = Session(recording.world)
         session.speed = self.session.speed
-        return LiveRun(session, recording, self.event_log.continued_in(recording.world))
+        branch = LiveRun(session, recording, self.event_log.continued_in(recording.world))
+        branch.title, branch.origin = self.title, self.origin.branch()
+        return branch
 
     def must_halt(self) -> bool:
         """Asked between clock callbacks, so a trigger's action has an exact place in the recording."""

@@ -3,14 +3,17 @@
 import pickle
 from bisect import bisect_right
 from contextlib import suppress
-from copy import copy
+from copy import copy, deepcopy
 from itertools import islice
 from operator import attrgetter
 
 from msgspec import Struct
 
+from anchorlab.protocol.agent import Prompt
 from anchorlab.protocol.observer import Observer
+from anchorlab.protocol.values import Key
 from anchorlab.scenario.format import Expect
+from anchorlab.scenario.timetravel.subjects import Subjects
 from anchorlab.sim.actions import AnyAction, CannotApply, Timed
 from anchorlab.sim.world import World
 from anchorlab.workspace.database import Workspace
@@ -22,11 +25,13 @@ _CHECKPOINT_BYTES = 20_000_000
 _place = attrgetter("at_ms", "ticks")
 
 
-class Check(Struct, frozen=True):
+class RecordedStep(Struct, frozen=True):
+    """An action or a check, with its place in the run and the conversation whose words it may hold."""
+
     at_ms: int
     ticks: int
-    after: int  # how many actions came before it
-    expect: Expect
+    step: AnyAction | Expect
+    conversation: Key | None
 
 
 class _Checkpoint(Struct, frozen=True):
@@ -42,16 +47,25 @@ class Recording(Observer):
     def __init__(self, world: World, start_state: bytes | None = None) -> None:
         self.world, self.setup, self.start_state = world, world.setup, start_state
         self.actions: list[Timed] = []
-        self.checks: list[Check] = []
+        self.steps: list[RecordedStep] = []  # the actions and the checks
+        self._subjects = Subjects()
         self._checkpoints = [_Checkpoint(*self._now(world), 0, b"" if start_state else pickle.dumps(world))]
         self._sparseness = 1
         world.hooks.add(self)
 
     def acted(self, action: AnyAction) -> None:
         self.actions.append(Timed(*self._now(self.world), action))
+        self._add_step(action)
+
+    def prompted(self, prompt: Prompt) -> None:
+        self._subjects.note_prompt(prompt)
 
     def add_check(self, expect: Expect) -> None:
-        self.checks.append(Check(*self._now(self.world), len(self.actions), expect))
+        self._add_step(expect)
+
+    @property
+    def checks(self) -> list[Expect]:
+        return [recorded.step for recorded in self.steps if isinstance(recorded.step, Expect)]
 
     def keep_up(self) -> None:
         """Call between clock callbacks, so that a later seek has little to replay."""
@@ -67,10 +81,14 @@ class Recording(Observer):
         branch.world, after = self._rebuild(at_ms, ticks)
         now = self._now(branch.world)
         branch.actions = self.actions[:after]
-        branch.checks = [check for check in self.checks if _place(check) <= now]
+        branch.steps = self.steps[: bisect_right(self.steps, now, key=_place)]
+        branch._subjects = deepcopy(self._subjects)
         branch._checkpoints = [point for point in self._checkpoints if _place(point) <= now]
         branch.world.hooks.add(branch)
         return branch
+
+    def _add_step(self, step: AnyAction | Expect) -> None:
+        self.steps.append(RecordedStep(*self._now(self.world), step, self._subjects.of(step, self.world)))
 
     def _rebuild(self, at_ms: int, ticks: int | None) -> tuple[World, int]:
         present = self._now(self.world)

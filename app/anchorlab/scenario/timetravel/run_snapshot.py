@@ -48,14 +48,7 @@ class Exact(NamedTuple):
 
 def snapshot_of(recording: Recording) -> RunSnapshot:
     world = recording.world
-    placed = [
-        ((index, 1), RecordedInstant(timed.at_ms, timed.ticks, timed.action))
-        for index, timed in enumerate(recording.actions)
-    ]
-    placed += [
-        ((check.after, 0), RecordedInstant(check.at_ms, check.ticks, check.expect)) for check in recording.checks
-    ]
-    marks = [mark for _, mark in sorted(placed, key=lambda pair: pair[0])]
+    marks = [RecordedInstant(recorded.at_ms, recorded.ticks, recorded.step) for recorded in recording.steps]
     heads = RuntimeStore(Workspace.in_memory(recording.start_state)).heads
     scope = {key: head.next_position if (head := heads.get(*key)) else 0 for key in _touched(world, marks)}
     violations = world.monitor.violations

@@ -3,6 +3,7 @@
 from anchorlab.ui.application.lab import Lab
 from anchorlab.ui.application.run_commands import RunCommands
 from anchorlab.ui.checklist.controller import ChecklistController
+from anchorlab.ui.recent_runs.controller import RecentRuns
 from anchorlab.ui.recording.run_saver import RunSaver
 from anchorlab.ui.stories.controller import StoryController
 
@@ -12,6 +13,7 @@ class Features:
 
     def __init__(self, lab: Lab) -> None:
         self.run_commands = RunCommands(lab)
+        self.recent_runs = RecentRuns(lab)
         self.stories = StoryController(lab)
         self.run_saver = RunSaver(lab)
         self.checklist = ChecklistController(lab, self.stories, self.run_saver)

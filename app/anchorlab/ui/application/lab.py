@@ -104,9 +104,13 @@ class Lab(QObject, Watcher):
         world = World(Setup(agents=self.agents, start_ms=wall_time_ms()), workspace)
         self.session.halt()  # the world before must not write another row
         left, self.workspace = self.workspace, workspace
-        self._open(LiveRun(Session(world), Recording(world, start_state)))
+        self._open(LiveRun(Session(world, keeps_real_time=True), Recording(world, start_state)))
         if left is not None and left is not workspace:
             left.close()
+
+    def take_up(self, run: LiveRun) -> None:
+        self._adopt(run)
+        self.set_look(self.own_look)
 
     def restart(self) -> None:
         if self.workspace is not None and self.run.is_saved:
@@ -126,7 +130,10 @@ class Lab(QObject, Watcher):
             self._adopt(self._previous)
 
     def bring_in(self, surface: str) -> None:
-        self.apply(opening(self.session.world, surface, self.look))
+        try:
+            self.session.set_up(opening(self.session.world, surface, self.look))
+        except CannotApply as error:
+            self.tell(str(error), "fault")
 
     # What the control room asks for
 
@@ -243,10 +250,8 @@ class Lab(QObject, Watcher):
     def _open(self, run: LiveRun) -> None:
         """The surfaces are launched first, so that their windows stay open."""
         for surface in self.opens_with:
-            for action in opening(run.session.world, surface, self.own_look):
-                run.session.act(action)
-        self._adopt(run)
-        self.set_look(self.own_look)
+            run.session.set_up(opening(run.session.world, surface, self.own_look))
+        self.take_up(run)
         run.session.paused = False
 
     def _adopt(self, run: LiveRun) -> None:
@@ -255,7 +260,11 @@ class Lab(QObject, Watcher):
         if left is not run:
             left.session.paused = True
             # A saved run is never taken up again: another world may have written its workspace since.
-            self._previous = left if left.recording.actions and not left.is_saved else None
+            candidates = [
+                other for other in (left, self._previous) if other and other is not run and not other.is_saved
+            ]
+            used = [other for other in candidates if other.session.has_been_used]
+            self._previous = next((other for other in used or candidates if other.recording.actions), None)
         self.surface_windows.set_session(run.shown)
         self.room.set_run(run)
         self._pacer.set_session(run.session)

@@ -79,6 +79,7 @@ async def _welcome(lab: Lab, workspaces: Workspaces, workspace: Path | None) -> 
         await asyncio.sleep(_BETWEEN_WINDOWS_S)
         if is_open and lab.run is run and run.past is None:
             lab.bring_in(surface)
+    features.recent_runs.mention_last_run()
     if is_open and not lab.preferences.has_seen_stories:
         lab.preferences.change(has_seen_stories=True)
         features.stories.browse()

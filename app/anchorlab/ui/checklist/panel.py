@@ -121,7 +121,7 @@ class ChecklistPanel(QWidget):
         self.strip.draw([badge.tone for badge in badges], index, summary)
         self.passed.setChecked(checklist.status(index) == "pass")
         self.failed.setChecked(checklist.status(index) == "fail")
-        for button in (self.passed, self.failed, self.report):
+        for button in (self.failed, self.report):
             button.setEnabled(checklist.status(index) != "bad")
         self.previous.setEnabled(index > 0)
         self.next.setEnabled(index + 1 < len(badges))
@@ -133,6 +133,9 @@ class ChecklistPanel(QWidget):
         self.go_on.setVisible(prompt.offer == "go-on")
         self.skip.setVisible(prompt.offer == "skip")
         self.export.setVisible(prompt.offer == "export")
+
+    def allow_passing(self, is_allowed: bool) -> None:
+        self.passed.setEnabled(is_allowed)
 
     def _entry(self, menu: QMenu, name: str, label: str, icon_name: str) -> QAction:
         action = menu.addAction(icon(icon_name, self._look.tokens.colour("muted")), label)

@@ -20,7 +20,8 @@ from anchorlab.ui.widgets.file_dialogs import ask_where, documents_folder
 from anchorlab.viewmodel.checklist.verdicts import Phase, prompt_of
 
 _NOTE_DELAY_MS = 400
-_FOLLOWING = ("stopped", "playing", "paused", "checked", "broken")  # the other phases last until the person acts
+_SEEN = ("paused", "checked", "ended", "broken", "noting")
+_FOLLOWING = ("stopped", "playing", "paused", "checked", "ended", "broken")  # the others last until the person acts
 
 
 class ChecklistSession(QObject):
@@ -34,6 +35,7 @@ class ChecklistSession(QObject):
         self.index = checklist.next_open() or 0
         self.phase: Phase = "done"
         self._text = self.finding = ""
+        self._is_seen = False  # whether this case has played to a pause or to its end
         self._note_timer = QTimer(self, singleShot=True, interval=_NOTE_DELAY_MS)
         self._note_timer.timeout.connect(self.store_note)
         self.panel = self._new_panel(checklist.result(self.index).note)
@@ -56,7 +58,8 @@ class ChecklistSession(QObject):
         """In a new world, and from the file as it is now."""
         if not self.store_note():
             return
-        self.index, self.finding = index, ""
+        self.index, self.finding, self._is_seen = index, "", False
+        self.panel.allow_passing(False)
         case = self.checklist.reload(index)
         self.panel.note.setText(self.checklist.result(index).note)
         self.panel.draw_list(index)
@@ -109,6 +112,7 @@ class ChecklistSession(QObject):
         panel.start_over.triggered.connect(self._start_over)
         panel.open_another.triggered.connect(self.another_wanted)
         panel.leave.clicked.connect(lambda: self.ended.emit() if self.may_end() else None)
+        panel.allow_passing(self._is_seen)
         panel.draw_list(self.index)
         panel.draw_prompt(prompt_of(self.phase, self._text, self._host.look))
         self._host.dock(panel)
@@ -121,6 +125,8 @@ class ChecklistSession(QObject):
     def _say(self, phase: Phase, text: str = "") -> None:
         if (phase, text) != (self.phase, self._text):
             self.phase, self._text = phase, text
+            self._is_seen |= phase in _SEEN
+            self.panel.allow_passing(self._is_seen)
             self.panel.draw_prompt(prompt_of(phase, text, self._host.look))
 
     def _about(self) -> str:
@@ -147,8 +153,11 @@ class ChecklistSession(QObject):
             self._say("broken", self.checklist.shortened(player.outcome.message))
         elif player.prompt is not None:
             self._say("paused", player.prompt)
+        elif player.outcome is None:
+            self._say("playing", self._about())
         else:
-            self._say("playing" if player.outcome is None else "checked", self._about())
+            has_checks = any(isinstance(placed.step, Expect) for placed in expand(player.runner.scenario.steps))
+            self._say("checked" if has_checks else "ended", self._about())
 
     def _on_finish(self, outcome: Outcome) -> None:
         if player := self._player:

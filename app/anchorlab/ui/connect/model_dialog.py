@@ -35,6 +35,7 @@ class ModelDialog(Dialog):
         self.key_variable.textChanged.connect(self._show_key_state)
         self.key_state = Pill(look, name="key-state")
         self.timeout = number_box(1, LONGEST_TIMEOUT_S)
+        self.timeout.setFixedWidth(130)
         self.timeout.setValue(round(current.timeout_s if current else DEFAULT_TIMEOUT_S))
         presets = [
             self.button(f"preset-{name}", name, partial(self.url.setText, url)) for name, url in _PRESETS.items()

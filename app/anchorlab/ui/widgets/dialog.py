@@ -128,3 +128,13 @@ class Dialog(QDialog):
 
     def set_busy(self, is_busy: bool) -> None:
         self._progress_bar.setVisible(is_busy)
+
+
+def confirm(look: Look, parent: QWidget, title: str, about: str, label: str, proceed: Callable[[], object]) -> None:
+    """Ask before something that cannot be undone. Enter cancels."""
+    dialog = Dialog(look, parent, "confirmation", title, about)
+    cancel = dialog.cancel_button()
+    dialog.fill([], dialog.button("confirm", label, dialog.accept), cancel)
+    dialog.accepted.connect(proceed)
+    cancel.setFocus()
+    dialog.open()

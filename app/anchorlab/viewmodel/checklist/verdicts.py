@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.view import Badge
 
-Phase = Literal["playing", "paused", "checked", "broken", "unreadable", "stopped", "noting", "done", "unsaved"]
+Phase = Literal["playing", "paused", "checked", "ended", "broken", "unreadable", "stopped", "noting", "done", "unsaved"]
 
 
 class CaseInstruction(NamedTuple):
@@ -34,6 +34,7 @@ def prompt_of(phase: Phase, text: str, look: Look) -> CaseInstruction:
             Badge(_("Your turn"), "pending", "pause"), text or _("Look around, then go on."), "go-on"
         ),
         "checked": CaseInstruction(Badge(_("Its checks hold"), "ok", "checks"), text or _("Does it look right?")),
+        "ended": CaseInstruction(Badge(_("Played, with no checks"), "muted", "stop"), text or _("Does it look right?")),
         "broken": CaseInstruction(Badge(_("It stopped on a failure"), "fault", "warning"), text),
         "unreadable": CaseInstruction(badges["bad"], text),
         "stopped": CaseInstruction(

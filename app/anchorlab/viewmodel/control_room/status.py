@@ -12,7 +12,8 @@ from anchorlab.viewmodel.view import Badge
 def keeping_badge(present: World, is_rewound: bool, look: Look) -> Badge:
     _, workspace = look.gettext, present.workspace
     if workspace.path is None:
-        text, tone, icon, about = _("Scratch"), "pending", "edit", _("This run is in memory. Nothing of it is saved.")
+        text, tone, icon = _("Scratch"), "pending", "edit"
+        about = _("No workspace holds this run. Recent runs keeps it.")
     elif workspace.failure:
         text, tone, icon, about = _("Not saving"), "fault", "warning", storage_failure(present, look)
     else:
@@ -22,7 +23,7 @@ def keeping_badge(present: World, is_rewound: bool, look: Look) -> Badge:
             "save",
             _("Conversations are saved in {path}").format(path=workspace.path),
         )
-    return Badge(dotted(text, _("rewound") * is_rewound), tone, icon, about)
+    return Badge(dotted(text, _("rewound")) if is_rewound else text, tone, icon, about)
 
 
 def storage_failure(world: World, look: Look) -> str:
@@ -46,6 +47,6 @@ def clock_line(world: World, is_still: bool, look: Look) -> str:
 def design_badge(world: World, look: Look) -> Badge | None:
     """What sets this world apart from the usual one."""
     flaws, busy = world.setup.flaws, world.setup.busy
-    text = dotted(", ".join(flaws), f"busy: {busy}" * (busy != "queue"))
+    text = dotted(", ".join(flaws), "" if busy == "queue" else f"busy: {busy}")
     about = " · ".join(flaw_words(look)[flaw] for flaw in flaws)
     return Badge(text, "fault" if flaws else "muted", "flag", about) if text else None

@@ -1,0 +1,1 @@
+"""The history of recent runs, which outlasts a quit or a kill."""

@@ -1,0 +1,1 @@
+"""Keeping the runs that a person works on, and reopening one."""
