@@ -8,7 +8,7 @@ from pathlib import Path
 
 from anchorlab.agents.profile import Brand
 from anchorlab.scenario.format import FILE_BYTES, SUFFIXES, ScenarioError
-from anchorlab.scenario.save import bundle
+from anchorlab.scenario.save import bundle, story_archive
 from anchorlab.scenario.yaml_io.reader import read_agents, read_brand
 
 BASELINES = "__screenshots__"
@@ -28,7 +28,7 @@ def is_agent_or_brand(path: Path) -> bool:
 
 
 def scenarios_in(folder: Path) -> list[Path]:
-    """Bug reports among them."""
+    """Bug reports and story files among them."""
     found = list(_candidates(folder))
     files = [path for path in found if path.name.lower().endswith(SUFFIXES)]
     stepless = [path for path in files if not _STEPS.search(_content(path))]
@@ -45,7 +45,7 @@ def _content(path: Path) -> bytes:
 
 
 def _candidates(folder: Path) -> Iterator[Path]:
-    endings = (*SUFFIXES, bundle.SUFFIX)
+    endings = (*SUFFIXES, bundle.SUFFIX, story_archive.SUFFIX)
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if name != BASELINES and not name.startswith("."))
         yield from (Path(parent, name) for name in sorted(names) if name.lower().endswith(endings) and name[0] != ".")

@@ -3,7 +3,6 @@
 import io
 import sqlite3
 import zipfile
-import zlib
 from pathlib import Path
 from typing import Annotated
 
@@ -11,8 +10,10 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from anchorlab.scenario.format import FILE_BYTES, Scenario, ScenarioError
+from anchorlab.scenario.format import FILE_BYTES, Scenario
 from anchorlab.scenario.runner import Runner
+from anchorlab.scenario.save import story_archive
+from anchorlab.scenario.save.zip_files import BundleError, opened_zip, read_member
 from anchorlab.scenario.yaml_io.reader import parse_scenario, read_scenario
 from anchorlab.scenario.yaml_io.writer import scenario_text
 from anchorlab.sim.setup import SCENARIO_START_MS
@@ -27,19 +28,8 @@ STATE_BYTES = 256_000_000
 _KIND = "anchorlab-bug-report"
 _MANIFEST, _SCENARIO, _STATE, _WORDS = "report.json", "scenario.yaml", "start.sqlite", "steps.txt"
 _LIMITS = {_MANIFEST: FILE_BYTES, _SCENARIO: FILE_BYTES, _STATE: STATE_BYTES}
-_INDEX_BYTES = 100_000  # of the zip's list of members
 _LAST_START_MS = 32_503_680_000_000  # the year 3000
 _ZIP_MAGIC = b"PK\3\4"
-
-
-class BundleError(ScenarioError):
-    """The message is `file: cause`."""
-
-    def __init__(self, path: Path | str, cause: str) -> None:
-        super().__init__(path, 0, cause)
-
-    def __str__(self) -> str:
-        return f"{self.path}: {self.cause}"
 
 
 class Kept(Struct, frozen=True):
@@ -85,6 +75,8 @@ class Bundle(Struct, frozen=True):
 def is_bundle(path: Path) -> bool:
     if path.suffix.lower() == ".zip":
         return not path.is_dir()
+    if story_archive.is_archive(path):
+        return False
     try:
         with path.open("rb") as file:
             return file.read(len(_ZIP_MAGIC)) == _ZIP_MAGIC
@@ -93,7 +85,9 @@ def is_bundle(path: Path) -> bool:
 
 
 def read_playable(path: Path, *, as_test: bool = False) -> Bundle:
-    """A bug report, or a scenario as a report with an empty start. Raises `ScenarioError`."""
+    """A bug report, or a scenario or story file as a report with an empty start. Raises `ScenarioError`."""
+    if story_archive.is_archive(path):
+        return Bundle(Manifest(), story_archive.unpack(path)[1])
     return read_bundle(path) if is_bundle(path) else Bundle(Manifest(), read_scenario(path, as_test=as_test))
 
 
@@ -121,27 +115,8 @@ def bundle_bytes(bundle: Bundle, words: str, screenshots: dict[str, bytes]) -> b
 
 def read_bundle(path: Path, content: bytes | None = None) -> Bundle:
     """`content` stands in for the file. Raises `ScenarioError`."""
-    try:
-        file = _GuardedFile(io.FileIO(path) if content is None else io.BytesIO(content))
-    except OSError as error:
-        raise BundleError(path, f"cannot be read: {error.strerror}") from error
-    try:
-        with file, zipfile.ZipFile(file) as archive:
-            file.is_guarded = False
-            return _read(archive, path)
-    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, OverflowError, RuntimeError) as error:
-        raise BundleError(path, f"this bug report is damaged, or is not one ({str(error) or 'cut short'})") from error
-
-
-class _GuardedFile(io.BufferedReader):
-    """`zipfile` takes the whole list of members in one read, and would spend minutes on a list of millions."""
-
-    is_guarded = True
-
-    def read(self, size: int | None = -1, /) -> bytes:
-        if self.is_guarded and (size or 0) > _INDEX_BYTES:
-            raise zipfile.BadZipFile("it holds far too many files")
-        return super().read(size)
+    with opened_zip(path, content, "bug report") as archive:
+        return _read(archive, path)
 
 
 def _read(archive: zipfile.ZipFile, path: Path) -> Bundle:
@@ -172,15 +147,7 @@ def _read(archive: zipfile.ZipFile, path: Path) -> Bundle:
 
 
 def _member(archive: zipfile.ZipFile, name: str, path: Path) -> bytes:
-    if name not in archive.namelist():
-        raise zipfile.BadZipFile(f"{name} is missing")
-    info = archive.getinfo(name)
-    if info.file_size > _LIMITS[name]:
-        raise BundleError(path, f"its {name} is larger than the limit of {_LIMITS[name] // 10**6} MB")
-    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # the others unpack without bound
-        raise zipfile.BadZipFile(f"{name} is packed in an unknown way")
-    with archive.open(info) as member:
-        return member.read(info.file_size + 1)
+    return read_member(archive, name, _LIMITS[name], path)
 
 
 def _plain_image(image: bytes) -> bytes:

@@ -15,6 +15,7 @@ TOO_DEEP = f"the nesting is deeper than the limit of {NESTING}"
 _LINE_BREAK = re.compile("\r\n|[\r\n\x85\u2028\u2029]")  # as libyaml counts them
 _CUT_BY_HASH = re.compile(r"\s+#[^\s#]| # ?\d")
 _THOUSANDS = re.compile(r"\d,\d{3}(?!\d)")
+_PICTURE_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF")
 _LEVELS_OF_A_REPEAT = 3
 _REREAD_CHARACTERS = 200_000  # a longer file is not parsed again after each syntax error
 _ENTRY = re.compile(r"\s*-\s|[^\s#]")
@@ -60,6 +61,23 @@ def _is_outside(line: str, entry: str) -> bool:
     return indent <= entry_indent or (line.lstrip().startswith("- ") and indent < entry_indent + 4)
 
 
+def read_text(path: Path) -> str:
+    """A file's text, with its byte-order mark and its own line ends. Raises `ScenarioError`."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(FILE_BYTES + 1)
+        if len(content) > FILE_BYTES:
+            raise ScenarioError(path, 1, f"the file is larger than the limit of {FILE_BYTES // 10**6} MB")
+        return content.decode()
+    except OSError as error:
+        raise ScenarioError(path, 1, f"cannot be read: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        if content.startswith(_PICTURE_SIGNATURES):
+            raise ScenarioError(path, 1, "this is a picture. Add it to a story under Brand and character") from error
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise ScenarioError(path, line, "this is not UTF-8 text; save the file as UTF-8") from error
+
+
 class Source:
     def __init__(self, text: str, path: Path | str, names: frozenset[str]) -> None:
         self.path, self._text, self._names = path, text, names
@@ -68,17 +86,7 @@ class Source:
 
     @classmethod
     def read(cls, path: Path, names: frozenset[str]) -> "Source":
-        try:
-            with path.open("rb") as file:
-                content = file.read(FILE_BYTES + 1)
-            if len(content) > FILE_BYTES:
-                raise ScenarioError(path, 1, f"the file is larger than the limit of {FILE_BYTES // 10**6} MB")
-            return cls(content.decode("utf-8-sig"), path, names)
-        except OSError as error:
-            raise ScenarioError(path, 1, f"cannot be read: {error.strerror}") from error
-        except UnicodeDecodeError as error:
-            line = error.object.count(b"\n", 0, error.start) + 1
-            raise ScenarioError(path, line, "this is not UTF-8 text; save the file as UTF-8") from error
+        return cls(read_text(path).removeprefix("\ufeff"), path, names)
 
     def fail(self, line: int, cause: str) -> NoReturn:
         raise ScenarioError(self.path, line, cause)

@@ -48,10 +48,18 @@ def read_scenario(path: Path, *, as_test: bool = False) -> Scenario:
 
 
 def parse_scenario(
-    text: str, name: str = "scenario", folder: Path | None = Path(), carried: Mapping[str, bytes] | None = None
+    text: str,
+    name: str = "scenario",
+    folder: Path | None = Path(),
+    carried: Mapping[str, bytes] | None = None,
+    *,
+    confined: bool = False,
 ) -> Scenario:
-    """With no `folder`, the text may name no file. `carried` holds pictures, by name, that are in no folder."""
-    reader = _Reader(Source(text, name, _names()), folder, carried)
+    """With no `folder` the text may name no file, and if `confined` none outside it.
+
+    `carried` holds pictures, by name, that are in no folder.
+    """
+    reader = _Reader(Source(text, name, _names()), folder, carried, confined)
     return reader.read(reader.scenario)
 
 
@@ -96,8 +104,10 @@ def _good(steps: Iterable[Placed]) -> tuple[Placed, ...]:
 
 
 class _Reader:
-    def __init__(self, source: Source, folder: Path | None, carried: Mapping[str, bytes] | None = None) -> None:
-        self.source, self._scalars = source, Scalars(source, folder, carried or {})
+    def __init__(
+        self, source: Source, folder: Path | None, carried: Mapping[str, bytes] | None = None, confined: bool = False
+    ) -> None:
+        self.source, self._scalars = source, Scalars(source, folder, carried or {}, confined)
         # By node, so that an alias costs nothing however often it is used.
         self._values: dict[tuple[int, int], Any] = {}
         self._steps: dict[int, Placed] = {}
@@ -144,7 +154,7 @@ class _Reader:
         if node.items is None:
             if inline_only and not node.is_blank:
                 self.source.fail(node.line, "an agent is a mapping with `name:` in it")
-            return () if node.is_blank else read_agents(self._scalars.path(node))
+            return () if node.is_blank else read_agents(self._scalars.included(node))
         if not node.is_mapping:
             agents = [agent for item in node.items for agent in self._agent_item(item, inline_only)]
         elif (pairs := self._pairs_of(node, normal_name)).keys() == {"agents"}:
@@ -278,7 +288,7 @@ class _Reader:
             case inspect.StructType(cls=kind) if kind is Placed:
                 return self._step(node)
             case inspect.StructType(cls=kind) if kind is Brand and node.items is None:
-                return None if node.is_blank else read_brand(self._scalars.path(node))
+                return None if node.is_blank else read_brand(self._scalars.included(node))
             case inspect.StructType(cls=kind):
                 return self.struct(node, kind, f"`{kind.__name__.lower()}`")
             case inspect.LiteralType():

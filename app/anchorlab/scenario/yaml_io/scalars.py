@@ -23,6 +23,7 @@ UNITS_MS = {"ms": 1, "s": 1_000, "m": 60_000, "h": 3_600_000}
 SURFACE_PATTERN = rf"(?:{'|'.join(SURFACE_KINDS)})(?:-[a-z0-9]{{1,20}})?"
 DURATION_PATTERN = r"(\d{1,12}(?:\.\d{1,9})?|\.\d{1,9}) *(ms|s|m|h)"
 
+_OUTSIDE = "a story file can name only the pictures and fonts inside it"
 _LONGEST_DURATION_MS = 1_000 * UNITS_MS["h"]
 
 
@@ -43,7 +44,8 @@ def _picture_at(path: Path, modified_ns: int, size: int) -> PictureFile:
 
 
 class Scalars:
-    def __init__(self, source: Source, folder: Path | None, carried: Mapping[str, bytes]) -> None:
+    def __init__(self, source: Source, folder: Path | None, carried: Mapping[str, bytes], confined: bool) -> None:
+        self._confined = confined
         self.source, self._folder, self._carried = source, folder, carried
         self._pictures: dict[str, PictureFile] = {}  # by name, so that each is read once
 
@@ -97,9 +99,17 @@ class Scalars:
         if self._folder is None:
             self.source.fail(node.line, "a bug report cannot name a file outside itself")
         path = self._folder / self.text(node).replace("\\", "/")
+        if self._confined and not Path(os.path.normpath(path)).is_relative_to(self._folder):
+            self.source.fail(node.line, _OUTSIDE)
         if not os.path.isfile(path):  # noqa: PTH113 - unlike Path's, it never raises for a name that cannot exist
             self.source.fail(node.line, f"there is no file `{node.text[:200]}` in {self._folder}")
         return path.resolve()
+
+    def included(self, node: Node) -> Path:
+        """A file of agents or a brand, which may name more files in its turn."""
+        if self._confined:
+            self.source.fail(node.line, _OUTSIDE)
+        return self.path(node)
 
     def picture(self, node: Node) -> PictureFile:
         name = self.text(node)

@@ -27,11 +27,11 @@ def scenario_text(scenario: Scenario, folder: Path | None = None) -> str:
     """Pictures and fonts are named relative to `folder`."""
     writer = _Writer(folder)
     pairs = sorted(writer.fields(scenario), key=lambda pair: pair[0].value == "steps")
-    return _serialize(yaml.MappingNode(_MAPPING, pairs, flow_style=False))
+    return serialize(yaml.MappingNode(_MAPPING, pairs, flow_style=False))
 
 
 def step_text(step: AnyStep) -> str:
-    return _serialize(_Writer(None).step(step)).rstrip("\n")
+    return serialize(_Writer(None).step(step)).rstrip("\n")
 
 
 def write_scenario(scenario: Scenario, path: Path) -> None:
@@ -54,7 +54,7 @@ class _Dumper(yaml.BaseDumper):
         super().increase_indent(flow, False)
 
 
-def _serialize(node: yaml.Node) -> str:
+def serialize(node: yaml.Node) -> str:
     return str(yaml.serialize(node, Dumper=_Dumper, allow_unicode=True, width=2**31))
 
 
