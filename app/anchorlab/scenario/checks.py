@@ -6,11 +6,24 @@ from typing import Any
 from msgspec import Struct
 
 from anchorlab.protocol.values import Key
-from anchorlab.scenario.expect import conversation_holds, surface_shows
+from anchorlab.scenario.expect import ON_SCREEN, conversation_holds, surface_shows
 from anchorlab.scenario.format import OF_A_CONVERSATION, OF_A_SURFACE, Expect
 from anchorlab.sim.world import World
 
-_USUAL = ("connection", "conversation", "messages", "streaming", "outbox", "refused", "draft", "turns", "memory")
+_USUAL = (
+    "asking",
+    "pictures",
+    "notifications",
+    "connection",
+    "conversation",
+    "messages",
+    "streaming",
+    "outbox",
+    "refused",
+    "draft",
+    "turns",
+    "memory",
+)
 _SHORT_LIST = 12
 
 
@@ -25,8 +38,8 @@ class Subject(Struct, frozen=True):
         if self.surface is None:
             held = {name: conversation_holds(world, self.key, name) for name in OF_A_CONVERSATION}
             return {name: value for name, value in held.items() if value or name != "memory"}
-        shown = surface_shows(world, self.surface)
-        return {name: shown[name] for name in ("conversation", *OF_A_SURFACE) if name in shown and name != "shows"}
+        shown = surface_shows(world, self.surface, on_screen=set(ON_SCREEN) - {"shows", "hides"})
+        return {name: shown[name] for name in ("conversation", *OF_A_SURFACE) if name in shown}
 
     def expect(self, world: World, names: Collection[str]) -> Expect:
         chosen = {name: value for name, value in self.values(world).items() if name in names}

@@ -19,5 +19,5 @@ class Driver(Protocol):
         The runner intercepts what the controls emit, checks it, and then applies the step itself.
         """
 
-    def read(self, surface: str) -> "Shown":
+    def read(self, surface: str, *, with_texts: bool = True) -> "Shown":
         """What the surface's window, or the placeholder of a crashed one, shows at this instant."""

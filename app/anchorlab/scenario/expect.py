@@ -1,6 +1,7 @@
 """What a surface shows and a conversation holds, and how that differs from an `expect`."""
 
 import json
+from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
 
 from anchorlab.protocol.values import Key
@@ -8,11 +9,14 @@ from anchorlab.scenario.format import OF_A_CONVERSATION, OF_A_SURFACE, Expect
 from anchorlab.sim.actions import CannotApply
 from anchorlab.sim.world import World
 from anchorlab.surface.client import SurfaceClient
+from anchorlab.viewmodel.chat.stop import offers_stop
 
 if TYPE_CHECKING:
     from anchorlab.scenario.driver import Driver
     from anchorlab.viewmodel.look import Look
 
+ON_SCREEN = ("shows", "hides", "asking", "pictures", "conversations", "unread", "notifications")
+_DOWN: dict[str, Any] = {"connection": "down", "can_stop": False, "speaking": False}
 _SHOWN_CHARACTERS = 1_000
 
 
@@ -20,12 +24,8 @@ def differences(expect: Expect, world: World, driver: "Driver | None", look: "Lo
     found: dict[str, Any] = {}
     key = (expect.agent, expect.conversation or "")
     if expect.surface is not None:
-        found = surface_shows(world, expect.surface, driver)
-        if driver is None and (expect.shows is not None or expect.hides is not None):
-            from anchorlab.viewmodel.visible_text import texts_on
-
-            found["shows"] = texts_on(world, expect.surface, look)
-        found["hides"] = found.get("shows", ())
+        on_screen = [name for name in ON_SCREEN if getattr(expect, name) is not None]
+        found = surface_shows(world, expect.surface, driver, on_screen, look)
         surface = world.surfaces.get(expect.surface)
         if expect.conversation is None and surface and surface.client and surface.client.conversation:
             key = surface.client.conversation
@@ -50,20 +50,31 @@ def differences(expect: Expect, world: World, driver: "Driver | None", look: "Lo
     return lines
 
 
-def surface_shows(world: World, name: str, driver: "Driver | None" = None) -> dict[str, Any]:
-    """By the names that `expect` uses. With a driver they are read from the real window."""
+def surface_shows(
+    world: World, name: str, driver: "Driver | None" = None, on_screen: Collection[str] = (), look: "Look | None" = None
+) -> dict[str, Any]:
+    """By the names that `expect` uses. With a driver they are read from the real window.
+
+    The names in `ON_SCREEN` take longer, so they are there only if `on_screen` asks for them.
+    """
     surface = world.surfaces.get(name)
     client = surface.client if surface else None
-    if client is None:
-        has_placeholder = driver is not None and surface is not None and surface.status == "crashed"
-        texts = driver.read(name).texts if driver and has_placeholder else ()
-        return {"connection": "down", "can_stop": False, "speaking": False, "shows": texts}
-    found = _client_shows(client)
-    if driver is not None:
-        shown = driver.read(name)
-        found |= {field: getattr(shown, field) for field in found if getattr(shown, field, None) is not None}
-        found |= {"connection": "live" if shown.live else "reconnecting", "shows": shown.texts}
-    return found | {"count": len(found["messages"])}
+    with_texts = "shows" in on_screen or "hides" in on_screen
+    found = _client_shows(client) if client else dict(_DOWN)
+    shown = None
+    if driver and surface and (client or surface.status == "crashed"):
+        shown = driver.read(name, with_texts=with_texts)
+        if client:
+            found |= {field: getattr(shown, field) for field in found if getattr(shown, field, None) is not None}
+            found["connection"] = "live" if shown.live else "reconnecting"
+    elif on_screen:
+        from anchorlab.viewmodel.visible_text import shown_on  # Markdown is slow to import
+
+        shown = shown_on(world, name, look, with_texts=with_texts)
+    for field in on_screen if shown else ():
+        if field in ("shows", "hides") or client:
+            found[field] = getattr(shown, "texts" if field in ("shows", "hides") else field)
+    return found | {"count": len(found["messages"])} if client else found
 
 
 def conversation_holds(world: World, key: Key, what: str) -> Any:
@@ -91,7 +102,7 @@ def _client_shows(client: SurfaceClient) -> dict[str, Any]:
         "refused": tuple(outgoing.text for outgoing in client.refused),
         "draft": client.draft,
         "error": client.error.code if client.error else "",
-        "can_stop": client.stop_target is not None,
+        "can_stop": offers_stop(client),
         "speaking": client.speech is not None,
         "caught_up_by": client.follower.caught_up_by,
     }

@@ -1,5 +1,7 @@
 """The kinds of surface, one row each. A surface is named by its kind and an optional suffix: `web`, `web-2`."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 
@@ -12,6 +14,8 @@ class SurfaceKind(Struct, frozen=True, kw_only=True):
     focused_width: int  # there, when a `focus` step enlarges it
     focused_scale: float
     grows: bool = False  # it makes use of spare width on the stage
+    screen: Literal["chat", "avatar", "page"] = "chat"  # which layout its window has. Only an avatar speaks
+    owned: str = ""  # what a product calls it, in English
 
 
 def _(title: str) -> str:
@@ -29,6 +33,7 @@ SURFACE_KINDS = {
         focused_width=600,
         focused_scale=1.35,
         grows=True,
+        owned=_("your laptop"),
     ),
     "avatar": SurfaceKind(
         title=_("Avatar"),
@@ -38,6 +43,8 @@ SURFACE_KINDS = {
         stage_width=320,
         focused_width=440,
         focused_scale=1.15,
+        screen="avatar",
+        owned=_("your display"),
     ),
     "web": SurfaceKind(
         title=_("Web"),
@@ -47,6 +54,8 @@ SURFACE_KINDS = {
         stage_width=300,
         focused_width=350,
         focused_scale=1.25,
+        screen="page",
+        owned=_("your phone"),
     ),
 }
 

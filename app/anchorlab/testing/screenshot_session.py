@@ -4,10 +4,12 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import msgspec
+from msgspec.structs import replace
 from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtGui import QImage
 
 from anchorlab.scenario.format import Screenshot
+from anchorlab.scenario.player import look_of
 from anchorlab.scenario.runner import Runner
 from anchorlab.sim.actions import CannotApply
 from anchorlab.sim.session import Session
@@ -99,7 +101,7 @@ def open_screenshot_session(
 ) -> ScreenshotSession:
     case, scenario = result.case, runner.scenario
     theme, locale = case.theme or scenario.theme or Look.theme, case.locale or scenario.locale or Look.locale
-    look = Look(theme, locale, scenario.brand, scenario.audience)
+    look = look_of(replace(scenario, theme=None, locale=None), Look(theme, locale))
     screenshot_session = ScreenshotSession(runner.session, look, result, settings, with_room=with_room)
     runner.driver = screenshot_session.driver
     return screenshot_session

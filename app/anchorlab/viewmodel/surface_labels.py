@@ -7,8 +7,9 @@ from functools import lru_cache
 from anchorlab.protocol import limits
 from anchorlab.protocol.refusals import Refusal
 from anchorlab.sim.actions import Launch
-from anchorlab.sim.surface_kinds import SURFACE_KINDS
+from anchorlab.sim.surface_kinds import SURFACE_KINDS, surface_kind
 from anchorlab.viewmodel.look import Look
+from anchorlab.viewmodel.truncation import one_line
 from anchorlab.viewmodel.view import Control, Notice
 
 DAY_MS = 86_400_000
@@ -31,9 +32,13 @@ def labels(look: Look) -> dict[str, str]:
         "loading-older": _("Loading earlier messages…"),
         "conversations": _("Conversations"),
         "new-conversation": _("New conversation"),
-        "new-or-open": _("New or open…"),
+        "open-by-id": _("Open by id…"),
+        "search": _("Search"),
+        "attach": _("Attach a picture"),
+        "picture": _("Picture"),
+        "copied": _("Copied"),
+        "notifications": _("Notifications"),
         "unread": _("Unread"),
-        "by-id": _("By id"),
         "agent": _("Agent"),
         "conversation-id": _("Conversation id"),
         "open": _("Open"),
@@ -71,6 +76,19 @@ def surface_title(surface: str, look: Look) -> str:
     return f"{title} {suffix}".strip() if title else surface
 
 
+@lru_cache(maxsize=512)
+def device_text(surface: str, look: Look) -> str:
+    """A surface in the middle of a sentence: "Web 2" in the lab's voice, and "your phone" in the product's."""
+    _, named = look.gettext, one_line(look.device_name(surface), 40)
+    if not look.audience:
+        return named or surface_title(surface, look)
+    if named:
+        is_common_noun = named.isascii() and named.isalpha() and named.istitle()  # "Laptop", but not "Ada's iPad"
+        return f"your {named.lower()}" if is_common_noun and look.locale == "en" else named
+    kind = SURFACE_KINDS.get(surface_kind(surface))
+    return _(kind.owned) if kind and kind.owned else _("another device")
+
+
 def time_of(at_ms: int, today: int) -> str:
     """`today` counts days, as `now_ms // DAY_MS`. Any other day is named."""
     return datetime.fromtimestamp(at_ms // 1000, UTC).strftime("%H:%M" if at_ms // DAY_MS == today else "%m-%d %H:%M")
@@ -92,7 +110,7 @@ def refusal_text(refusal: Refusal, look: Look) -> str:
         "foreign_turn": _("That reply belongs to another conversation."),
         "exists": _("That conversation already exists. Open it, or choose another id."),
         "other_user": _("That conversation belongs to someone else. Choose one of yours."),
-        "closed": _("The conversation is closed. Start a new one to go on."),
+        "closed": _("The conversation is closed. Reopen it from its menu, or start a new one."),
         "no_conversation": _("Choose a conversation first."),
         "busy": _("The agent is still answering. Wait, or press Stop."),
         "nothing_to_retry": _("The last message needs no new answer."),
@@ -105,6 +123,19 @@ def refusal_text(refusal: Refusal, look: Look) -> str:
             count=limits.QUEUED_TURNS
         ),
         "frame_too_large": _("That is too large to send. Shorten it."),
+        "empty_title": _("The title is empty. Type one first."),
+        "not_a_picture": _("That is not a PNG, JPEG or WebP picture."),
+        "picture_damaged": _("The picture is damaged. Choose another copy."),
+        "picture_too_large": _("The picture is larger than 20 MB. Choose a smaller one."),
+        "picture_too_many_pixels": _("The picture has more than 100 megapixels. Choose a smaller one."),
+        "too_many_pictures": _("A message holds at most {count} pictures. Remove one.").format(count=limits.PICTURES),
+        "unknown_picture": _("That picture is no longer there."),
+        "deleted": _("The conversation was deleted."),
+        "name_of_deleted": _("A deleted conversation had that id. Choose another."),
+        "not_closed": _("The conversation is open already."),
+        "unknown_call": _("That question is no longer there."),
+        "no_question": _("There is no question to answer."),
+        "already_decided": _("Your answer came too late. That question was settled already."),
         "realm_away": _("Earlier messages cannot be reached just now. Try again later."),
         "storage": _("The workspace cannot be written. Check the disk space and the folder's permissions."),
     }

@@ -73,6 +73,8 @@ class PictureView(Struct, frozen=True):
     height: int
     ready: bool
     """Its bytes have reached this surface."""
+    absent: bool = False
+    """Its bytes were let go to save memory. `LoadPicture` brings them back."""
     kind: str = "picture"
 
 
@@ -131,6 +133,8 @@ class MessageView(Struct, frozen=True):
     controls: tuple[Control, ...] = ()
     parts: tuple[PartView, ...] = ()
     """What comes before the last run of text."""
+    copy_text: str = ""
+    """What Copy gives, where that is not `text`."""
 
     @property
     def has_bubble(self) -> bool:
@@ -138,8 +142,9 @@ class MessageView(Struct, frozen=True):
         return bool(self.blocks) or (self.kind == "streaming" and not self.parts)
 
     @property
-    def copy_text(self) -> str:
-        return self.text
+    def reasoning_is_open(self) -> bool:
+        """Until a person chooses, it is open only while there is nothing else to read."""
+        return not self.text and not self.parts
 
     @property
     def tools(self) -> list[ToolView]:
@@ -150,6 +155,11 @@ class MessageView(Struct, frozen=True):
     def pictures(self) -> list[PictureView]:
         inner = (part.picture if isinstance(part, CardView) else part for part in self.parts)
         return [part for part in inner if isinstance(part, PictureView)]
+
+    @property
+    def arrived_pictures(self) -> int:
+        """One that was let go to save memory still counts. One that is on its way does not."""
+        return sum(picture.ready or picture.absent for picture in self.pictures)
 
     @property
     def all_controls(self) -> list[Control]:
@@ -167,6 +177,7 @@ class ConversationItem(Struct, frozen=True):
     unread: bool
     closed: bool
     join: Control
+    agent: str = ""
     asking: bool = False
     note: str = ""
     """What needs a person there, such as "1 not sent"."""
@@ -202,11 +213,23 @@ class Portrait(Struct, frozen=True):
     picture: str
 
 
+class AttachmentView(Struct, frozen=True):
+    picture: PictureView
+    remove: Control
+
+
+class SearchView(Struct, frozen=True):
+    query: str
+    note: str
+    """That the search goes on, found nothing, or could not reach everything."""
+
+
 class ComposerView(Struct, frozen=True):
     draft: str
     placeholder: str
     stop: Control | None
     enabled: bool = True
+    pictures: tuple[AttachmentView, ...] = ()
 
 
 class NotificationView(Struct, frozen=True):
@@ -275,6 +298,16 @@ class SurfaceView(Struct, frozen=True):
     asking: str = ""
     """The open question that `approve` would answer."""
     lock: LockView | None = None
+    search: SearchView | None = None
+    """None while there is no conversation to search."""
+
+    @property
+    def has_conversations(self) -> bool:
+        return self.search is not None
+
+    def recent(self) -> list[ConversationItem]:
+        """The listed conversations of all agents, most recent first."""
+        return sorted((item for group in self.groups for item in group.conversations), key=lambda item: item.rank)
 
     def controls(self) -> Iterator[Control]:
         """Everything that can be pressed."""
@@ -284,6 +317,7 @@ class SurfaceView(Struct, frozen=True):
                 yield from (*notification.controls, notification.open)
             return
         yield from filter(None, (self.composer.stop, self.older, self.close, *self.manage, *self.continue_on))
+        yield from (attachment.remove for attachment in self.composer.pictures)
         for fact in self.facts:
             yield from fact.controls
         for group in self.groups:
@@ -293,7 +327,9 @@ class SurfaceView(Struct, frozen=True):
             yield from row.all_controls
 
     def control_for(self, action: Action) -> Control | None:
-        return next((control for control in self.controls() if control.actions == (action,)), None)
+        """The control that causes the action, once its prompt is answered."""
+        answer = getattr(action, "title", "")
+        return next((control for control in self.controls() if control.answered(answer) == (action,)), None)
 
 
 class Shown(Struct, frozen=True):

@@ -1,13 +1,17 @@
-from random import Random
-
 import pytest
+from PySide6.QtGui import QTextLayout
 
-from anchorlab.scenario.expect import surface_shows
+from anchorlab.scenario.expect import differences
+from anchorlab.scenario.format import Expect
 from anchorlab.scenario.runner import Runner
 from anchorlab.scenario.yaml_io.reader import read_scenario
-from anchorlab.sim import actions
-from anchorlab.sim.setup import History
+from anchorlab.sim.actions import Launch, Say, Start
+from anchorlab.testing.case import run_case
+from anchorlab.testing.results import Case, Settings
 from anchorlab.ui.automation.driver import WindowDriver
+from anchorlab.ui.surfaces.avatar.caption import Caption
+from anchorlab.ui.surfaces.chat.blocks import Block
+from anchorlab.ui.surfaces.chat.bubble import Bubble
 from anchorlab.ui.surfaces.windows import SurfaceWindows, keep_off_screen
 from anchorlab.viewmodel.look import Look
 
@@ -67,57 +71,61 @@ def test_a_send_button_out_of_reach_fails_a_scenario(play, spoil):
     assert outcome.message == 'story.yaml:4: the control "send" cannot be reached'
 
 
-def test_expect_reads_the_widgets(play):
-    def blank_a_bubble(window):
-        window.thread_view.widgets["m0"].bubble.text = ""
+@pytest.mark.parametrize("surface", ["desktop", "avatar"])
+@pytest.mark.parametrize("sabotage", ["holds", "paints", "is given"])
+def test_a_bubble_that_draws_the_wrong_words_fails_the_check(make_rig, monkeypatch, surface, sabotage):
+    wrong, draw = ("<p>WRONG</p>",), Bubble.draw
+    if sabotage == "holds":
+        monkeypatch.setattr(Bubble, "draw", lambda self, text, blocks, skin: draw(self, text, wrong, skin))
+    elif sabotage == "paints":
+        monkeypatch.setattr(
+            Block, "paint_text", lambda self, painter, *_: (painter.setPen("red"), painter.drawText(0, 12, "WRONG"))
+        )
+    else:
+        monkeypatch.setattr("anchorlab.viewmodel.chat.rows.render", lambda text: wrong)
+    rig = make_rig().run(Launch(surface), Start(surface, "trip"), Say(surface, "Hi", reply="Hello"), 3000)
+    check = Expect(surface, messages=("Hi", "Hello"))
+    assert differences(check, rig.session.world, None, None) == []
+    assert "WRONG" in differences(check, rig.session.world, WindowDriver(rig.surface_windows), None)[0]
 
-    assert "messages of desktop" in play(6, blank_a_bubble).message
+
+def test_a_page_that_draws_the_wrong_words_fails_the_check(make_rig):
+    rig = make_rig().run(Launch("web"), Start("web", "trip"), Say("web", "Hi", reply="Hello"), 3000)
+    check, driver = Expect("web", messages=("Hi", "Hello")), WindowDriver(rig.surface_windows)
+    assert differences(check, rig.session.world, driver, None) == []
+    page = rig.surface_windows.windows["web"].browser.page()
+    page.runJavaScript("document.querySelector('.bubble p').textContent = 'WRONG'")
+    assert "WRONG" in differences(check, rig.session.world, driver, None)[0]
+
+
+def test_a_caption_or_a_label_that_paints_nothing_is_not_shown(make_rig, monkeypatch):
+    rig = make_rig().run(Launch("avatar"), Start("avatar", "trip"), Say("avatar", "Hi", reply="Hello you"), 9000)
+    check, driver = Expect("avatar", shows=("Hello you",)), WindowDriver(rig.surface_windows)
+    assert differences(check, rig.session.world, driver, None) == []
+    monkeypatch.setattr(Caption, "_lay_out", lambda self, *_: QTextLayout())
+    assert differences(check, rig.session.world, driver, None)
+
+
+def test_a_hidden_badge_is_not_shown(play):
     assert "shows of desktop" in play(6, lambda window: window.header.connection.hide()).message
 
 
-def random_action(random, name):
-    text = random.choice(["Hi", "", " ", "two\nlines", "\tTab", "你好 👩‍👩‍👧", "<b>&x", "no\u00a0break", "long " * 300])
-    chosen = random.choice(["diary", "a", "b/c", ""]), random.choice(["mira", "mira", "kai", "nobody"])
-    key = random.choice(["seat", "diet"])
-    say = actions.Say(
-        name,
-        text,
-        "One. Two **three** four.",
-        remember={key: text[:5] or "x"},
-        fail_after=random.choice([None, None, 1]),
-    )
-    return random.choice(
-        [
-            *[say] * 5,
-            *[kind(name, *chosen) for kind in (actions.Start, actions.Join)],
-            *[
-                kind(name)
-                for kind in (actions.Stop, actions.Retry, actions.ScrollBack, actions.Cut, actions.Heal, actions.Heal)
-            ],
-            actions.Join(name, "diary"),
-            actions.Type(name, text),
-            actions.Forget(name, key),
-            actions.Resolve(name, key, random.choice(["local", "remote"])),
-            actions.Dismiss(name, text, random.random() < 0.5),
-            actions.EditRemote("diary", key, "elsewhere"),
-            random.choice([actions.Close(name), actions.Quit(name), actions.Crash(name), actions.Leave(name)]),
-        ]
-    )
-
-
-@pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize("name", ["desktop", "avatar"])
-def test_any_step_goes_through_the_controls_and_reads_as_the_client_does(make_rig, name, seed):
-    random, rig = Random(seed), make_rig(place=keep_off_screen, history=(History("diary", turns=80),))
-    world, driver = rig.session.world, WindowDriver(rig.surface_windows)
-    for _step in range(100):
-        if not world.is_running(name):
-            rig.run(actions.Launch(name))
-        action = random_action(random, name)
-        if isinstance(action, actions.OnSurface):
-            with rig.session.intercept() as emitted:
-                has_control = driver.perform(action)
-            caused = actions.Say(name, action.text) if isinstance(action, actions.Say) else action
-            assert emitted[-1:] == [caused] * has_control
-        rig.run(action, random.choice([0, 20, 450, 2000]))
-        assert surface_shows(world, name, driver) | {"shows": ()} == surface_shows(world, name) | {"shows": ()}
+@pytest.mark.parametrize("windows", ["--no-gui", "--gui"])
+@pytest.mark.parametrize(
+    ("check", "locale", "status"),
+    [
+        ("{surface: web, shows: [Kai]}", "en", "failed"),
+        ("{surface: web, hides: [Kai, Close conversation], shows: [Live]}", "en", "passed"),
+        ("{surface: web, hides: [LIVE]}", "en", "failed"),
+        ("{surface: desktop, shows: [Kai, 在线], hides: [Live]}", "zh", "passed"),
+        ("{surface: desktop, shows: [Message 1]}", "en", "passed"),
+    ],
+)
+def test_closed_panels_do_not_count_and_the_locale_does(qapp, tmp_path, windows, check, locale, status):
+    surface = "web" if "web" in check else "desktop"
+    messages = "".join(f"  - say: {{surface: {surface}, text: Message {n}, reply: 好}}\n" for n in range(1, 10))
+    path = tmp_path / "case.yaml"
+    begin = f"steps:\n  - launch: {surface}\n  - start: {{surface: {surface}, conversation: trip}}\n"
+    path.write_text(f"{begin}{messages}  - wait: settled\n  - expect: {check}\n", "utf-8")
+    result = run_case(Case(str(path), locale=locale), Settings(windows=windows == "--gui"))
+    assert result.status == status, result.message

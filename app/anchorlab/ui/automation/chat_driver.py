@@ -1,20 +1,13 @@
-"""A scenario's steps on a native window's real controls, and what those controls hold."""
+"""Does a scenario's steps through a native window's real controls."""
 
-from __future__ import annotations
+from PySide6.QtWidgets import QAbstractButton, QLineEdit
 
-from typing import TYPE_CHECKING
-
-from msgspec.structs import replace
-from PySide6.QtWidgets import QAbstractButton
-
-from anchorlab.sim.actions import Action, Join, Say, Start, Type
-from anchorlab.ui.automation.qt_input import click, type_text, visible_texts
-from anchorlab.ui.surfaces.avatar.window import AvatarWindow
+from anchorlab.sim.actions import Action, AddPicture, Join, Rename, Say, Search, Start, Type
+from anchorlab.ui.automation.qt_input import click, drop, type_text
+from anchorlab.ui.surfaces.chat.conversations import ConversationBrowser
+from anchorlab.ui.surfaces.chat.shell import ConversationWindow
 from anchorlab.ui.surfaces.window import Unreachable, settle
-from anchorlab.viewmodel.view import Control, Shown, SurfaceView
-
-if TYPE_CHECKING:
-    from anchorlab.ui.surfaces.chat.shell import ConversationWindow
+from anchorlab.viewmodel.view import Control, SurfaceView
 
 
 def perform(window: ConversationWindow, action: Action) -> None:
@@ -25,10 +18,16 @@ def perform(window: ConversationWindow, action: Action) -> None:
         type_text(window.composer.field, action.text)
         if isinstance(action, Say):
             click(window.composer.send)
+    elif isinstance(action, AddPicture):
+        drop(window, action.file.picture.media_type, action.file.data)
+    elif isinstance(action, Search):
+        found_at = window.panel
+        type_text(_browser(window, view).search, action.text)
+        _open(window, found_at)
     elif isinstance(action, Start | Join):
         _choose(window, view, action)
     elif control := view.control_for(action):
-        _press(window, view, control)
+        _press(window, view, control, action.title if isinstance(action, Rename) else "")
     else:
         raise Unreachable("the window has no control for this step")
 
@@ -45,22 +44,31 @@ def _click(window: ConversationWindow, *names: str) -> None:
 
 
 def _open(window: ConversationWindow, panel: str) -> None:
-    if window.panel != panel:
-        toggled = panel or window.panel
-        _click(window, f"toggle-{toggled}", *["open-by-id"] * (toggled == "picker"))
+    """Press the toggle of that panel, or of the one that is open if `panel` is empty."""
+    if window.panel == panel:
+        return
+    if panel == "by-id" and _button(window, "open-by-id") is None:
+        _open(window, "picker")
+    toggled = panel or window.panel
+    _click(window, "open-by-id" if toggled == "by-id" else f"toggle-{toggled}")
+
+
+def _browser(window: ConversationWindow, view: SurfaceView) -> ConversationBrowser:
+    """Bring the list into view."""
+    if not window.wide and view.conversation:
+        _open(window, "picker")
+    settle()
+    return window.browser if window.wide or window.picker is None else window.picker.browser
 
 
 def _choose(window: ConversationWindow, view: SurfaceView, action: Start | Join) -> None:
-    listed = view.control_for(action) if isinstance(action, Join) else None
-    if view.conversation and not (listed and window.wide):
-        _open(window, "picker")
-    if listed:
-        listing = window.conversations if window.wide or window.picker is None else window.picker.list
-        settle()
+    if isinstance(action, Join) and (listed := view.control_for(action)):
+        listing = _browser(window, view).list
         index = listing.index_of(listed.id)
         listing.scrollTo(index)
         click(listing.viewport(), listing.visualRect(index).center())
         return
+    _open(window, "by-id")
     assert window.picker is not None
     form = window.picker.form
     type_text(form.agent, action.agent)
@@ -68,49 +76,30 @@ def _choose(window: ConversationWindow, view: SurfaceView, action: Start | Join)
     click(form.start if isinstance(action, Start) else form.join)
 
 
-def _press(window: ConversationWindow, view: SurfaceView, control: Control) -> None:
-    """Open what holds the control, press it, and leave the window as it was found."""
-    found_at = window.panel
-    row = next((row for row in window.thread_view.rows if any(c.id == control.id for c in row.controls)), None)
-    if row is None and control is not view.composer.stop:
+def _bring_into_view(window: ConversationWindow, view: SurfaceView, control: Control) -> None:
+    thread = window.thread_view
+    row = next((row for row in thread.rows if any(each.id == control.id for each in row.all_controls)), None)
+    if view.lock or (_button(window, control.id) and (row is None or thread.isHidden())):
+        return
+    if row is None:
         _open(window, "details")
         while not _button(window, control.id) and (more := _button(window, "more-facts")):
             click(more)
-    elif row and not (window.thread_view.isHidden() and _button(window, control.id)):
-        if window.thread_view.isHidden():
-            _open(window, "transcript" if _button(window, "toggle-transcript") else "")
-        settle()
-        window.thread_view.reveal(row.id)
-    _click(window, control.id)
-    _open(window, found_at)
-
-
-def read(window: ConversationWindow) -> Shown:
-    """Rows that are scrolled out of view have no widget, and are read from the thread's list."""
-    view, thread = window.view, window.thread_view
-    assert view is not None
+        return
+    if thread.isHidden():
+        _open(window, "transcript" if _button(window, "toggle-transcript") else "")
     settle()
+    thread.reveal(row.id, control.id)
 
-    def texts(kind: str) -> tuple[str, ...]:
-        widgets = thread.widgets if thread.isVisible() else {}
-        rows = (row for row in thread.rows if row.kind == kind)
-        return tuple(widgets[row.id].bubble.text if row.id in widgets else row.text for row in rows)
 
-    connection = window.header.connection.badge
-    shown = Shown(
-        live=view.live and connection == view.connection,
-        conversation=view.conversation if window.header.anchor.badge else "",
-        messages=texts("message"),
-        streaming="".join(texts("streaming")),
-        outbox=texts("outbox"),
-        refused=texts("refused"),
-        draft=window.composer.field.text(),
-        error=view.error,
-        can_stop=not window.composer.stop.isHidden(),
-        caught_up_by=view.caught_up_by,
-        texts=tuple(filter(None, visible_texts(window))),
-    )
-    if not isinstance(window, AvatarWindow):
-        return shown
-    streaming = shown.streaming if window.scene.isHidden() else window.card.streaming
-    return replace(shown, streaming=streaming, speaking=None if view.asleep else window.speaking)
+def _press(window: ConversationWindow, view: SurfaceView, control: Control, answer: str) -> None:
+    """Open what holds the control, press it, answer its prompt, and leave the window as it was found."""
+    found_at = window.panel
+    _bring_into_view(window, view, control)
+    _click(window, control.id)
+    if control.prompt:
+        for field in window.findChildren(QLineEdit, "prompt-text"):
+            if field.isVisible():
+                type_text(field, answer)
+        _click(window, "prompt-accept")
+    _open(window, found_at)

@@ -4,9 +4,10 @@ from importlib import import_module
 from types import ModuleType
 from typing import cast
 
-from anchorlab.sim.actions import Action, Choose, OnSurface, Quit, Say, Type
-from anchorlab.ui.automation import chat_driver
-from anchorlab.ui.automation.qt_input import visible_texts
+from anchorlab.protocol import limits
+from anchorlab.sim.actions import Action, AddPicture, Choose, Lock, OnSurface, Quit, Rename, Say, Search, Type
+from anchorlab.ui.automation import chat_driver, chat_reader
+from anchorlab.ui.automation.painted_text import texts_in
 from anchorlab.ui.surfaces.chat.shell import ConversationWindow
 from anchorlab.ui.surfaces.placeholder import CrashedWindow
 from anchorlab.ui.surfaces.window import SurfaceWindow, Unreachable, settle
@@ -22,13 +23,13 @@ def perform(window: SurfaceWindow, action: Action) -> None:
         _web_driver().perform(window, action)
 
 
-def read(window: SurfaceWindow) -> Shown:
-    """What the window shows at this instant."""
+def read(window: SurfaceWindow, *, with_texts: bool = True) -> Shown:
+    """What the window paints at this instant. Reading every text on it is the slowest part."""
     if isinstance(window, ConversationWindow):
-        return chat_driver.read(window)
+        return chat_reader.read(window, with_texts=with_texts)
     if isinstance(window, CrashedWindow):
         settle()
-        return Shown(texts=(window.accessibleName(), *visible_texts(window)), speaking=False)
+        return Shown(texts=(window.accessibleName(), *texts_in(window)), speaking=False)
     return cast(Shown, _web_driver().read(window))
 
 
@@ -38,11 +39,27 @@ def _web_driver() -> ModuleType:
 
 
 def _is_offered(view: SurfaceView, action: OnSurface) -> bool:
-    if view.asleep:  # nobody can press a sleeping laptop's keys, so the step goes straight to its client
+    """Whether an enabled control causes the action. A step that has none goes straight to the client."""
+    if view.inert:
         return False
-    if isinstance(action, Type):
-        return action.text != view.composer.draft
-    return isinstance(action, Say | Choose) or view.control_for(action) is not None
+    if view.lock:
+        return view.control_for(action) is not None
+    match action:
+        case Type():
+            return action.text != view.composer.draft
+        case Say():
+            return bool(action.text.strip() or view.composer.pictures)
+        case Search():
+            return view.search is not None and action.text != view.search.query and _fits_a_field(action.text)
+        case Rename() if not (action.title.strip() and _fits_a_field(action.title)):
+            return False
+        case Lock() if not view.conversation:  # its button is in a conversation's menu
+            return False
+    return isinstance(action, Choose | AddPicture) or view.control_for(action) is not None
+
+
+def _fits_a_field(text: str) -> bool:
+    return text.isprintable() and len(text) <= limits.NAME_CHARACTERS
 
 
 class WindowDriver:
@@ -60,8 +77,8 @@ class WindowDriver:
         perform(window, action)
         return True
 
-    def read(self, surface: str) -> Shown:
-        return read(self._window(surface))
+    def read(self, surface: str, *, with_texts: bool = True) -> Shown:
+        return read(self._window(surface), with_texts=with_texts)
 
     def _window(self, surface: str) -> SurfaceWindow:
         self.surface_windows.draw()

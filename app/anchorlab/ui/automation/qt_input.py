@@ -1,9 +1,9 @@
-"""A person's hands and eyes: real Qt events, sent only to controls that a person could reach."""
+"""Real mouse, key and drop events, sent only to controls that a person could reach."""
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt
-from PySide6.QtGui import QInputMethodEvent, QKeyEvent
+from PySide6.QtCore import QCoreApplication, QEvent, QMimeData, QPoint, Qt
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QInputMethodEvent, QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel, QScrollArea, QWidget
 
@@ -47,6 +47,15 @@ def type_text(field: QWidget, text: str) -> None:
         commit = QInputMethodEvent()
         commit.setCommitString(text)
         QCoreApplication.sendEvent(field, commit)
+
+
+def drop(widget: QWidget, media_type: str, content: bytes) -> None:
+    """Drag that content onto a widget, and let go."""
+    data, point = QMimeData(), widget.rect().center()
+    data.setData(media_type, content)
+    copy, left = Qt.DropAction.CopyAction, Qt.MouseButton.LeftButton
+    QCoreApplication.sendEvent(widget, QDragEnterEvent(point, copy, data, left, NO_MODIFIER))
+    QCoreApplication.sendEvent(widget, QDropEvent(point, copy, data, left, NO_MODIFIER))
 
 
 def visible_texts(window: QWidget) -> Iterator[str]:

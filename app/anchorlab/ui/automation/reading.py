@@ -63,15 +63,14 @@ def with_rows(shown: Shown, view: SurfaceView, painted: Mapping[str, PaintedRow]
         streaming="".join(texts(here, "streaming")),
         outbox=texts(view.unsent, "outbox"),
         refused=texts(view.unsent, "refused"),
-        pictures=sum(painted[row.id].pictures for row in accepted),
+        pictures=sum(min(painted[row.id].pictures, row.arrived_pictures) for row in accepted),
     )
 
 
 def with_list(shown: Shown, view: SurfaceView, painted: Iterable[PaintedItem]) -> Shown:
     """A list is grouped by agent, and a check reads it most recent first."""
     by_id = {item.id: item for item in painted}
-    items = sorted((item for group in view.groups for item in group.conversations), key=lambda item: item.rank)
-    listed = [(item.conversation, by_id[item.join.id]) for item in items if item.join.id in by_id]
+    listed = [(item.conversation, by_id[item.join.id]) for item in view.recent() if item.join.id in by_id]
     return replace(
         shown,
         conversations=tuple(item.title for _conversation, item in listed),

@@ -157,7 +157,8 @@ class SurfaceWindows(QObject):
         for name, shown in sorted(self._open_windows.items(), key=lambda item: item[1].is_moving):
             if shown.client is None or (paced and shown.is_moving and _ms_left(FRAME_MS, shown.drawn_s) > 0):
                 continue
-            view = shown.presenter.view(shown.client, now_ms, surfaces[name].frozen, running, self._world.profiles)
+            frozen, profiles, rewound = surfaces[name].frozen, self._world.profiles, self.session.is_rewound
+            view = shown.presenter.view(shown.client, now_ms, frozen, running, profiles, rewound=rewound)
             if view is not shown.view or shown.window.animated():
                 self._news_s = self._news_s if shown.is_moving else now_s
                 shown.view, shown.drawn_s = view, now_s

@@ -1,26 +1,18 @@
 """What the avatar's own part of its window shows at an instant."""
 
-import re
 from functools import lru_cache
-from html import unescape
 from typing import NamedTuple
-
-from msgspec.structs import replace
 
 from anchorlab.surface.client import SurfaceClient
 from anchorlab.surface.thread import Thread
+from anchorlab.viewmodel.avatar.exchange import Exchange
 from anchorlab.viewmodel.avatar.pose import Pose, pose_at
 from anchorlab.viewmodel.avatar.speech import Utterance, utterance_at
-from anchorlab.viewmodel.chat.markdown import render_plain
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.surface_labels import dotted
-from anchorlab.viewmodel.view import Badge, MessageView, SurfaceView
+from anchorlab.viewmodel.view import Badge, SurfaceView
 
-_BREAKS = re.compile(r"</(?:p|li|t[dh]|h\d)>|<br\s*/?>")
-_TAGS = re.compile(r"<[^>]*>")
-_SENTENCE_START = re.compile(r"(?<=[.!?…]) (?=\w)|(?<=[。！？])(?=\w)")
-_BLOCKS = 6  # more than the caption or the card has room for
-_ROWS_BACK = 40  # more than a full queue of turns
+_PAGE_CHARACTERS = 400  # more than a caption's lines can hold; only a page is ever laid out
 
 
 class Moment(NamedTuple):
@@ -32,13 +24,15 @@ class Moment(NamedTuple):
     utterance: Utterance | None
     spoken: bool
     """The last speech ran to its end: nothing stopped it."""
+    cue: str
+    """The activity or emotion, which chooses among a character's own pictures."""
 
 
-class Exchange(NamedTuple):
-    """The end of the thread: a caption for when nothing is being said, and the card under it."""
+class Line(NamedTuple):
+    """What a caption holds, and the span of the word that is being spoken."""
 
-    caption: str
-    card: MessageView | None
+    text: str
+    word: tuple[int, int] | None = None
 
 
 def _cue_word(cue: str, look: Look) -> str:
@@ -98,39 +92,26 @@ def moment_at(client: SurfaceClient, view: SurfaceView, now_ms: int, look: Look)
     mouth = utterance.mouth if utterance else None if is_free else 0.0
     pose = pose_at(now_ms, cue, previous, since_ms, mouth)
     spoken = not view.asleep and thread is not None and thread.speech is not None and thread.speech.end_ms <= now_ms
-    return Moment(pose, _status(cue, speech is not None, view.tone, look), speech is not None, utterance, spoken)
+    return Moment(pose, _status(cue, speech is not None, view.tone, look), speech is not None, utterance, spoken, cue)
 
 
-def _words(blocks: tuple[str, ...]) -> str:
-    """A line for each paragraph or item. Code is for the transcript, unless there is nothing else."""
-    prose = [block for block in blocks if not block.startswith("<pre")] or blocks
-    lines = (" ".join(unescape(_TAGS.sub("", _BREAKS.sub(" ", block))).split()) for block in prose)
-    return "\N{LINE SEPARATOR}".join(filter(None, lines))
+def _page(text: str, word: tuple[int, int] | None = None) -> Line:
+    start = max(0, word[0] - 1) // _PAGE_CHARACTERS * _PAGE_CHARACTERS if word else 0
+    return Line(text[start : start + 2 * _PAGE_CHARACTERS], word and (word[0] - start, word[1] - start))
 
 
-def _being_written(blocks: tuple[str, ...]) -> tuple[str, ...]:
-    """The last sentence alone, which the card can show whole. Code and tables keep their shape."""
-    if not blocks or "<pre" in blocks[-1] or "<table" in blocks[-1]:
-        return blocks[-1:]
-    return render_plain(_SENTENCE_START.split(_words(blocks[-1:]))[-1])
+def captions(exchange: Exchange, moment: Moment) -> tuple[Line, Line]:
+    """The caption, and a line above it. An open question keeps the caption, so what leads up to it goes above."""
+    utterance, question = moment.utterance, exchange.question
+    if not question:
+        return _page(utterance.text, utterance.word) if utterance else _page(exchange.caption), Line("")
+    if utterance is None or not moment.speaking:
+        return _page(question), Line("")
+    if (start := question.find(utterance.text)) < 0:
+        return _page(question), _page(utterance.text, utterance.word)
+    return _page(question, (start + utterance.word[0], start + utterance.word[1])), Line("")
 
 
-def exchange_of(view: SurfaceView) -> Exchange:
-    """The card holds a reply as it streams. Otherwise it holds the last message, with what its reply remembered."""
-    rows = [row for row in (*view.messages[-_ROWS_BACK:], *view.tail) if row.kind != "refused"]
-    if not rows:
-        return Exchange(f"{view.notice.title}\N{LINE SEPARATOR}{view.notice.body}" if view.notice else "", None)
-    caption, last = "", rows[-1]
-    card = next((row for row in view.tail if row.kind == "streaming"), None)
-    if card is None:
-        card = next((row for row in reversed(rows) if row.mine), None)
-        if last.kind == "message" and not last.mine:
-            caption = _words(last.blocks[:_BLOCKS])
-            if card and len(last.facts) > 1:  # the chips need the whole line
-                card = replace(card, meta="", status=last.status, facts=last.facts)
-            elif card:
-                card = replace(card, status=last.status or card.status, facts=last.facts)
-    if card is None:
-        return Exchange(caption, None)
-    blocks = _being_written(card.blocks) if card.kind == "streaming" else card.blocks[-_BLOCKS:]
-    return Exchange(caption, replace(card, blocks=blocks, reasoning=""))
+def shown_status(exchange: Exchange, moment: Moment, look: Look) -> Badge | None:
+    """A product lets its character's face say what it is doing, and a banner what is wrong."""
+    return None if look.audience or exchange.question else moment.status

@@ -1,19 +1,33 @@
-"""The rows of a thread: messages, the provisional reply, and what waits or was refused."""
+"""The rows of a thread: its messages, and the reply that is being written."""
+
+import re
 
 from anchorlab.agents.scripted import BROKEN
+from anchorlab.protocol.content import pictures_in
+from anchorlab.protocol.positions import reply_to
 from anchorlab.protocol.values import Message, Stream, Turn
-from anchorlab.sim.actions import Dismiss, Retry
+from anchorlab.sim.actions import Retry
 from anchorlab.surface.client import SurfaceClient
-from anchorlab.surface.store import Outgoing
 from anchorlab.surface.thread import Thread
 from anchorlab.viewmodel.chat.facts import chips
 from anchorlab.viewmodel.chat.markdown import MarkdownStream, render, render_plain
+from anchorlab.viewmodel.chat.parts import own_parts, reply_parts, state_of_parts
+from anchorlab.viewmodel.chat.recalled import Facts, facts_of, values_used, with_marks
 from anchorlab.viewmodel.look import Look
-from anchorlab.viewmodel.surface_labels import dotted, refusal_text, surface_title, time_of
+from anchorlab.viewmodel.surface_labels import device_text, dotted
+from anchorlab.viewmodel.times import sent_text
 from anchorlab.viewmodel.truncation import one_line
-from anchorlab.viewmodel.view import Badge, Control, Kind, MessageView
+from anchorlab.viewmodel.view import Badge, Control, MessageView, PartView
 
 Rows = tuple[MessageView, ...]
+_ESCAPE_OUTSIDE_CODE = re.compile(
+    r"(```.*?(?:```|\Z)|(?<!\\)`[^`\n]*`|\$\$.*?\$\$|\\\(.*?\\\))|\\([!-/:-@\[-`{-~])", re.DOTALL
+)
+
+
+def as_written(markdown: str) -> str:
+    """Without the backslashes that keep a person's words from being read as Markdown."""
+    return _ESCAPE_OUTSIDE_CODE.sub(lambda found: found[1] or found[2], markdown) if "\\" in markdown else markdown
 
 
 class ThreadRows:
@@ -23,26 +37,30 @@ class ThreadRows:
         self._surface, self._agent_name, self._today, self._look = surface, agent_name, today, look
         self._markdown = MarkdownStream()
         self._by_position: dict[int, tuple[object, Rows]] = {}
-        self._by_number: dict[int, tuple[object, MessageView]] = {}
         self._built_from: object = None
+        self._facts: Facts = ()
+        self._uses: dict[int, tuple[str, ...]] = {}  # the facts in each reply, by its position
+        self._stream_parts: tuple[object, tuple[PartView, ...], int] = (None, (), 0)
         self._settled: Rows = ()
         self._queued: Rows = ()
 
     def build(self, client: SurfaceClient) -> tuple[Rows, Rows]:
-        """The settled rows, and the tail."""
+        """The settled rows, and those that follow them."""
         thread = client.thread
         if thread is None:
-            return (), self._outgoing_rows(client)
-        if self._built_from != (thread, thread.revision):
-            self._built_from = (thread, thread.revision)
-            self._build_messages(thread)
+            return (), ()
+        source = (thread, thread.revision, client.pictures.revision, client.answers, client.locked and client.question)
+        if source != self._built_from:
+            self._built_from = source
+            self._build_messages(thread, client)
         stream = thread.provisional
-        streaming = (self._streaming(stream, client.live),) if stream else ()
-        return self._settled, streaming + self._queued + self._outgoing_rows(client)
+        return self._settled, ((self._streaming(stream, client),) if stream else ()) + self._queued
 
-    def _build_messages(self, thread: Thread) -> None:
+    def _build_messages(self, thread: Thread, client: SurfaceClient) -> None:
         stream, retryable = thread.provisional, thread.retryable
         known, self._by_position = self._by_position, {}
+        facts_before, self._facts = self._facts, facts_of(thread)
+        uses_before, self._uses = self._uses if self._facts == facts_before else {}, {}
         settled: list[MessageView] = []
         queued: list[MessageView] = []
         for message in thread.messages:
@@ -51,24 +69,34 @@ class ThreadRows:
             writes = thread.writes.get(position)
             facts = writes and [(record, thread.facts.get(record.key)) for record in writes.values()]
             waits = turn is not None and stream is not None and turn.turn_id in thread.queued
-            source = (message, turn, position in thread.stored, facts, turn is retryable, waits)
+            if (uses := uses_before.get(position)) is None:
+                uses = () if message.from_user else values_used(message.text, position, self._facts)
+            self._uses[position], parts = uses, state_of_parts(message.parts, client)
+            source = (message, turn, position in thread.stored, facts, turn is retryable, waits, uses, parts)
             entry = known.get(position)
             if entry is None or entry[0] != source:
-                entry = (
-                    source,
-                    self._question(message, thread, waits) if message.from_user else self._reply(message, thread),
-                )
+                if message.from_user:
+                    entry = source, self._question(message, thread, client, waits)
+                else:
+                    entry = source, (self._reply(message, thread, client),)
             self._by_position[position] = entry
             (queued if stream and position > stream.turn.position else settled).extend(entry[1])
         if tuple(settled) != self._settled:
             self._settled = tuple(settled)
         self._queued = tuple(queued)
 
-    def _meta(self, origin: str, at_ms: int) -> str:
-        return dotted("" if self._look.audience else surface_title(origin, self._look), time_of(at_ms, self._today))
+    def _origin(self, surface: str) -> str:
+        look = self._look
+        if not look.audience:
+            return device_text(surface, look)
+        return (
+            ""
+            if surface == self._surface
+            else look.gettext("from {surface}").format(surface=device_text(surface, look))
+        )
 
-    def _question(self, message: Message, thread: Thread, waits: bool) -> Rows:
-        _ = self._look.gettext
+    def _question(self, message: Message, thread: Thread, client: SurfaceClient, waits: bool) -> Rows:
+        look, _ = self._look, self._look.gettext
         stored = message.position in thread.stored
         status = Badge(_("stored"), "muted", "checks") if stored else Badge(_("accepted"), "muted", "check")
         row = MessageView(
@@ -76,12 +104,15 @@ class ThreadRows:
             "message",
             True,
             message.text,
-            render_plain(message.text),
-            dotted(self._meta(message.origin, message.at_ms), _("queued") if waits else ""),
-            None if self._look.audience else status,
+            render_plain(message.text) if message.text.strip() else (),
+            dotted(
+                self._origin(message.origin), sent_text(message.at_ms, self._today, look), _("queued") if waits else ""
+            ),
+            None if look.audience else status,
+            parts=own_parts(message.text, pictures_in(message.parts), message.spoken, client),
         )
         turn = thread.turns.get(message.position)
-        if turn is None or not turn.ended or thread.message_at(message.position + 1):
+        if turn is None or not turn.ended or thread.message_at(reply_to(message.position)):
             return (row,)
         return row, self._ending(turn, turn is thread.retryable)
 
@@ -91,8 +122,10 @@ class ThreadRows:
         if turn.state == "failed":
             status = Badge(_("The reply failed"), "fault", "warning", why)
         elif turn.cause == "restart":
-            status = Badge(_("Interrupted by a restart"), "pending", "bolt")
-        elif turn.cause == "policy":
+            status = Badge(
+                _("Interrupted") if self._look.audience else _("Interrupted by a restart"), "pending", "bolt"
+            )
+        elif turn.cause in ("policy", "answered"):
             status = Badge(_("Interrupted by a newer message"), "muted", "stop")
         else:
             status = Badge(_("Stopped before any reply"), "muted", "stop")
@@ -100,73 +133,49 @@ class ThreadRows:
         controls = (Control("retry", _("Retry"), (Retry(self._surface),), "retry"),) if retryable else ()
         return MessageView(f"e{turn.position}", "ending", False, "", (), cause, status, controls=controls)
 
-    def _reply(self, message: Message, thread: Thread) -> Rows:
-        _ = self._look.gettext
-        records = thread.writes.get(message.position, {}).values()
-        row = MessageView(
+    def _reply(self, message: Message, thread: Thread, client: SurfaceClient) -> MessageView:
+        look, _ = self._look, self._look.gettext
+        records, recalled = thread.writes.get(message.position, {}).values(), self._uses[message.position]
+        parts, start = reply_parts(message.text, message.parts, recalled, client, look)
+        last_run, written = message.text[start:], as_written(message.text)
+        return MessageView(
             f"m{message.position}",
             "message",
             False,
             message.text,
-            render(message.text),
-            dotted(self._agent_name, time_of(message.at_ms, self._today)),
+            with_marks(render(last_run), recalled) if last_run.strip() else (),
+            dotted(self._agent_name, sent_text(message.at_ms, self._today, look)),
             Badge(_("stopped"), "pending", "stop") if message.stopped else None,
             message.reasoning,
-            facts=chips(records, thread, self._surface, self._look),
+            facts=chips(records, thread, self._surface, look),
+            parts=parts,
+            copy_text="" if written == message.text else written,
         )
-        return (row,)
 
-    def _streaming(self, stream: Stream, live: bool) -> MessageView:
+    def _progress(self, stream: Stream, client: SurfaceClient) -> str:
         _ = self._look.gettext
-        if not live:
-            state = _("waiting for the rest")
-        elif not stream.text:
-            state = _("thinking")
-        else:
-            state = _("replying…") if self._look.audience else dotted(_("streaming"), _("not yet committed"))
+        if not client.live:
+            return _("waiting for the rest")
+        if client.thread and client.thread.question:
+            return _("waiting for your answer")
+        if not stream.text and not stream.parts:
+            return _("thinking")
+        return _("replying…") if self._look.audience else dotted(_("streaming"), _("not yet committed"))
+
+    def _streaming(self, stream: Stream, client: SurfaceClient) -> MessageView:
+        position = reply_to(stream.turn.position)
+        recalled = values_used(stream.text, position, self._facts)
+        if self._stream_parts[0] != (source := (self._built_from, recalled)):
+            self._stream_parts = (source, *reply_parts(stream.text, stream.parts, recalled, client, self._look))
+        _source, parts, start = self._stream_parts
         return MessageView(
-            f"m{stream.turn.position + 1}",  # the committed reply takes over this row, and any selection in it
+            f"m{position}",  # the committed reply takes over this row, and any selection in it
             "streaming",
             False,
             stream.text,
-            self._markdown.render(stream.text),
-            dotted(self._agent_name, state),
+            with_marks(self._markdown.render(stream.text[start:]), recalled),
+            dotted(self._agent_name, self._progress(stream, client)),
             reasoning=stream.reasoning,
-            stalled=not live,
+            stalled=not client.live,
+            parts=parts,
         )
-
-    def _outgoing_rows(self, client: SurfaceClient) -> Rows:
-        known, self._by_number = self._by_number, {}
-        groups: tuple[tuple[Kind, list[Outgoing]], ...] = (
-            ("refused", client.refused),
-            ("accepted", client.unechoed),
-            ("outbox", client.outbox),
-        )
-        for kind, group in groups:
-            for outgoing in group:
-                source = (outgoing, kind, client.live, outgoing.conversation == client.conversation)
-                entry = known.get(outgoing.number)
-                self._by_number[outgoing.number] = (
-                    entry if entry and entry[0] == source else (source, self._outgoing(*source))
-                )
-        return tuple(row for _source, row in self._by_number.values())
-
-    def _outgoing(self, outgoing: Outgoing, kind: Kind, live: bool, here: bool) -> MessageView:
-        _ = self._look.gettext
-        text, number = outgoing.text, outgoing.number
-        controls: tuple[Control, ...] = ()
-        if outgoing.refusal:
-            status = Badge(
-                _("Not sent. {reason}").format(reason=refusal_text(outgoing.refusal, self._look)), "fault", "warning"
-            )
-            controls = (
-                Control(f"edit:{number}", _("Edit"), (Dismiss(self._surface, text, True),), "edit"),
-                Control(f"dismiss:{number}", _("Dismiss"), (Dismiss(self._surface, text, False),), "close"),
-            )
-        elif kind == "accepted":
-            status = Badge(_("accepted"), "muted", "check")
-        else:
-            status = Badge(_("sending") if live else _("will send when back online"), "pending", "clock")
-        elsewhere = not here and outgoing.conversation_id
-        meta = _("to {conversation}").format(conversation=one_line(outgoing.conversation_id)) if elsewhere else ""
-        return MessageView(f"o{number}", kind, True, text, render_plain(text), meta, status, controls=controls)

@@ -30,6 +30,7 @@ def test_a_newcomer_starts_a_conversation_from_the_picker(make_rig):
 
 def test_a_refused_id_stays_in_its_field(make_rig):
     rig = make_rig().run(Launch("desktop"), 100)
+    click(rig.find("open-by-id"))
     type_text(rig.find("conversation-id"), "nowhere")
     QTest.keyClick(rig.find("conversation-id"), Qt.Key.Key_Return)
     assert rig.run(100).shows("There is no such conversation")

@@ -1,14 +1,14 @@
-"""The caption: three lines of plain text that keep the spoken word in view, however long the sentence is."""
+"""The caption: a few lines of plain text that keep the spoken word in view, however long the sentence is."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QTextCharFormat, QTextLayout, QTextOption
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from anchorlab.ui.theme import font
+from anchorlab.viewmodel.avatar.scene import Line
 from anchorlab.viewmodel.look import Look
 
-_LINES, _LINE_PX = 3, 21
-_PAGE_CHARACTERS = 400  # more than the lines can hold; only a page is ever laid out
+_LINE_PX = 21
 _Span = tuple[int, int]
 
 
@@ -20,23 +20,20 @@ def _utf16(text: str) -> bytes:
 class Caption(QWidget):
     """What was said is bright, the word of the moment takes the anchor's colour, and what is to come is dim."""
 
-    def __init__(self, look: Look) -> None:
+    def __init__(self, look: Look, name: str = "caption", lines: int = 3, size_px: int = 15) -> None:
         super().__init__()
-        self._look, self._font = look, font(look, 15)
+        self._look, self._lines, self._font = look, lines, font(look, size_px)
         self._text, self._tone = "", "accent"
         self._word: _Span | None = None
-        self.setObjectName("caption")
-        self.setFixedHeight(_LINES * _LINE_PX)
+        self.setObjectName(name)
+        self.setFixedHeight(self._lines * _LINE_PX)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def painted_texts(self) -> list[str]:
         return [self._text]
 
-    def draw(self, text: str, word: _Span | None, tone: str) -> None:
-        if word:
-            start = max(0, word[0] - 1) // _PAGE_CHARACTERS * _PAGE_CHARACTERS
-            text, word = text[start : start + 2 * _PAGE_CHARACTERS], (word[0] - start, word[1] - start)
-        shown = (text[: 2 * _PAGE_CHARACTERS], word, tone)
+    def draw(self, line: Line, tone: str) -> None:
+        shown = (*line, tone)
         if shown != (self._text, self._word, self._tone):
             self._text, self._word, self._tone = shown
             self.setAccessibleName(self._text)
@@ -51,12 +48,12 @@ class Caption(QWidget):
             to_come = self._coloured(self._word[1], len(self._text), tokens.colour("muted"))
             layout = self._lay_out(self._text, word, to_come)
             spoken_line = layout.lineForTextPosition(word.start).lineNumber()
-            first_line = max(0, min(spoken_line - 1, layout.lineCount() - _LINES))
-        spare_lines = max(0, _LINES - layout.lineCount())
+            first_line = max(0, min(spoken_line - self._lines // 2, layout.lineCount() - self._lines))
+        spare_lines = max(0, self._lines - layout.lineCount())
         with QPainter(self) as painter:
             painter.translate(0, round((spare_lines / 2 - first_line) * _LINE_PX))
             painter.setPen(QColor(tokens.text))
-            for number in range(first_line, min(first_line + _LINES, layout.lineCount())):
+            for number in range(first_line, min(first_line + self._lines, layout.lineCount())):
                 layout.lineAt(number).draw(painter, QPointF())
             if word and word.length:
                 self._underline(painter, layout, word)
@@ -76,9 +73,9 @@ class Caption(QWidget):
         return layout
 
     def _shortened(self, layout: QTextLayout) -> QTextLayout:
-        if layout.lineCount() <= _LINES:
+        if layout.lineCount() <= self._lines:
             return layout
-        last = layout.lineAt(_LINES - 1)
+        last = layout.lineAt(self._lines - 1)
         cut = last.textStart() + last.textLength()
         for _room_for_the_dots in range(3 if last.naturalTextWidth() > self.width() - _LINE_PX else 0):
             cut = layout.previousCursorPosition(cut)

@@ -1,9 +1,11 @@
-"""Draws the character in a pose. The origin is the middle of its head, and y grows downwards."""
+"""Draws the stock robot in a pose. The origin is the middle of its head, and y grows downwards."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QBrush, QColor, QGradient, QImage, QPainter, QPainterPath, QTransform
+from PySide6.QtGui import QColor, QGradient, QPainter, QPainterPath
 
 from anchorlab.ui.surfaces.avatar.pen import (
     WHITE,
@@ -21,21 +23,19 @@ from anchorlab.ui.surfaces.avatar.pen import (
 from anchorlab.ui.surfaces.avatar.props import draw_props
 from anchorlab.viewmodel.avatar.pose import Pose
 
-_BOUNDS = QRectF(-124, -112, 248, 244)
+BOUNDS = QRectF(-124, -112, 248, 244)
 _VISOR = QColor("#10152A")
 _BLUSH = QColor("#FF7F9E")
 _SHADE = QColor("#5D6BC0")
 _NECK_Y = 50
-_PORTRAIT_RADIUS = 74
 
 
 @dataclass(frozen=True)
 class Palette:
-    """What an agent looks like: its accent and shell colours, or a picture in place of the robot."""
+    """The robot's accent and shell colours."""
 
     accent: QColor
     shell: QColor
-    picture: QImage | None = None
 
     @property
     def light(self) -> QColor:
@@ -43,34 +43,28 @@ class Palette:
         return mixed(self.accent, WHITE, max(0.0, 0.62 - self.accent.lightnessF()) * 1.1)
 
 
-def draw_character(painter: QPainter, area: QRectF, pose: Pose, palette: Palette, now_ms: float) -> None:
-    scale = min(area.width() / _BOUNDS.width(), area.height() / _BOUNDS.height())
-    origin = area.center() - _BOUNDS.center() * scale
+def scale_in(area: QRectF) -> float:
+    """How many pixels a drawing unit takes when the character fills that area."""
+    return min(area.width() / BOUNDS.width(), area.height() / BOUNDS.height())
+
+
+@contextmanager
+def standing(painter: QPainter, area: QRectF, pose: Pose, accent: QColor, now_ms: float) -> Iterator[None]:
+    """Draw the glow and the shadow, let the caller draw a body in drawing units, and then draw the props."""
+    scale = scale_in(area)
+    origin = area.center() - BOUNDS.center() * scale
     with placed(painter, origin.x(), origin.y(), scale=scale):
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-        glow(painter, 0, 10, 122, palette.accent, 0.34 * pose.glow)
+        glow(painter, 0, 10, 122, accent, 0.34 * pose.glow)
         fill(painter, oval(0, 121, 42 - 0.9 * pose.lift, 5.5), faded(QColor("#05070F"), 0.24 - 0.008 * pose.lift))
         with placed(painter, 0, -pose.lift):
-            if palette.picture is None:
-                _draw_robot(painter, pose, palette)
-            else:
-                _draw_portrait(painter, pose, palette, palette.picture)
-            draw_props(painter, pose, palette.accent, now_ms)
+            yield
+            draw_props(painter, pose, accent, now_ms)
 
 
-def _draw_portrait(painter: QPainter, pose: Pose, palette: Palette, picture: QImage) -> None:
-    """A picture has no mouth to move, so rings around it follow the lip-sync frames."""
-    radius = _PORTRAIT_RADIUS
-    with placed(painter, 0, 12 + pose.head_drop, pose.head_tilt * 0.6):
-        for reach, alpha in ((20, 0.14), (10, 0.26)):
-            ring = radius + 4 + reach * pose.mouth_open
-            fill(painter, oval(0, 0, ring, ring), faded(palette.accent, alpha))
-        fill(painter, oval(0, 0, radius + 4, radius + 4), palette.accent)
-        fill(painter, oval(0, 0, radius, radius), palette.shell)
-        zoom = 2 * radius / min(picture.width(), picture.height())
-        brush = QBrush(picture)
-        brush.setTransform(QTransform().scale(zoom, zoom).translate(-picture.width() / 2, -picture.height() / 2))
-        painter.fillPath(oval(0, 0, radius, radius), brush)
+def draw_character(painter: QPainter, area: QRectF, pose: Pose, palette: Palette, now_ms: float) -> None:
+    with standing(painter, area, pose, palette.accent, now_ms):
+        _draw_robot(painter, pose, palette)
 
 
 def _draw_shell(painter: QPainter, path: QPainterPath, palette: Palette) -> None:

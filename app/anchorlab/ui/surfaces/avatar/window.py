@@ -1,38 +1,28 @@
 """The avatar surface."""
 
 from PySide6.QtCore import QEvent, QPoint, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from anchorlab.sim.session import Session
 from anchorlab.ui.surfaces.avatar.caption import Caption
-from anchorlab.ui.surfaces.avatar.card import Card
 from anchorlab.ui.surfaces.avatar.figure import Figure
+from anchorlab.ui.surfaces.avatar.held import held_widget
+from anchorlab.ui.surfaces.avatar.strip import FooterStrip, RowStrip, ToolStrip
 from anchorlab.ui.surfaces.avatar.voice import Speaker
 from anchorlab.ui.surfaces.chat.header import toggle
+from anchorlab.ui.surfaces.chat.picker import Picker
 from anchorlab.ui.surfaces.chat.shell import ConversationWindow
 from anchorlab.ui.widgets.badge import Emblem, Pill
 from anchorlab.ui.widgets.basic import STRETCH, column, restyle, row
+from anchorlab.viewmodel.avatar.exchange import Exchange, exchange_of
 from anchorlab.viewmodel.avatar.pose import pose_at
-from anchorlab.viewmodel.avatar.scene import Exchange, exchange_of, moment_at
+from anchorlab.viewmodel.avatar.scene import captions, moment_at, shown_status
 from anchorlab.viewmodel.look import Look
-from anchorlab.viewmodel.view import MessageView, SurfaceView
+from anchorlab.viewmodel.view import SurfaceView
 
-_GREETER_PX, _MIN_HEIGHT_PX = 180, 420
+_GREETER_PX, _MIN_HEIGHT_PX = 160, 420
 _FLOATING = Qt.WindowType.FramelessWindowHint | Qt.WindowType.WindowStaysOnTopHint
-
-
-def _replace_emblem(picker: QWidget) -> Figure:
-    """The character welcomes a newcomer where the other surfaces show an icon."""
-    greeter, emblem = Figure(), picker.findChild(Emblem)
-    holder = emblem.parentWidget() if emblem else None
-    layout = holder.layout() if holder else None
-    assert emblem is not None and layout is not None
-    greeter.setFixedHeight(_GREETER_PX)
-    layout.replaceWidget(emblem, greeter)
-    emblem.hide()
-    greeter.show()
-    return greeter
 
 
 class AvatarWindow(ConversationWindow):
@@ -41,44 +31,59 @@ class AvatarWindow(ConversationWindow):
         self._greeter: Figure | None = None
         self.scene = QWidget()
         super().__init__(name, session, look, scene=self.scene)
-        self.figure, self.caption, self.card = Figure(), Caption(look), Card(self._context)
-        self._status = Pill(look, name="activity")
+        self.figure, self.caption = Figure(look), Caption(look, size_px=16 if look.audience else 15)
+        self._lead_in, self._status = Caption(look, "lead-in", lines=1, size_px=13), Pill(look, name="activity")
+        self._row, self._tool = RowStrip(self.context), ToolStrip(self.context)
+        self._footer = FooterStrip(self.scene, self.context)
         self._speaker = Speaker(name, look)
         self._float = toggle(look, "float", look.gettext("Float above other windows"), "float")
-        self._exchange = Exchange("", None)
+        self._exchange = Exchange()
         self.speaking = False
         self.figure.setLayout(
             row(STRETCH, column(self._speaker.button, self._float, STRETCH, spacing=2), margins=(0, 4, 3, 0))
         )
-        status = row(STRETCH, self._status, STRETCH)
-        note = row(STRETCH, self._speaker.note, STRETCH)
-        caption = row(self.caption, margins=(12, 0, 12, 0))
-        self.scene.setLayout(column(self.figure, status, note, caption, self.card, spacing=5, margins=(12, 2, 12, 4)))
+        status, note, footer = (
+            row(STRETCH, part, STRETCH) for part in (self._status, self._speaker.note, self._footer)
+        )
+        lines = column(self._lead_in, self.caption, spacing=0, margins=(12, 0, 12, 0))
+        parts = (self.figure, status, note, lines, self._row, self._tool, footer)
+        self.scene.setLayout(column(*parts, spacing=5, margins=(12, 2, 12, 4)))
         self.setMinimumHeight(_MIN_HEIGHT_PX)
         self._float.toggled.connect(self._set_floating)
         self.figure.grasped.connect(self._drag)
 
     def draw(self, view: SurfaceView, now_ms: int) -> None:
-        is_new = view is not self.view
-        if is_new:
-            self._exchange = exchange_of(view)
-        super().draw(view, now_ms)
-        if is_new:
-            self.card.draw(self._exchange.card)
+        if view is not self.view:
+            super().draw(view, now_ms)
+            self._draw_exchange(exchange_of(view, self.look))
         if self._greeter and self._greeter.isVisible():
             host = next(iter(self.session.world.profiles.values()))
-            self._greeter.draw(pose_at(now_ms, "greet", "greet", 0, None), host, now_ms)
+            self._greeter.draw(pose_at(now_ms, "greet", "greet", 0, None), "greet", host, now_ms)
         client = self.session.world.surfaces[self.name].client
         assert client is not None
-        moment, agent = moment_at(client, view, now_ms, self.look), self._context.agent
+        moment, agent = moment_at(client, view, now_ms, self.look), self.context.agent
         self.speaking = moment.speaking
-        self._status.draw(moment.status)
-        self.figure.draw(moment.pose, agent, now_ms)
-        if moment.utterance:
-            self.caption.draw(moment.utterance.text, moment.utterance.word, view.tone)
-        else:
-            self.caption.draw(self._exchange.caption, None, view.tone)
+        self._status.draw(shown_status(self._exchange, moment, self.look))
+        self.figure.draw(moment.pose, moment.cue, agent, now_ms)
+        for caption, line in zip((self.caption, self._lead_in), captions(self._exchange, moment), strict=True):
+            caption.draw(line, view.tone)
         self._speaker.follow(moment, agent.voice, self.session)
+
+    def _draw_exchange(self, exchange: Exchange) -> None:
+        last, self._exchange = self._exchange, exchange
+        if exchange.held != last.held:
+            self.figure.hold(held_widget(self.context, exchange.held) if exchange.held else None)
+        self._lead_in.setVisible(bool(exchange.question))
+        self.caption.setObjectName("open-question" if exchange.question else "caption")
+        self._row.draw(exchange.row)
+        # An empty strip keeps its room, so that the character keeps its size.
+        self._row.setHidden(exchange.row is None and bool(self.look.audience or exchange.tool or exchange.footer))
+        self._tool.draw(exchange.tool)
+        self._footer.draw_centred(exchange.footer, self.width() - 24)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._footer.draw_centred(self._exchange.footer, self.width() - 24)
 
     def animated(self) -> bool:
         is_in_view = self.figure.isVisible() or (self._greeter is not None and self._greeter.isVisible())
@@ -93,19 +98,21 @@ class AvatarWindow(ConversationWindow):
     def dispose(self, *, crashed: bool) -> None:
         self._speaker.hush()
 
-    def _draw_attention(self, urgent: MessageView | None) -> None:
-        card = None if self.scene.isHidden() else self._exchange.card
-        super()._draw_attention(None if urgent and card and urgent.id == card.id else urgent)
-        # The strip takes the place of what has least to say, so that the character keeps its size.
-        kind = urgent.kind if urgent else ""
-        self.caption.setHidden(kind == "ending")
-        self.card.setHidden(kind == "refused" and not (card and card.kind == "streaming"))
-
     def _draw_pages(self, view: SurfaceView) -> None:
         super()._draw_pages(view)
         self._draw_chrome()
-        if self.picker and self._greeter is None:
-            self._greeter = _replace_emblem(self.picker)
+
+    def _make_picker(self) -> Picker:
+        """The character welcomes a newcomer where the other surfaces show an icon."""
+        picker, self._greeter = super()._make_picker(), Figure(self.look)
+        emblem = picker.findChild(Emblem)
+        holder = emblem.parentWidget() if emblem else None
+        layout = holder.layout() if holder else None
+        assert emblem is not None and layout is not None
+        self._greeter.setFixedHeight(_GREETER_PX)
+        layout.replaceWidget(emblem, self._greeter)
+        emblem.hide()
+        return picker
 
     # Floating
 
@@ -143,7 +150,7 @@ class AvatarWindow(ConversationWindow):
         """Afloat, only the words and the buttons keep a ground under them."""
         if not self.floating:
             return
-        top_px = 0 if self.scene.isHidden() else self._status.mapTo(self, self._status.rect().center()).y()
+        top_px = 0 if self.scene.isHidden() else self.figure.mapTo(self, self.figure.rect().bottomLeft()).y() + 8
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QColor(self.look.tokens.line))

@@ -51,6 +51,7 @@ def _style_sheet(look: Look) -> str:
         a {{ color: {tokens.colour("accent")}; }}
         .task {{ list-style-type: none; }}
         .formula {{ font-style: italic; }}
+        .recalled {{ color: {tokens.colour("accent")}; background-color: {tokens.tint("accent")}; font-weight: 600; }}
         table {{ border-collapse: collapse; }}
         td, th {{ border-bottom: 1px solid {tokens.control_hover}; padding: 3px 16px 4px 0; }}
         {code_tones}"""

@@ -11,12 +11,10 @@ from PySide6.QtGui import (
     QContextMenuEvent,
     QDesktopServices,
     QFocusEvent,
-    QGuiApplication,
     QKeyEvent,
     QKeySequence,
     QMouseEvent,
     QPainter,
-    QPainterPath,
     QPaintEvent,
     QPen,
     QTextCursor,
@@ -25,15 +23,20 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from anchorlab.ui.surfaces.chat.blocks import LINE_PX, Block
+from anchorlab.ui.surfaces.chat.context import RowContext
+from anchorlab.ui.surfaces.chat.parts import Waveform
+from anchorlab.ui.surfaces.chat.pictures import Gallery
+from anchorlab.ui.surfaces.chat.shapes import rounded_box
 from anchorlab.ui.widgets.basic import set_tooltip
 from anchorlab.ui.widgets.menus import new_menu
-from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.surface_labels import labels
 from anchorlab.viewmodel.truncation import one_line
 
 SIDE_PX, TOP_PX, BOTTOM_PX = 13, 7, 9
 RADIUS_PX, TAIL_RADIUS_PX = 14, 4
 CARET_PX = 6
+LEAD_MARGIN_PX = 6
+BESIDE_LEAD_MIN_PX = 190
 DOTS_PX = 28
 
 Place = tuple[int, int]  # a block, and a position in it
@@ -49,8 +52,13 @@ class Skin(NamedTuple):
 
 
 class Bubble(QWidget):
-    def __init__(self, parent: QWidget, look: Look, name: str, size_px: int = 14) -> None:
-        super().__init__(parent)
+    """With a `lead`, a person's pictures or waveform stand inside it, beside the text or above it."""
+
+    def __init__(self, context: RowContext, name: str, size_px: int = 14) -> None:
+        super().__init__()
+        look, self._copy = context.look, context.copy
+        self.lead: Gallery | Waveform | None = None
+        self._left_px = SIDE_PX
         self.setObjectName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
@@ -75,16 +83,33 @@ class Bubble(QWidget):
 
     def fit(self, room_px: int) -> None:
         """Take the size that the text needs, within that width."""
-        bottom_px, width_px, self._tops = TOP_PX, 0, []
+        lead_right_px = lead_bottom_px = 0
+        self._left_px, top_px = SIDE_PX, TOP_PX
+        if self.lead:
+            self.lead.fit(room_px - 2 * LEAD_MARGIN_PX)
+            self.lead.move(LEAD_MARGIN_PX, LEAD_MARGIN_PX)
+            lead_right_px = LEAD_MARGIN_PX + self.lead.width()
+            lead_bottom_px = LEAD_MARGIN_PX + self.lead.height()
+            if isinstance(self.lead, Gallery) and room_px - lead_right_px >= BESIDE_LEAD_MIN_PX:
+                self._left_px = lead_right_px + SIDE_PX - 2
+            else:
+                top_px = lead_bottom_px + TOP_PX - 2
+        width_px, bottom_px = self._fit_blocks(room_px - self._left_px - SIDE_PX, top_px)
+        height_px = max(bottom_px + BOTTOM_PX, lead_bottom_px + LEAD_MARGIN_PX)
+        if spare_px := height_px - bottom_px - BOTTOM_PX:
+            self._tops = [top + spare_px // 2 for top in self._tops]
+        self.resize(min(room_px, max(self._left_px + width_px + SIDE_PX, lead_right_px + LEAD_MARGIN_PX)), height_px)
+
+    def _fit_blocks(self, room_px: int, top_px: int) -> tuple[int, int]:
+        """Stack the blocks, and give their width and their lower edge."""
+        bottom_px, width_px, self._tops = top_px, 0, []
         for block in self._blocks:
-            block.fit(room_px - 2 * SIDE_PX)
-            self._tops.append(bottom_px + block.gap_px * bool(self._tops))
+            block.fit(room_px)
+            self._tops.append(bottom_px + block.gap_px if self._tops else bottom_px)
             bottom_px, width_px = self._tops[-1] + block.height_px, max(width_px, block.width_px)
         if not self._blocks:
-            bottom_px, width_px = bottom_px + LINE_PX, DOTS_PX
-        elif self._skin.caret:
-            width_px += CARET_PX
-        self.resize(min(room_px, width_px + 2 * SIDE_PX), bottom_px + BOTTOM_PX)
+            return DOTS_PX, bottom_px + LINE_PX
+        return width_px + CARET_PX if self._skin.caret else width_px, bottom_px
 
     def painted_texts(self) -> list[str]:
         return [self._plain(block.cursor(0, block.length)) for block in self._blocks]
@@ -101,7 +126,7 @@ class Bubble(QWidget):
 
     def copy(self) -> None:
         """The selection as it reads, or else the whole message as it was written."""
-        QGuiApplication.clipboard().setText(self.selected_text() or self.text)
+        self._copy(self.selected_text() or self.text)
 
     @staticmethod
     def _plain(cursor: QTextCursor) -> str:
@@ -123,7 +148,7 @@ class Bubble(QWidget):
 
     def _block_at(self, point: QPointF) -> tuple[int, QPointF]:
         at = max(0, bisect_right(self._tops, point.y()) - 1)
-        return at, point - QPointF(SIDE_PX, self._tops[at])
+        return at, point - QPointF(self._left_px, self._tops[at])
 
     def _place_at(self, point: QPointF) -> Place:
         if not self._blocks:
@@ -203,11 +228,11 @@ class Bubble(QWidget):
             first, last = self._block_at(clip.topLeft())[0], self._block_at(clip.bottomLeft())[0]
             in_view = range(max(0, first - 1), min(last + 2, len(self._blocks)))
             for at in in_view:
-                painter.setTransform(QTransform.fromTranslate(SIDE_PX, self._tops[at]))
-                self._blocks[at].paint_ground(painter, self.width() - 2 * SIDE_PX)
+                painter.setTransform(QTransform.fromTranslate(self._left_px, self._tops[at]))
+                self._blocks[at].paint_ground(painter, self.width() - self._left_px - SIDE_PX)
             for at in in_view:
-                painter.setTransform(QTransform.fromTranslate(SIDE_PX, self._tops[at]))
-                inside = clip.translated(-SIDE_PX, -self._tops[at])
+                painter.setTransform(QTransform.fromTranslate(self._left_px, self._tops[at]))
+                inside = clip.translated(-self._left_px, -self._tops[at])
                 self._blocks[at].paint_text(painter, inside, self._skin.ink, selected.get(at))
             painter.resetTransform()
             self._paint_caret(painter)
@@ -220,7 +245,10 @@ class Bubble(QWidget):
             pen.setDashPattern([4, 3])
         painter.setPen(pen)
         painter.setBrush(QColor(skin.fill or "transparent"))
-        painter.drawPath(_shape(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), skin.mine))
+        lower = (TAIL_RADIUS_PX, RADIUS_PX) if skin.mine else (RADIUS_PX, TAIL_RADIUS_PX)  # sharper by the speaker
+        painter.drawPath(
+            rounded_box(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), (RADIUS_PX, RADIUS_PX, *lower))
+        )
 
     def _paint_dots(self, painter: QPainter) -> None:
         painter.setPen(Qt.PenStyle.NoPen)
@@ -233,17 +261,6 @@ class Bubble(QWidget):
         if self._skin.caret and (end := self._blocks[-1].end()) is not None:
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(self._skin.caret))
-            painter.drawRoundedRect(QRectF(SIDE_PX + end.x() + 3, self._tops[-1] + end.y() + 1, CARET_PX, 15), 2, 2)
-
-
-def _shape(area: QRectF, mine: bool) -> QPainterPath:
-    """A rounded box whose lower corner on the speaker's side is sharper."""
-    lower_left, lower_right = (RADIUS_PX, TAIL_RADIUS_PX) if mine else (TAIL_RADIUS_PX, RADIUS_PX)
-    corners = ((1, 0, RADIUS_PX), (0, 0, RADIUS_PX), (0, 1, lower_left), (1, 1, lower_right))
-    path = QPainterPath(QPointF(area.right(), area.center().y()))
-    for quarter, (right, lower, radius_px) in enumerate(corners):
-        side_px = 2 * radius_px
-        left, top = area.x() + right * (area.width() - side_px), area.y() + lower * (area.height() - side_px)
-        path.arcTo(left, top, side_px, side_px, 90 * quarter, 90)
-    path.closeSubpath()
-    return path
+            painter.drawRoundedRect(
+                QRectF(self._left_px + end.x() + 3, self._tops[-1] + end.y() + 1, CARET_PX, 15), 2, 2
+            )

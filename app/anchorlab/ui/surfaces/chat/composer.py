@@ -1,17 +1,29 @@
-"""Where a person writes: the draft, Send and Stop."""
+"""Where a person writes: the draft and its pictures, Send and Stop."""
 
-from collections.abc import Callable
-
+from msgspec.structs import replace
 from PySide6.QtCore import QMimeData, QSignalBlocker, QSizeF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QInputMethodEvent, QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QSizePolicy, QTextEdit, QWidget
 
+from anchorlab.pictures import BadPicture
+from anchorlab.ui.surfaces.chat.attachments import (
+    FILE_PATTERN,
+    AttachmentTray,
+    Source,
+    file_source,
+    offers_pictures,
+    sources_in,
+)
 from anchorlab.ui.surfaces.chat.blocks import wrap_mode
+from anchorlab.ui.surfaces.chat.context import RowContext
 from anchorlab.ui.theme import set_ground
-from anchorlab.ui.widgets.basic import Button, restyle, row
+from anchorlab.ui.widgets.badge import Banner
+from anchorlab.ui.widgets.basic import Button, column, restyle, row
+from anchorlab.ui.widgets.file_dialogs import ask_for_file
 from anchorlab.viewmodel.look import Look
-from anchorlab.viewmodel.surface_labels import labels
-from anchorlab.viewmodel.view import ComposerView, Control
+from anchorlab.viewmodel.surface_labels import dotted, labels, refusal_text
+from anchorlab.viewmodel.truncation import one_line
+from anchorlab.viewmodel.view import Badge, ComposerView
 
 MIN_HEIGHT_PX, MAX_HEIGHT_PX = 30, 116
 
@@ -19,6 +31,7 @@ MIN_HEIGHT_PX, MAX_HEIGHT_PX = 30, 116
 class DraftField(QTextEdit):
     entered = Signal()
     focused = Signal(bool)
+    pictures_pasted = Signal(list)
 
     def __init__(self, look: Look) -> None:
         super().__init__()
@@ -64,12 +77,18 @@ class DraftField(QTextEdit):
         elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self.insertPlainText("\n")
             self.ensureCursorVisible()
-        elif self.text().strip():
+        else:
             self.entered.emit()
 
+    def canInsertFromMimeData(self, source: QMimeData) -> bool:
+        return offers_pictures(source) or super().canInsertFromMimeData(source)
+
     def insertFromMimeData(self, source: QMimeData) -> None:
-        self._make_room_for(source.text())
-        super().insertFromMimeData(source)
+        if offers_pictures(source):
+            self.pictures_pasted.emit(sources_in(source))
+        else:
+            self._make_room_for(source.text())
+            super().insertFromMimeData(source)
 
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:
         self._composing = bool(event.preeditString())
@@ -89,37 +108,64 @@ class DraftField(QTextEdit):
 class Composer(QWidget):
     typed = Signal(str)
     said = Signal(str)
+    picture_added = Signal(object)
 
-    def __init__(self, look: Look, press: Callable[[Control], None]) -> None:
+    def __init__(self, context: RowContext) -> None:
         super().__init__()
-        words = labels(look)
-        self._press = press
-        self._stop_control: Control | None = None
+        look, words = context.look, labels(context.look)
+        self._look, self._press = look, context.press
+        self._view = ComposerView("", "", None)
         self._draft = ""
-        self.field = DraftField(look)
+        self.field, self._tray = DraftField(look), AttachmentTray(context)
+        self._refusal = Banner(look, name="picture-refused")
+        self.attach = Button(look, "attach", words["attach"], "plus", "quiet", icon_only=True)
         self.stop = Button(look, "stop", words["stop"], "stop")
         self.send = Button(look, "send", words["send"], "send", "primary", icon_only=True)
+        self.attach.setFixedSize(28, MIN_HEIGHT_PX)
         self.send.setFixedSize(32, MIN_HEIGHT_PX)
         self.stop.setFixedHeight(MIN_HEIGHT_PX)
         set_ground(self, "field")
-        layout = row(self.field, spacing=6, margins=(8, 6, 6, 6))
-        for button in (self.stop, self.send):
-            layout.addWidget(button, alignment=Qt.AlignmentFlag.AlignBottom)
-        self.setLayout(layout)
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        line = row(self.attach, self.field, self.stop, self.send, spacing=4)
+        for button in (self.attach, self.stop, self.send):
+            line.setAlignment(button, Qt.AlignmentFlag.AlignBottom)
+        self.setLayout(column(self._refusal, self._tray, line, spacing=4, margins=(6, 6, 6, 6)))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.field.textChanged.connect(self._report)
         self.field.entered.connect(self.send.click)
         self.field.focused.connect(self._show_focus)
+        self.field.pictures_pasted.connect(self.add_pictures)
+        self.attach.clicked.connect(self._choose_picture)
         self.send.clicked.connect(self._say)
         self.stop.clicked.connect(self._stop)
 
     def draw(self, view: ComposerView) -> None:
         """The field is touched only when the draft differs, so typing and input methods are left alone."""
         self._set_draft(view.draft)
-        self._stop_control = view.stop
+        if view is self._view:
+            return
+        self._view = view
+        self._tray.draw(view.pictures)
         self.stop.setVisible(view.stop is not None)
+        if view.enabled == self.field.isReadOnly():
+            self.field.setReadOnly(not view.enabled)  # unlike a disabled field, it keeps the focus for later
+            for control in (self.attach, self.stop, self.send, self._tray):
+                control.setEnabled(view.enabled)
         if view.placeholder != self.field.placeholderText():
             self.field.setPlaceholderText(view.placeholder)
+
+    def add_pictures(self, sources: list[tuple[str, Source]]) -> None:
+        """Attach each that is a good picture, and say why the first bad one is not. The typed text stays."""
+        causes = []
+        for name, load in sources if self._view.enabled else ():
+            try:
+                self.picture_added.emit(load())
+            except BadPicture as error:
+                causes.append(dotted(one_line(name, 40), refusal_text(error.refusal, self._look)))
+        self._refusal.draw(Badge(causes[0], "fault", "warning") if causes else None)
+
+    def _choose_picture(self) -> None:
+        title = labels(self._look)["attach"]
+        ask_for_file(self, title, FILE_PATTERN, lambda path: self.add_pictures([file_source(path)]))
 
     def _set_draft(self, draft: str) -> None:
         if draft != self._draft:
@@ -130,16 +176,20 @@ class Composer(QWidget):
     def _report(self) -> None:
         if (text := self.field.text()) != self._draft:
             self._draft = text
+            self._refusal.draw(None)
             self.typed.emit(text)
 
     def _say(self) -> None:
         text = self._draft
-        self._set_draft("")
-        self.said.emit(text)
+        if text.strip() or self._view.pictures:
+            self._view = replace(self._view, pictures=())  # a second press before the next frame sends nothing
+            self._set_draft("")
+            self._refusal.draw(None)
+            self.said.emit(text)
 
     def _stop(self) -> None:
-        if self._stop_control:
-            self._press(self._stop_control)
+        if self._view.stop:
+            self._press(self._view.stop)
 
     def _show_focus(self, focused: bool) -> None:
         restyle(self, "focused", focused)

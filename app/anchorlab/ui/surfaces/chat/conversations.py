@@ -1,6 +1,7 @@
-"""The conversation list: by agent, with previews, who is attached and unread marks."""
+"""The conversation list: by agent, with previews and unread marks, under its search field."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import (
@@ -14,14 +15,26 @@ from PySide6.QtCore import (
     QSize,
     Qt,
 )
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPen
-from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QPainter, QPen
+from PySide6.QtWidgets import (
+    QLineEdit,
+    QListView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QToolButton,
+    QWidget,
+)
 
-from anchorlab.ui.theme import font, paint_icon
-from anchorlab.ui.widgets.basic import elide
+from anchorlab.protocol import limits
+from anchorlab.sim.actions import Search
+from anchorlab.ui.theme import font, icon, paint_icon
+from anchorlab.ui.widgets.basic import Label, column, elide
+from anchorlab.ui.widgets.menus import add_item, new_menu
+from anchorlab.viewmodel.chat.manage import controls_of_item
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.surface_labels import dotted, labels
-from anchorlab.viewmodel.view import AgentGroup, Control, ConversationItem
+from anchorlab.viewmodel.view import AgentGroup, Control, ConversationItem, SearchView, SurfaceView
 
 Entry = AgentGroup | ConversationItem | Control
 Index = QModelIndex | QPersistentModelIndex
@@ -33,7 +46,7 @@ def _texts(entry: Entry) -> list[str]:
         return [dotted(entry.name, entry.label)]
     if isinstance(entry, Control):
         return [entry.label]
-    return [entry.title, entry.preview, *filter(None, [entry.attached])]
+    return [entry.title, entry.preview, *filter(None, [entry.note or entry.attached])]
 
 
 def _control(entry: Entry) -> Control | None:
@@ -93,10 +106,11 @@ class _EntryPainter(QStyledItemDelegate):
     def _paint_conversation(self, painter: QPainter, line: QRect, item: ConversationItem) -> None:
         colour = self._look.tokens.colour(item.tone)
         paint_icon(painter, "lock" if item.closed else "anchor", colour, line.x(), line.y() + 2, 14)
-        title = line.adjusted(20, 0, -14 * item.unread, 0)
+        title = line.adjusted(20, 0, -14 if item.unread else 0, 0)
         self._write(painter, title, item.title, "text", 14, bold=item.current or item.unread)
         self._write(painter, line.translated(0, LINE_PX + 2), item.preview, "text" if item.unread else "muted", 12)
-        self._write(painter, line.translated(0, 2 * LINE_PX + 2), item.attached, item.tone, 11)
+        third_line = line.translated(0, 2 * LINE_PX + 2)
+        self._write(painter, third_line, item.note or item.attached, "pending" if item.note else item.tone, 11)
         if item.unread:
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(colour))
@@ -109,9 +123,9 @@ class _EntryPainter(QStyledItemDelegate):
 
 
 class ConversationList(QListView):
-    def __init__(self, look: Look, press: Callable[[Control], None]) -> None:
+    def __init__(self, surface: str, look: Look, press: Callable[[Control], None]) -> None:
         super().__init__()
-        self._press = press
+        self._surface, self._look, self._press = surface, look, press
         self._groups: tuple[AgentGroup, ...] = ()
         self._model = _Entries(self, look)
         self.setObjectName("conversations")
@@ -144,9 +158,19 @@ class ConversationList(QListView):
         return self._model.index(next((at for at, c in enumerate(controls) if c and c.id == control_id), -1))
 
     def painted_texts(self) -> list[str]:
-        in_view = self.viewport().rect().intersects
-        entries = enumerate(self._model.entries)
-        return [text for at, e in entries if in_view(self.visualRect(self._model.index(at))) for text in _texts(e)]
+        return [text for entry in self._model.entries for text in _texts(entry)]
+
+    def listed(self) -> list[ConversationItem]:
+        return [entry for entry in self._model.entries if isinstance(entry, ConversationItem)]
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        by_key = event.reason() == QContextMenuEvent.Reason.Keyboard
+        index = self.currentIndex() if by_key else self.indexAt(event.pos())
+        if index.isValid() and isinstance(item := self._model.entries[index.row()], ConversationItem):
+            menu = new_menu(self)
+            for control in controls_of_item(self._surface, item, self._look):
+                add_item(menu, control.id, control.label, partial(self._press, control))
+            menu.popup(event.globalPos())
 
     def _choose(self, index: QModelIndex) -> None:
         if index.isValid() and (control := _control(self._model.entries[index.row()])):
@@ -157,3 +181,41 @@ class ConversationList(QListView):
             self._choose(self.currentIndex())
         else:
             super().keyPressEvent(event)
+
+
+class ConversationBrowser(QWidget):
+    """The list, under a field that searches it."""
+
+    def __init__(self, surface: str, look: Look, press: Callable[[Control], None]) -> None:
+        super().__init__()
+        words = labels(look)
+        self._surface, self._press = surface, press
+        self.list = ConversationList(surface, look, press)
+        self.search = QLineEdit(placeholderText=words["search"], maxLength=limits.NAME_CHARACTERS)
+        self.search.setObjectName("search")
+        self.search.setAccessibleName(words["search"])
+        self.search.addAction(icon("search", look.tokens.colour("muted")), QLineEdit.ActionPosition.LeadingPosition)
+        for button in self.search.findChildren(QToolButton):
+            button.setObjectName("search-icon")
+            button.setAccessibleName(words["search"])
+        self.search.setStyleSheet(
+            "QLineEdit { padding: 4px 2px; font-size: 13px; } QToolButton { background: none; padding: 0; }"
+        )
+        self.search.textEdited.connect(self._search)
+        self._note = Label(role="small", wrap=True, name="search-note")
+        self._query = ""
+        self.setLayout(column(column(self.search, self._note, margins=(10, 5, 10, 0)), self.list, spacing=0))
+
+    def draw(self, view: SurfaceView) -> None:
+        self.list.draw(view.groups)
+        search = view.search or SearchView("", "")
+        self.search.setVisible(view.search is not None)
+        self._note.setText(search.note)
+        self._note.setVisible(bool(search.note))
+        if search.query != self._query:
+            self._query = search.query
+            self.search.setText(search.query)
+
+    def _search(self, text: str) -> None:
+        self._query = text
+        self._press(Control("search", "", (Search(self._surface, text),)))

@@ -1,4 +1,4 @@
-"""The sheet beside a thread: what is remembered, where to continue, and closing the conversation."""
+"""The sheet beside a thread: what is remembered, where to continue, and renaming, closing or deleting it."""
 
 from collections.abc import Callable
 
@@ -47,8 +47,8 @@ class Details(QScrollArea):
         if view.facts is not self._facts:
             self._facts = view.facts
             self._draw_facts()
-        if self._actions != (view.continue_on, view.close):
-            self._actions = (view.continue_on, view.close)
+        if self._actions != (view.continue_on, view.manage):
+            self._actions = (view.continue_on, view.manage)
             self._draw_actions(view)
 
     def _show_more(self) -> None:
@@ -98,6 +98,6 @@ class Details(QScrollArea):
         if view.continue_on:
             self._action_column.addWidget(Label(labels(look)["continue-on"].upper(), "heading"))
             self._action_column.addLayout(row(*(control_button(look, each, self._press) for each in view.continue_on)))
-        if view.close:
-            self._action_column.addWidget(control_button(look, view.close, self._press, "quiet"))
+        buttons = (row(control_button(look, control, self._press, "quiet"), STRETCH) for control in view.manage)
+        self._action_column.addLayout(column(*buttons, spacing=0))
         show_added(self._action_column)

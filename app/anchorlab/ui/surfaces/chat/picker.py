@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from functools import partial
 
-from msgspec.structs import replace
 from PySide6.QtWidgets import QLineEdit, QToolButton, QWidget
 
 from anchorlab.sim.actions import Join, Start
-from anchorlab.ui.surfaces.chat.conversations import ConversationList
+from anchorlab.ui.surfaces.chat.conversations import ConversationBrowser
 from anchorlab.ui.theme import icon
 from anchorlab.ui.widgets.basic import STRETCH, Button, Label, clear, column, control_button, row, show_added
 from anchorlab.ui.widgets.menus import new_menu
 from anchorlab.ui.widgets.notice import NoticeCard
+from anchorlab.viewmodel.chat.conversations import welcome_controls
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.surface_labels import labels, picker_notice
 from anchorlab.viewmodel.view import AgentGroup, Control, SurfaceView
@@ -26,6 +26,12 @@ def _field(name: str, label: str) -> QLineEdit:
     field.setPlaceholderText(label)
     field.setMaxLength(2**24)  # the runtime says what is too long: a field must not cut it silently
     return field
+
+
+def by_id_toggle(look: Look) -> Button:
+    button = Button(look, "open-by-id", labels(look)["open-by-id"], "folder", "quiet")
+    button.setCheckable(True)
+    return button
 
 
 class ByIdForm(QWidget):
@@ -53,7 +59,7 @@ class ByIdForm(QWidget):
         self.join.clicked.connect(partial(self._submit, Join))
         self.start.clicked.connect(partial(self._submit, Start))
         fields = row(self.agent, self.conversation, self.join, self.start, spacing=5)
-        self.setLayout(column(Label(words["by-id"].upper(), "heading"), fields, spacing=6))
+        self.setLayout(fields)
         self.setMaximumWidth(FORM_MAX_PX)
 
     def draw(self, view: SurfaceView) -> None:
@@ -92,29 +98,29 @@ class Picker(QWidget):
         )
         self._heading = Label(picker_notice(True, look).title, "headline")
         self._heading.setContentsMargins(18, 12, 18, 0)
-        self.list = ConversationList(look, press)
+        self.browser = ConversationBrowser(surface, look, press)
         self.form = ByIdForm(surface, look, press)
-        self.setLayout(
-            column(
-                self._welcome, self._heading, self.list, row(self.form, margins=(14, 0, 14, 0)), margins=(0, 4, 0, 14)
-            )
-        )
+        self.by_id = by_id_toggle(look)
+        foot = column(row(self.by_id, STRETCH), self.form, spacing=4, margins=(14, 0, 14, 0))
+        layout = column(self._welcome, self._heading, self.browser, foot, spacing=4, margins=(0, 4, 0, 6))
+        layout.setStretchFactor(self.browser, 1)
+        layout.setStretchFactor(self._welcome, 1)
+        self.setLayout(layout)
 
-    def draw(self, view: SurfaceView, *, wide: bool) -> None:
-        has_any = any(group.conversations for group in view.groups)
-        lists = has_any and not wide
+    def draw(self, view: SurfaceView, *, wide: bool, by_id: bool) -> None:
+        lists = view.has_conversations and not wide
         self._heading.setVisible(lists)
-        self.list.setVisible(lists)
+        self.browser.setVisible(lists)
         self._welcome.setVisible(not lists)
+        self.by_id.setVisible(not wide)
+        self.by_id.setChecked(by_id)
+        self.form.setVisible(by_id)
         self.form.draw(view)
         if lists:
-            self.list.draw(view.groups)
+            self.browser.draw(view)
             return
-        self._notice.draw(picker_notice(has_any, self._look))
-        _ = self._look.gettext
-        starts = [
-            replace(group.start, label=_("Talk to {agent}").format(agent=group.name)) for group in view.groups[:3]
-        ]
+        self._notice.draw(picker_notice(view.has_conversations, self._look))
+        starts = welcome_controls(view, self._look)
         if starts != self._starts:
             self._starts = starts
             clear(self._start_row)

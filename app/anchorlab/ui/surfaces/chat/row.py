@@ -1,38 +1,29 @@
-"""One row of the thread: reasoning, the bubble, and the line of states and controls under it."""
+"""One row of the thread: reasoning, its parts, the bubble, and the line of states and controls under it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from itertools import groupby
 
 from PySide6.QtCore import QRectF, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from anchorlab.agents.profile import AgentProfile
 from anchorlab.ui.surfaces.chat.bubble import Bubble, Skin
+from anchorlab.ui.surfaces.chat.context import RowContext
+from anchorlab.ui.surfaces.chat.parts import CardBox, ToolLine, Waveform
+from anchorlab.ui.surfaces.chat.pictures import Gallery
 from anchorlab.ui.widgets.badge import Pill
-from anchorlab.ui.widgets.basic import control_button, discard
+from anchorlab.ui.widgets.basic import discard
 from anchorlab.ui.widgets.pictures import paint_portrait
 from anchorlab.viewmodel.chat.markdown import render_lines
-from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.surface_labels import labels
 from anchorlab.viewmodel.theme import mix
-from anchorlab.viewmodel.view import Badge, Control, MessageView
+from anchorlab.viewmodel.view import Badge, CardView, MessageView, PartView, PictureView, TextView, ToolView, WaveView
 
 PORTRAIT_PX = 26
 BUBBLE_SHARE, BUBBLE_MAX_PX = 0.86, 640
-ITEM_GAP_PX, LINE_GAP_PX, ROW_GAP_PX = 7, 4, 12
+ITEM_GAP_PX, LINE_GAP_PX, PART_GAP_PX, ROW_GAP_PX = 7, 4, 6, 12
 
-
-@dataclass
-class RowContext:
-    """What the rows of one conversation share."""
-
-    look: Look
-    press: Callable[[Control], None]
-    show_memory: Callable[[], None]
-    tone: str = "accent"
-    agent: AgentProfile = field(default_factory=AgentProfile)
-    unfolded: dict[str, bool] = field(default_factory=dict)  # reasoning that a person opened or closed, by row
+Piece = Bubble | Gallery | CardBox | ToolLine | Waveform
 
 
 class Footer(QWidget):
@@ -62,7 +53,7 @@ class Footer(QWidget):
             chip.make_pressable()
             chip.clicked.connect(context.show_memory)
             self._items.append(chip)
-        self._items += [control_button(look, control, context.press, "small") for control in row.controls]
+        self._items += [context.button(control, "small") for control in row.controls]
         for item in self._items:
             item.setParent(self)
             item.show()
@@ -105,7 +96,10 @@ class MessageRow(QWidget):
         self.row, self._context = row, context
         self._fitted_px = 0
         self._reasoning: tuple[Pill, Bubble] | None = None
-        self.bubble = Bubble(self, context.look, "bubble")
+        self._parts: tuple[PartView, ...] = ()
+        self._pieces: list[Piece] = []
+        self.bubble = Bubble(context, "bubble")
+        self.bubble.setParent(self)
         self._footer = Footer(self, context)
         self._draw()
 
@@ -117,11 +111,56 @@ class MessageRow(QWidget):
     def _draw(self) -> None:
         row = self.row
         self._fitted_px = 0
-        self.bubble.setVisible(row.kind != "ending")
-        self.bubble.draw(row.text, row.blocks, self._skin())
+        if row.parts != self._parts:
+            self._draw_parts()
+        self.bubble.setVisible(row.has_bubble)
+        self.bubble.draw(row.copy_text or row.text, row.blocks, self._skin())
         self._footer.draw(row)
         if row.reasoning or self._reasoning:
             self._draw_reasoning()
+
+    def _draw_parts(self) -> None:
+        """A person's pictures or waveform go inside their bubble. A reply's parts stand above its last text."""
+        self._parts = self.row.parts
+        for piece in filter(None, (*self._pieces, self.bubble.lead)):
+            discard(piece)
+        self._pieces, self.bubble.lead = list(self._make_pieces()), None
+        for piece in self._pieces:
+            piece.setParent(self)
+        if self.row.mine and self.row.has_bubble and self._pieces and isinstance(self._pieces[-1], Gallery | Waveform):
+            self.bubble.lead = self._pieces[-1]
+            self._pieces.pop().setParent(self.bubble)
+        for piece in filter(None, (*self._pieces, self.bubble.lead)):
+            piece.show()
+
+    def _make_pieces(self) -> Iterator[Piece]:
+        context, row = self._context, self.row
+        for _kind, run in groupby(row.parts, key=type):
+            parts = list(run)
+            if pictures := [part for part in parts if isinstance(part, PictureView)]:
+                yield Gallery(context, pictures, small=row.mine and row.has_bubble)
+            for part in parts:
+                if isinstance(part, TextView):
+                    bubble = Bubble(context, "bubble")
+                    bubble.draw(part.text, part.blocks, Skin(context.look.tokens.text, context.look.tokens.raised))
+                    yield bubble
+                elif isinstance(part, WaveView):
+                    yield Waveform(context, part)
+                elif isinstance(part, CardView):
+                    yield from self._card_pieces(part, part.tool)
+                elif isinstance(part, ToolView):
+                    yield from self._card_pieces(None, part)
+
+    def _card_pieces(self, card: CardView | None, tool: ToolView | None) -> Iterator[Piece]:
+        if card or (tool and tool.question):
+            yield CardBox(self._context, card, tool)
+        if tool and tool.step:
+            yield ToolLine(self._context.look, tool)
+
+    @property
+    def bubbles(self) -> list[Bubble]:
+        """One for each run of the message's text."""
+        return [piece for piece in (*self._pieces, self.bubble) if isinstance(piece, Bubble) and not piece.isHidden()]
 
     def _skin(self) -> Skin:
         row, tokens = self.row, self._context.look.tokens
@@ -137,14 +176,14 @@ class MessageRow(QWidget):
         return Skin(tokens.text, tokens.bubble if row.mine else tokens.raised, mine=row.mine)
 
     def _is_unfolded(self) -> bool:
-        """Until a person chooses, reasoning is open only while there is nothing else to read."""
-        return self._context.unfolded.get(self.row.id, not self.row.text)
+        return self._context.unfolded.get(self.row.id, self.row.reasoning_is_open)
 
     def _draw_reasoning(self) -> None:
         look, text, unfolded = self._context.look, self.row.reasoning, self._is_unfolded()
         if self._reasoning is None:
-            self._reasoning = Pill(look, name="reasoning", flat=True), Bubble(self, look, "reasoning-text", 13)
-            self._reasoning[0].setParent(self)
+            self._reasoning = Pill(look, name="reasoning", flat=True), Bubble(self._context, "reasoning-text", 13)
+            for part in self._reasoning:
+                part.setParent(self)
             self._reasoning[0].make_pressable()
             self._reasoning[0].clicked.connect(self._refold)
         toggle, body = self._reasoning
@@ -164,18 +203,19 @@ class MessageRow(QWidget):
         if width_px == self._fitted_px:
             return self.height()
         self._fitted_px, row, top_px = width_px, self.row, 0
-        is_centred = not (row.mine or row.meta or row.status)
+        is_centred = row.kind == "ending" and not (row.meta or row.status)
         left_px = 0 if row.mine or is_centred else PORTRAIT_PX + 8
         room_px = min(round(width_px * BUBBLE_SHARE), BUBBLE_MAX_PX)
-        for part in (*(self._reasoning or ()), self.bubble):
+        parts: list[Pill | Piece] = [*(self._reasoning or ()), *self._pieces, self.bubble]
+        for part in parts:
             if part.isHidden():
                 continue
-            if isinstance(part, Bubble):
-                part.fit(room_px)
-            else:
+            if isinstance(part, Pill):
                 part.resize(part.sizeHint())
+            else:
+                part.fit(min(room_px, width_px - left_px))
             part.move(width_px - part.width() if row.mine else left_px, top_px)
-            top_px += part.height() + LINE_GAP_PX
+            top_px += part.height() + (PART_GAP_PX if part in self._pieces else LINE_GAP_PX)
         self._footer.fit(width_px - left_px - 4, 0.5 if is_centred else row.mine)
         self._footer.move(left_px + 2, top_px)
         self.resize(width_px, top_px + self._footer.height() + ROW_GAP_PX)
@@ -183,8 +223,8 @@ class MessageRow(QWidget):
         return self.height()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if not self.row.mine and not self.bubble.isHidden():
-            top_px = self.bubble.geometry().bottom() - PORTRAIT_PX + 1
+        if not self.row.mine and (self._pieces or self.row.has_bubble):
+            top_px = max(0, self._footer.y() - LINE_GAP_PX - PORTRAIT_PX)
             with QPainter(self) as painter:
                 area = QRectF(0, top_px, PORTRAIT_PX, PORTRAIT_PX)
                 paint_portrait(painter, area, self._context.agent, self._context.look)

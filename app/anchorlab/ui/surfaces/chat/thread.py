@@ -3,11 +3,12 @@
 from itertools import pairwise, repeat
 
 from msgspec.structs import replace
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QScrollBar, QWidget
 
-from anchorlab.ui.surfaces.chat.row import MessageRow, RowContext
+from anchorlab.ui.surfaces.chat.context import RowContext
+from anchorlab.ui.surfaces.chat.row import MessageRow
 from anchorlab.ui.widgets.basic import Button, discard
 from anchorlab.viewmodel.surface_labels import labels
 from anchorlab.viewmodel.view import MessageView, SurfaceView
@@ -16,12 +17,15 @@ LEFT_PX, RIGHT_PX, TOP_PX = 14, 6, 14
 COLUMN_MAX_PX = 900
 GUESSED_ROW_PX = 72
 NEAR_TOP_PX = 120
-FOOT_PX = 44  # of a row, and of the view, where the pill floats
+FOOT_PX = 44  # of the view, where the pill floats
 OLDER = "older"
 
 
 class ThreadView(QAbstractScrollArea):
     """Its position is a row and that row's place in view, so what arrives above or below moves nothing."""
+
+    scrolled = Signal()
+    """A person has scrolled it."""
 
     def __init__(self, context: RowContext) -> None:
         super().__init__()
@@ -64,14 +68,13 @@ class ThreadView(QAbstractScrollArea):
         self._anchor = None
         self._arrange()
 
-    def reveal(self, row_id: str) -> None:
-        """Scroll until the foot of that row is in view."""
-        widget = self._widget(self._ids.index(row_id))
-        if (
-            widget.isHidden()
-            or not FOOT_PX <= widget.y() + widget.height() <= self.viewport().height() - FOOT_PX * bool(self._anchor)
-        ):
-            self._anchor = row_id, self.viewport().height() // 2 - widget.height()
+    def reveal(self, row_id: str, control_id: str) -> None:
+        """Scroll until that control of that row is in view."""
+        widget, view_px = self._widget(self._ids.index(row_id)), self.viewport().height()
+        buttons = [button for button in widget.findChildren(QWidget, control_id) if button.isVisibleTo(widget)]
+        inside_px = buttons[0].mapTo(widget, buttons[0].rect().center()).y() if buttons else widget.height()
+        if widget.isHidden() or not 0 < widget.y() + inside_px < view_px - (FOOT_PX if self._anchor else 0):
+            self._anchor = row_id, view_px // 2 - inside_px
             self._arrange()
 
     def order_tab_stops(self) -> None:
@@ -162,7 +165,9 @@ class ThreadView(QAbstractScrollArea):
             if row_id in tops:
                 widget.move(left_px, tops[row_id])
                 widget.show()
-            elif row_id in self._ids and (widget.bubble.has_selection or (focused and widget.isAncestorOf(focused))):
+            elif row_id in self._ids and (
+                any(b.has_selection for b in widget.bubbles) or (focused and widget.isAncestorOf(focused))
+            ):
                 widget.move(left_px, -widget.height())
             else:
                 discard(self.widgets.pop(row_id))
@@ -190,6 +195,7 @@ class ThreadView(QAbstractScrollArea):
             index, top_px = self._first_in_view()
             self._anchor = self._ids[index], top_px + self._scrolled_px - value_px
         self._arrange()
+        self.scrolled.emit()
 
     def _page_if_near_top(self) -> None:
         """Only a person's own scrolling gets here: a window asks for nothing of its own accord."""
@@ -219,5 +225,5 @@ class ThreadView(QAbstractScrollArea):
         self._arrange()
 
 
-def _newest(view: SurfaceView) -> list[tuple[str, str]]:
-    return [(row.id, row.text) for row in (*view.messages[-1:], *view.tail)]
+def _newest(view: SurfaceView) -> list[tuple[str, str, int]]:
+    return [(row.id, row.text, len(row.parts)) for row in (*view.messages[-1:], *view.tail)]
