@@ -4,7 +4,7 @@ import pytest
 from tests.helpers.scenarios import ON_BOTH, TRIP, play
 
 from anchorlab.agents.phrases import fill, find_phrase
-from anchorlab.agents.scripted import chunks_of
+from anchorlab.agents.scripted import pieces_of
 from anchorlab.protocol import events
 from anchorlab.protocol.values import Script
 
@@ -99,7 +99,7 @@ def test_with_a_reply_nothing_else_is_remembered():
 
 
 def test_a_delta_is_a_word_or_a_chinese_character():
-    assert [chunk.text for chunk in chunks_of(Script("Go  to 岚山，OK?\n"), 1)] == [
+    assert [chunk.text for chunk in pieces_of(Script("Go  to 岚山，OK?\n"))] == [
         "Go  ",
         "to ",
         "岚",

@@ -11,7 +11,7 @@ from threading import Event
 import pytest
 from tests.helpers.scenarios import ROOT, TRIP, anchorlab, play
 
-from anchorlab.sim import conversations
+from anchorlab.sim.markdown_export import export_conversation
 from anchorlab.sim.setup import History, Setup
 from anchorlab.sim.world import World
 from anchorlab.workspace.checkpointer import Checkpointer
@@ -40,7 +40,7 @@ def test_the_one_file_is_whole_once_the_lab_is_idle(tmp_path, monkeypatch):
         play("- say: {surface: desktop, text: Hi, reply: Kept in the file}", world=World(workspace=workspace))
         assert copied.wait(60)
         assert workspace.read("PRAGMA fullfsync") == [(1,)]
-    assert "Kept in the file" in conversations.export_conversation(read_workspace(tmp_path / "copy.sqlite"), TRIP)
+    assert "Kept in the file" in export_conversation(read_workspace(tmp_path / "copy.sqlite"), TRIP)
 
 
 def test_closing_the_terminal_leaves_the_one_file_whole(path):

@@ -10,6 +10,7 @@ from tests.helpers.scenarios import ROOT, TRIP, anchorlab, play, runner_for
 
 from anchorlab.protocol import refusals
 from anchorlab.sim import actions, conversations
+from anchorlab.sim.markdown_export import export_conversation
 from anchorlab.sim.setup import History, Setup
 from anchorlab.sim.world import World
 from anchorlab.workspace.files import WorkspaceError, open_workspace
@@ -94,7 +95,7 @@ def test_a_migration_backs_up_first_and_is_all_or_nothing(path):
         open_workspace(path, [add_column, fail_halfway])
     with closing(open_workspace(path, [add_column])) as workspace:
         assert workspace.read("PRAGMA user_version") == [(2,)]
-        assert "vegetarian" in conversations.export_conversation(workspace, TRIP)
+        assert "vegetarian" in export_conversation(workspace, TRIP)
         assert workspace.read("SELECT count(*) FROM realm_message") != [(0,)]
     with closing(open_workspace(path.with_name(f"{path.name}.format-1.backup"))) as backup:
         assert len(conversations.conversations_in(backup)) == 2

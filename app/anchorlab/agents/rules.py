@@ -37,8 +37,10 @@ def compose(profile: AgentProfile, prompt: Prompt) -> Script:
         if (name := fill(key, known | slots).strip()[: limits.NAME_CHARACTERS])
     }
     slots = known | matches[0]
-    shown = {name: _escape(value) for name, value in slots.items()}
-    shown["facts"] = "\n".join(f"- {_escape(key)}: **{_escape(value)}**" for key, value in prompt.facts.items())
+    shown = {name: escape_markdown(value) for name, value in slots.items()}
+    shown["facts"] = "\n".join(
+        f"- {escape_markdown(key)}: **{escape_markdown(value)}**" for key, value in prompt.facts.items()
+    )
     reply = scripted(rule.reply, lambda markdown: fill(markdown, shown), lambda plain: fill(plain, slots))
     follow_up = rule.follow_up and FollowUp(rule.follow_up.after, fill(rule.follow_up.text, shown))
     return Script(reply, fill(rule.think, slots), rule.emotion, remember, follow_up=follow_up)
@@ -75,6 +77,6 @@ def _known(profile: AgentProfile, prompt: Prompt, chinese: bool, key: str) -> di
     }
 
 
-def _escape(text: str) -> str:
+def escape_markdown(text: str) -> str:
     """What a user typed stays text inside a Markdown reply."""
     return _MARKDOWN.sub(r"\\\g<0>", text)

@@ -10,6 +10,7 @@ from anchorlab.cli.exits import refuse
 from anchorlab.protocol.values import Key
 from anchorlab.sim import conversations
 from anchorlab.sim.actions import DEFAULT_AGENT, CannotApply
+from anchorlab.sim.markdown_export import export_conversation
 from anchorlab.workspace.database import StorageError
 from anchorlab.workspace.files import WorkspaceError, default_path, open_workspace, read_workspace
 
@@ -39,7 +40,7 @@ def command(
             elif rename is not None:
                 conversations.rename_conversation(opened, (agent, name), rename)
             else:
-                print(conversations.export_conversation(opened, (agent, name)), end="")
+                print(export_conversation(opened, (agent, name)), end="")
     except (WorkspaceError, StorageError, CannotApply) as error:
         refuse(error)
 

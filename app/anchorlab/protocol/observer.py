@@ -7,7 +7,7 @@ from anchorlab.protocol.agent import Chunk, Prompt
 from anchorlab.protocol.events import Event, Frame
 from anchorlab.protocol.frames import Answer, Numbered
 from anchorlab.protocol.refusals import Refusal
-from anchorlab.protocol.values import Anchor
+from anchorlab.protocol.values import Anchor, Key
 
 
 class Observer:
@@ -42,6 +42,9 @@ class Observer:
     def produced(self, turn_id: str, chunk: Chunk) -> None:
         """An agent gave a piece of its answer."""
 
+    def took_effect(self, conversation: Key, call_id: str, name: str) -> None:
+        """A tool acted on the outside world."""
+
     def applied(self, surface: str, event: Event) -> None:
         """A surface applied an event."""
 
@@ -68,6 +71,7 @@ class Hooks:
     emitted: Calls
     prompted: Calls
     produced: Calls
+    took_effect: Calls
     applied: Calls
     answered: Calls
     attaching: Calls

@@ -1,4 +1,4 @@
-"""Realm: the chat thread, the remote copy of memory, and moderation."""
+"""Realm: the chat thread with its pictures, the remote copy of memory, and moderation."""
 
 from contextlib import suppress
 from itertools import islice
@@ -7,12 +7,14 @@ from typing import Any
 from msgspec.structs import replace
 
 from anchorlab.clock import Timer, Timers, cancel
-from anchorlab.protocol import frames, limits
+from anchorlab.protocol import frames, limits, refusals
 from anchorlab.protocol.channel import Channel
+from anchorlab.protocol.content import pictures_in
 from anchorlab.protocol.events import Frame
-from anchorlab.protocol.realm_frames import Append, MemoryNotice, Replicate, ThreadPage, Verdict
+from anchorlab.protocol.realm_frames import Append, Erase, MemoryNotice, Replicate, ThreadPage, Verdict
 from anchorlab.protocol.sizes import Sizes
-from anchorlab.protocol.values import Key
+from anchorlab.protocol.transfer import Assembler, ChunksMissing, chunk_of
+from anchorlab.protocol.values import Key, digest_of
 from anchorlab.realm.store import RealmStore, RemoteFact
 from anchorlab.workspace.database import StorageError, Workspace
 
@@ -22,7 +24,9 @@ class Realm:
         self._store, self._timers, self._sizes = RealmStore(workspace), timers, sizes
         self.notices = {notice.request_id: notice for notice in self._store.notices.rows()}  # unacknowledged
         self._last_number = max((notice.number for notice in self.notices.values()), default=0)
+        self._erased = {tombstone.digest for tombstone in self._store.tombstones.rows()}
         self._channel: Channel | None = None
+        self._assembler = Assembler()
         self._resend: Timer | None = None
 
     def edit(self, conversation: Key, key: str, value: str) -> None:
@@ -39,10 +43,13 @@ class Realm:
                 return
             if self._channel is not None:
                 self._channel.close()
-            self._channel = channel
+            self._channel, self._assembler = channel, Assembler()
             self._send_notices()
         if isinstance(frame, frames.Ping):
             channel.send(frames.Pong(frame.serial))
+            return
+        if isinstance(frame, frames.PictureChunk):
+            self._assembler.take(frame)
             return
         with suppress(StorageError):  # unanswered, it comes again
             with self._store.workspace.transaction():
@@ -56,9 +63,21 @@ class Realm:
 
     def _take(self, frame: Frame) -> Frame | None:
         match frame:
+            case Append() | Replicate() | Erase() if self._is_erased(frame.conversation):
+                return frames.Ack(frame.request_id)  # a late copy
             case Append():
-                self._store.messages.put(frame.conversation, frame.message)
+                return self._append(frame)
+            case Erase():
+                self._store.erase(frame.conversation)
+                self._store.workspace.after_commit(self._forget, frame.conversation)
                 return frames.Ack(frame.request_id)
+            case frames.Search():
+                return frames.Found(frame.request_id, self._store.search(frame.text))
+            case frames.Fetch():
+                data = self._store.picture(frame.conversation, frame.picture_id)
+                if data is None:
+                    return frames.Error(frame.request_id, refusals.UNKNOWN_PICTURE)
+                return frames.Fetched(frame.request_id, chunk_of(data, frame.index))
             case Replicate():
                 return self._judge(frame)
             case frames.History():
@@ -68,6 +87,25 @@ class Realm:
                 self._store.notices.delete(self.notices[frame.request_id].number)
                 self._store.workspace.after_commit(self.notices.pop, frame.request_id)
         return None
+
+    def _append(self, append: Append) -> frames.Answer:
+        pictures = pictures_in(append.message.parts)
+        new = [picture for picture in pictures if not self._store.pictures.row_keys(picture.id)]
+        try:
+            for picture, data in zip(new, self._assembler.assemble(new), strict=True):
+                self._store.pictures.put((picture.id,), data)
+        except ChunksMissing as lacking:
+            return frames.Wanted(append.request_id, lacking.missing)
+        self._store.append(append.conversation, append.message)
+        self._store.workspace.after_commit(self._assembler.release, pictures)
+        return frames.Ack(append.request_id)
+
+    def _is_erased(self, conversation: Key) -> bool:
+        return bool(self._erased) and digest_of(conversation) in self._erased
+
+    def _forget(self, conversation: Key) -> None:
+        self._erased.add(digest_of(conversation))
+        self.notices = {name: notice for name, notice in self.notices.items() if notice.conversation != conversation}
 
     def _judge(self, write: Replicate) -> Verdict:
         fact = self._fact(write.conversation, write.key)
@@ -87,6 +125,8 @@ class Realm:
         return fact.version > write.basis
 
     def _announce(self, conversation: Key, fact: RemoteFact, **change: Any) -> None:
+        if self._is_erased(conversation):
+            return
         number = self._last_number + 1
         notice = MemoryNotice(f"n{number}", *conversation, number=number, key=fact.key, **change)
         with self._store.workspace.transaction():

@@ -3,6 +3,7 @@
 from anchorlab.clock import Timer, cancel
 from anchorlab.protocol import limits
 from anchorlab.protocol.channel import Channel
+from anchorlab.protocol.transfer import Assembler
 from anchorlab.runtime.conversation import Conversation
 from anchorlab.runtime.services import Services
 
@@ -13,6 +14,7 @@ class SurfaceConnection:
         self.heard_ms = 0
         self.conversation: Conversation | None = None
         self.serial = 0  # of the last attach or detach
+        self.assembler = Assembler()
         self.timeout: Timer | None = None
 
 
@@ -51,6 +53,10 @@ class SurfaceConnections:
         if conversation is not None:
             conversation.feed.followers[sender] = connection.channel
             directory.set_attached(conversation.key, sender, True)
+
+    def detach_all(self, conversation: Conversation) -> None:
+        for sender in list(conversation.feed.followers):
+            self.attach(self.by_sender[sender], None)
 
     def _end(self, connection: SurfaceConnection) -> None:
         del self.by_sender[connection.channel.sender]

@@ -22,6 +22,9 @@ class Feed:
     def cursor(self) -> Cursor:
         return self.epoch, self.sequence
 
+    def stream_id(self, turn_id: str) -> str:
+        return f"{turn_id}@{self.epoch}"
+
     def emit(self, kind: Any, *fields: object) -> None:
         self.sequence += 1
         event = kind(self._agent_id, self.anchor_id, self.epoch, self.sequence, *fields)
@@ -44,7 +47,7 @@ class TurnFeed:
 
     def __init__(self, feed: Feed, turn: Turn, started_ms: int) -> None:
         self.turn, self.turn_id = turn, turn.turn_id
-        self._feed, self._stream_id, self._started_ms = feed, f"{self.turn_id}@{feed.epoch}", started_ms
+        self._feed, self._stream_id, self._started_ms = feed, feed.stream_id(self.turn_id), started_ms
 
     def emit(self, now_ms: int, kind: Any, *fields: object) -> None:
         self._feed.emit(kind, self.turn_id, self._stream_id, now_ms - self._started_ms, *fields)

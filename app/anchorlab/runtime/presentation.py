@@ -33,9 +33,23 @@ class Presentation:
         for sentence in self._sentences.feed(delta):
             self._speak(turn, sentence)
 
-    def finish(self, turn: TurnFeed) -> None:
+    def end_sentence(self, turn: TurnFeed) -> None:
+        """Speak what is left of the text so far, since a part or the end comes next."""
         for sentence in self._sentences.finish():
             self._speak(turn, sentence)
+        self._sentences = Sentences()
+
+    def say(self, turn: TurnFeed, text: str) -> None:
+        """Speak words that are not in the reply's text, such as a question."""
+        self.hear(turn, text)
+        self.end_sentence(turn)
+
+    def abandon(self) -> None:
+        cancel(self._next_pose)
+        self.silence()
+
+    def finish(self, turn: TurnFeed) -> None:
+        self.end_sentence(turn)
         left_ms = self.speech.end_ms - self._clock.now_ms if self.speech else 0
         if left_ms > 0:
             cancel(self._next_pose)

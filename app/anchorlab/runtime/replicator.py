@@ -1,20 +1,22 @@
-"""The runtime's end of its link to Realm: messages and writes out, edits and bars in, history on request."""
+"""The runtime's end of its link to Realm: messages and writes out, deletions too; edits and bars in."""
 
 from contextlib import suppress
 from random import Random
 
 from msgspec.structs import replace
 
-from anchorlab.protocol import frames, refusals
-from anchorlab.protocol.channel import Channel, Dial
+from anchorlab.protocol import frames
+from anchorlab.protocol.channel import Dial
+from anchorlab.protocol.content import pictures_in
 from anchorlab.protocol.dialer import PatientDialer
 from anchorlab.protocol.events import Frame
-from anchorlab.protocol.realm_frames import Append, MemoryNotice, Replicate, ThreadPage, Verdict
+from anchorlab.protocol.realm_frames import Append, Erase, MemoryNotice, Replicate, Verdict
+from anchorlab.protocol.transfer import Uploader
 from anchorlab.protocol.values import Key, Message, Record
-from anchorlab.runtime.conversation import Conversation
+from anchorlab.runtime.lookups import Lookups
 from anchorlab.runtime.memory import told
 from anchorlab.runtime.services import Services
-from anchorlab.runtime.store import Fact, MessageRow
+from anchorlab.runtime.store import Fact
 from anchorlab.workspace.database import StorageError
 
 
@@ -23,7 +25,8 @@ class Replicator:
         self.dialer = PatientDialer(self, dial, services.timers, random)
         self._services, self._store, self._load = services, services.store, services.anchors.load
         self._replicating: dict[tuple[Key, str], Replicate] = {}
-        self._paging: dict[str, tuple[Channel, str, list[MessageRow]]] = {}
+        self.lookups = Lookups(services, self.dialer)
+        self._uploader = Uploader(self._picture)
         self._serial = 0
         self._last_notice = 0
 
@@ -45,26 +48,27 @@ class Replicator:
             self._replicating[conversation, key] = request
             self.dialer.request(request)
 
-    def page(self, channel: Channel, request: frames.History, conversation: Conversation) -> None:
-        if not self.dialer.live and self.dialer.failures:
-            raise refusals.Refused(refusals.REALM_AWAY)
-        asked = frames.History(self._next_id(), *conversation.key, before=request.before)
-        held = conversation.transcript.last(self._services.sizes.page, request.before)
-        self._paging[asked.request_id] = channel, request.request_id, held
-        self.dialer.request(asked)
+    def erase(self, conversation: Key) -> None:
+        """Send nothing more of a deleted conversation, and have Realm erase it."""
+        self.lookups.refuse_deleted(conversation)
+        for request in list(self.dialer.pending.values()):
+            if request.conversation == conversation:
+                self._settle(request)
+        self._replicating = {key: write for key, write in self._replicating.items() if key[0] != conversation}
+        self.dialer.request(Erase(self._next_id(), *conversation))
 
     def on_dialled(self) -> None:
         self._last_notice = 0
+        self._uploader.start_again()
 
     def on_liveness(self) -> None:
         if not self.dialer.live:
-            paging, self._paging = self._paging, {}
-            for own_id, (channel, request_id, _) in paging.items():
-                self.dialer.settle(own_id)
-                channel.send(frames.Error(request_id, refusals.REALM_AWAY))
+            self.lookups.give_up()
 
     def on_sending(self, request: frames.Request) -> frames.Request:
-        if isinstance(request, Replicate):
+        if isinstance(request, Append) and request.message.parts:
+            self._uploader.send_ahead(self.dialer.channel, request.request_id, pictures_in(request.message.parts))
+        elif isinstance(request, Replicate):
             backlog = self._store.backlog
             with suppress(StorageError), self._store.workspace.transaction():
                 if entry := backlog.get(*request.conversation, request.key, request.version):
@@ -75,20 +79,30 @@ class Replicator:
         with suppress(StorageError):  # nothing was settled or acknowledged, so it comes again
             if isinstance(frame, MemoryNotice):
                 self._take_notice(frame)
+            elif isinstance(frame, frames.Wanted):
+                self._uploader.take(frame)
             elif isinstance(frame, frames.Answer) and (request := self.dialer.pending.get(frame.request_id)):
-                self._take_answer(request, frame)
+                if isinstance(request, Append | Replicate | Erase):
+                    self._take_answer(request, frame)
+                else:
+                    self.lookups.take(frame)
 
     def _take_answer(self, request: frames.Request, answer: frames.Answer) -> None:
-        conversation = self._load(request.conversation)
         with self._store.workspace.transaction():
             if isinstance(request, Append):
-                conversation.transcript.mark_stored(request.message)
+                self._load(request.conversation).transcript.mark_stored(request.message)
             elif isinstance(request, Replicate) and isinstance(answer, Verdict):
-                conversation.memory.take_verdict(request.key, answer)
-            elif isinstance(answer, ThreadPage):
-                channel, request_id, held = self._paging.pop(request.request_id)
-                channel.send(conversation.page(request_id, answer.messages, held))
+                self._load(request.conversation).memory.take_verdict(request.key, answer)
+            elif isinstance(request, Erase):
+                self._store.finish_erasing(request.conversation)
+        self._settle(request)
+
+    def _settle(self, request: frames.Request) -> None:
+        self._uploader.finish(request.request_id)
         self.dialer.settle(request.request_id)
+
+    def _picture(self, picture_id: str) -> bytes | None:
+        return self._store.pictures.get(picture_id=picture_id)
 
     def _take_notice(self, notice: MemoryNotice) -> None:
         if notice.number > max(self._last_notice + 1, notice.oldest):
@@ -98,7 +112,7 @@ class Replicator:
         with self._store.workspace.transaction():
             if conversation is not None:
                 conversation.memory.take_notice(notice)
-            else:
+            elif not self._services.directory.is_deleted(key):
                 fact = self._store.facts.get(*key, notice.key) or Fact(notice.key)
                 self._store.facts.put(key, told(fact, notice.version, notice.value, notice.barred))
         self._last_notice = max(self._last_notice, notice.number)

@@ -5,8 +5,10 @@ from contextlib import suppress
 from anchorlab.protocol import frames
 from anchorlab.protocol.channel import Channel
 from anchorlab.protocol.refusals import Refusal, Refused
-from anchorlab.protocol.values import message_id_of
+from anchorlab.protocol.transfer import Assembler
+from anchorlab.protocol.values import Message, message_id_of
 from anchorlab.runtime.anchors import check_name
+from anchorlab.runtime.attachments import attachments
 from anchorlab.runtime.conversation import Conversation
 from anchorlab.runtime.services import Services
 from anchorlab.runtime.store import Sender
@@ -22,13 +24,15 @@ class NumberedRequests:
     def sender(self, name: str) -> Sender:
         return self._store.senders.get(name) or Sender()
 
-    def take(self, channel: Channel, request: frames.Numbered) -> None:
-        """Raises the refusal, if that is the answer."""
+    def take(self, channel: Channel, request: frames.Numbered, assembler: Assembler) -> None:
+        """Raises the refusal, if that is the answer; or `ChunksMissing`, which uses up nothing."""
         sender = self.sender(channel.sender)
         if request.number > max(sender.last_number + 1, request.oldest):
             return  # one before it was lost, and both will come again
         if request.number > sender.last_number:
-            sender = self._decide(channel, request, sender)
+            sender = self._decide(channel, request, sender, assembler)
+            if isinstance(request, frames.Say):
+                assembler.release(list(request.pictures))
         if refusal := sender.refusals.get(request.number):
             raise Refused(refusal)
         head = None
@@ -36,7 +40,7 @@ class NumberedRequests:
             head = self._anchors.resolve(channel, request.conversation).feed.cursor
         channel.send(frames.Ack(request.request_id, head))
 
-    def _decide(self, channel: Channel, request: frames.Numbered, sender: Sender) -> Sender:
+    def _decide(self, channel: Channel, request: frames.Numbered, sender: Sender, assembler: Assembler) -> Sender:
         try:
             if refusal := sender.refused_opens.get(request.opened_by):
                 raise Refused(refusal)
@@ -45,30 +49,42 @@ class NumberedRequests:
             with self._store.workspace.transaction():
                 decided = self._use_number(channel.sender, request, sender, None)
                 if conversation is not None:
-                    self._perform(conversation, channel.sender, request)
+                    self._perform(conversation, channel.sender, request, assembler)
                 elif isinstance(request, frames.Open):
-                    self._anchors.open(channel, request.conversation, request.title)
+                    self._anchors.open(channel, request.conversation, request.title, request.untitled)
         except Refused as refused:
             with self._store.workspace.transaction():
                 decided = self._use_number(channel.sender, request, sender, refused.refusal)
         return decided
 
-    def _perform(self, conversation: Conversation, sender: str, request: frames.Numbered) -> None:
+    def _perform(self, conversation: Conversation, sender: str, request: frames.Numbered, assembler: Assembler) -> None:
         match request:
             case frames.Say():
-                conversation.turns.say(message_id_of(sender, request.number), request.text, sender, request.script)
+                parts, pictures = attachments(list(request.pictures), assembler) if request.pictures else ((), {})
+                message_id, now_ms = message_id_of(sender, request.number), self._services.timers.clock.now_ms
+                message = Message(message_id, 0, request.text, sender, now_ms, parts=parts, spoken=request.spoken)
+                conversation.turns.say(message, pictures, request.script)
             case frames.Stop():
                 check_name(request.message_id)
                 conversation.turns.stop(request.message_id, request.attempt)
             case frames.Retry():
                 conversation.turns.retry(sender)
             case frames.Forget():
-                check_name(request.key)
+                if not self._store.facts.get(*conversation.key, request.key):  # an old workspace may hold a blank key
+                    check_name(request.key)
                 conversation.memory.write(request.key, None, sender)
             case frames.Resolve():
                 conversation.memory.resolve(request.key, request.keep)
             case frames.Close():
-                conversation.transcript.close()
+                conversation.turns.close()
+            case frames.Reopen():
+                conversation.transcript.reopen()
+            case frames.Rename():
+                conversation.transcript.rename(request.title)
+            case frames.Delete():
+                self._anchors.delete(conversation)
+            case frames.Decide():
+                conversation.turns.decide(request.call_id, isinstance(request, frames.Approve), sender)
 
     def _use_number(self, name: str, request: frames.Numbered, sender: Sender, refusal: Refusal | None) -> Sender:
         oldest = max(min(request.oldest, request.number), request.number - _REFUSALS)

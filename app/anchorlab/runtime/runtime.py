@@ -4,13 +4,14 @@ from random import Random
 
 from anchorlab.clock import Timers
 from anchorlab.protocol import frames, refusals
-from anchorlab.protocol.agent import Agents
+from anchorlab.protocol.agent import Agents, Outside
 from anchorlab.protocol.channel import Channel, Dial
 from anchorlab.protocol.events import Frame
 from anchorlab.protocol.observer import Hooks
 from anchorlab.protocol.parts import Parts
 from anchorlab.protocol.refusals import Refused
 from anchorlab.protocol.sizes import Sizes
+from anchorlab.protocol.transfer import ChunksMissing
 from anchorlab.protocol.values import BusyPolicy
 from anchorlab.runtime.anchors import Anchors
 from anchorlab.runtime.connections import SurfaceConnection, SurfaceConnections
@@ -29,6 +30,7 @@ class Runtime:
         timers: Timers,
         hooks: Hooks,
         agents: Agents,
+        outside: Outside,
         busy: BusyPolicy,
         sizes: Sizes,
         parts: Parts,
@@ -38,12 +40,14 @@ class Runtime:
         store = RuntimeStore(workspace)
         with workspace.transaction():
             self.epoch = store.count(epochs=1).epoch
-        services = Services(store, timers, hooks, agents, parts, busy, sizes, self.epoch)
+        services = Services(store, timers, hooks, agents, outside, parts, busy, sizes, self.epoch)
         self.directory = services.directory = Directory(store, agents, timers)
         self.anchors = services.anchors = parts[Anchors](services)
         self.replicator = services.replicator = Replicator(services, dial_realm, random)
-        self.connections = parts[SurfaceConnections](services)
-        self._requests = NumberedRequests(services)
+        self.connections = services.connections = parts[SurfaceConnections](services)
+        self.requests = parts[NumberedRequests](services)
+        self.running_calls = services.running_calls
+        self._workspace = workspace
 
     def start(self) -> None:
         self.anchors.recover()
@@ -58,11 +62,15 @@ class Runtime:
             feed = connection.conversation.feed if connection.conversation else None
             anchor_id, head = (feed.anchor_id, feed.cursor) if feed else ("", None)
             channel.send(frames.Pong(frame.serial, anchor_id, head, revision))
+        elif isinstance(frame, frames.PictureChunk):
+            connection.assembler.take(frame)
         elif isinstance(frame, frames.Request):
             try:
                 self._answer(connection, frame)
             except Refused as refused:
                 channel.send(frames.Error(frame.request_id, refused.refusal))
+            except ChunksMissing as lacking:
+                channel.send(frames.Wanted(frame.request_id, lacking.missing))
             except StorageError:
                 channel.send(frames.Error(frame.request_id, refusals.STORAGE))
 
@@ -75,7 +83,7 @@ class Runtime:
             raise Refused(refusals.MISSING_ID)
         match request:
             case frames.Numbered() if request.number > 0:
-                self._requests.take(channel, request)
+                self.requests.take(channel, request, connection.assembler)
             case frames.Attach() | frames.Detach() if request.serial < connection.serial:
                 channel.send(frames.Ack(request.request_id))
             case frames.Attach():
@@ -88,14 +96,23 @@ class Runtime:
             case frames.List():
                 self.directory.subscribe(channel, request.request_id)
             case frames.History():
-                self.replicator.page(channel, request, self.anchors.resolve(channel, request.conversation))
+                self.replicator.lookups.history(channel, request, self.anchors.resolve(channel, request.conversation))
+            case frames.Fetch():
+                self.replicator.lookups.fetch(channel, request, self.anchors.resolve(channel, request.conversation))
+            case frames.Search():
+                self.replicator.lookups.search(channel, request)
+            case frames.Read():
+                conversation = self.anchors.resolve(channel, request.conversation)
+                with self._workspace.transaction():
+                    conversation.transcript.mark_read(request.position)
+                channel.send(frames.Marked(request.request_id))
             case _:
                 raise Refused(refusals.MALFORMED)
 
     def _attach(self, connection: SurfaceConnection, request: frames.Attach) -> None:
         channel = connection.channel
         if request.opened_by:
-            sender = self._requests.sender(channel.sender)
+            sender = self.requests.sender(channel.sender)
             if request.opened_by > sender.last_number:
                 return  # its `open` was lost, and both will come again
             if refusal := sender.refused_opens.get(request.opened_by):

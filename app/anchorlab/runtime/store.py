@@ -2,11 +2,13 @@
 
 from msgspec import Struct
 
+from anchorlab.protocol.content import Call, Tool
 from anchorlab.protocol.refusals import Refusal
-from anchorlab.protocol.values import Anchor, Key, Message, Record, Script, Turn
+from anchorlab.protocol.values import NO_REPLY, Anchor, Key, LastReply, Message, Record, Script, Stream, Turn, digest_of
 from anchorlab.workspace import schema
+from anchorlab.workspace.backups import erase_from_backups
 from anchorlab.workspace.database import Workspace
-from anchorlab.workspace.table import Table
+from anchorlab.workspace.table import BytesTable, Table, delete_conversation_rows
 
 END = 2**62  # past every position
 
@@ -28,11 +30,14 @@ class Head(Struct, frozen=True):
     anchor: Anchor
     next_position: int = 0
     floor: int = 0  # a message below this is dropped once Realm has it
+    read: int = NO_REPLY
+    reply: LastReply | None = None
 
 
 class TurnRow(Struct, frozen=True, omit_defaults=True):
     turn: Turn
-    script: Script | None = None
+    script: Script | None = None  # after a tool, what is left of it
+    kept: Stream | None = None  # the reply up to its last tool, until the turn ends
 
     @property
     def position(self) -> int:
@@ -58,6 +63,38 @@ class MessageRow(Struct, frozen=True):
     @property
     def position(self) -> int:
         return self.message.position
+
+
+class CallRow(Struct, frozen=True, omit_defaults=True):
+    call: Call
+    tool: Tool | None = None  # while the call is open
+
+    @property
+    def position(self) -> int:
+        return self.call.position
+
+    @property
+    def place(self) -> int:
+        return self.call.index
+
+    @property
+    def is_open(self) -> bool:
+        return self.call.is_open
+
+
+class FollowUpRow(Struct, frozen=True):
+    position: int  # of the reply that scheduled it
+    due_ms: int
+    text: str
+    origin: str
+
+
+class Tombstone(Struct, frozen=True, omit_defaults=True):
+    """All that is left of a deleted conversation."""
+
+    digest: str
+    user_id: str
+    conversation: Key | None = None  # until Realm has erased it too
 
 
 class Fact(Struct, frozen=True, omit_defaults=True):
@@ -89,6 +126,24 @@ class RuntimeStore:
         self.facts = Table(workspace, schema.RuntimeFact, Fact)
         self.records = Table(workspace, schema.RuntimeRecord, Record)
         self.backlog = Table(workspace, schema.RuntimeBacklog, BacklogEntry)
+        self.calls = Table(workspace, schema.RuntimeCall, CallRow)
+        self.follow_ups = Table(workspace, schema.RuntimeFollowUp, FollowUpRow)
+        self.pictures = BytesTable(workspace, schema.RuntimePicture)
+        self.tombstones = Table(workspace, schema.RuntimeTombstone, Tombstone)
+
+    def erase(self, anchor: Anchor) -> None:
+        key = anchor.conversation
+        for model in schema.conversation_tables_of("runtime"):
+            delete_conversation_rows(self.workspace, model, key)
+        self.tombstones.put((), Tombstone(digest_of(key), anchor.subject_user_id, key))
+        if self.workspace.path is not None:
+            self.workspace.after_commit(erase_from_backups, self.workspace.path, key)
+
+    def finish_erasing(self, conversation: Key) -> None:
+        """Realm has erased the conversation, so its id can go too."""
+        tombstone = self.tombstones.rows(digest_of(conversation))[0]
+        self.tombstones.put((), Tombstone(tombstone.digest, tombstone.user_id))
+        self.workspace.after_commit(self.workspace.scrub)
 
     def count(self, epochs: int = 0, anchors: int = 0) -> Counters:
         before = self.counters.get("runtime") or Counters()

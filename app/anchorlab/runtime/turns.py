@@ -1,34 +1,32 @@
 """One anchor's turns: accepted in order, run one at a time, each ended once.
 
-`say`, `retry` and `stop` run inside the caller's transaction. What is in memory changes only after a commit.
+What a request calls runs inside the caller's transaction. What is in memory changes only after a commit.
 """
 
 from collections import deque
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from anchorlab.protocol import events, limits, positions, refusals
+from anchorlab.protocol import events, limits, refusals
 from anchorlab.protocol.agent import Chunk, Prompt
+from anchorlab.protocol.content import Call, Card, Part, Picture, Tool, ToolStep
 from anchorlab.protocol.lifecycles import TurnState
 from anchorlab.protocol.refusals import Refused
-from anchorlab.protocol.values import Key, Message, Script, Stream, Turn, turn_id_of
+from anchorlab.protocol.values import Key, Message, Script, Stream, Turn, message_id_of, turn_id_of
+from anchorlab.runtime.calls import Calls
 from anchorlab.runtime.feed import Feed, TurnFeed
+from anchorlab.runtime.follow_ups import FollowUps
 from anchorlab.runtime.memory import MemoryBank
 from anchorlab.runtime.presentation import Presentation
+from anchorlab.runtime.running import Running, reply_of
 from anchorlab.runtime.services import Services
-from anchorlab.runtime.store import END, TurnRow
+from anchorlab.runtime.store import FollowUpRow, TurnRow
 from anchorlab.runtime.transcript import Transcript
 from anchorlab.workspace.database import StorageError
 
 _ENDINGS = {"completed": events.TurnCompleted, "failed": events.TurnFailed, "interrupted": events.TurnInterrupted}
 _EMPTY_ANSWER = "The answer was empty."
-
-
-class Running:
-    def __init__(self, row: TurnRow, feed: Feed, now_ms: int) -> None:
-        self.row = row
-        self.stream = Stream(row.turn, now_ms)
-        self.feed = TurnFeed(feed, row.turn, now_ms)
 
 
 class Turns:
@@ -38,31 +36,43 @@ class Turns:
         self.running: Running | None = None
         self.queue: deque[TurnRow] = deque()
         self.presentation = Presentation(services.timers)
+        self.calls = services.parts[Calls](services, conversation, feed, self._go_on_after)
+        self.follow_ups = FollowUps(services, conversation, self._accept_follow_up)
         self._services, self._conversation, self._feed = services, conversation, feed
         self._transcript, self._memory = transcript, memory
         self._store, self._workspace, self._clock = services.store, services.store.workspace, services.timers.clock
 
     def recover(self, unfinished: list[TurnRow]) -> None:
-        """Take up the turns that the last epoch left."""
+        """Take up the turns that the last epoch left. Their open calls have been taken up already."""
         self.queue.extend(unfinished)
+        if any(row.call.turn_id == unfinished[0].turn.turn_id for row in self.calls.open.values()):
+            self.running = Running(self.queue.popleft(), self._feed, self.presentation, self._clock)
+            self._cancel_if_closed(self.running)
         self._advance()
 
-    def say(self, message_id: str, text: str, origin: str, script: Script | None) -> None:
-        if len(text) > limits.MESSAGE_CHARACTERS:
+    # Requests
+
+    def say(self, message: Message, pictures: dict[str, bytes], script: Script | None) -> None:
+        """The message is given its position here."""
+        if len(message.text) > limits.MESSAGE_CHARACTERS:
             raise Refused(refusals.MESSAGE_TOO_LONG)
-        if not text.strip():
+        if not message.text.strip() and not message.parts:
             raise Refused(refusals.EMPTY_MESSAGE)
         self._make_room()
-        message = Message(message_id, self._transcript.head.next_position, text, origin, self._clock.now_ms)
-        self._transcript.add(message)
-        self._accept(TurnRow(Turn(message_id, message.position, 1, origin, "accepted"), script), message)
+        message = replace(message, position=self._transcript.head.next_position)
+        self._transcript.add(message, pictures)
+        turn = Turn(message.message_id, message.position, 1, message.origin, "accepted")
+        self._accept(TurnRow(turn, script), message)
 
     def retry(self, origin: str) -> None:
-        last = self._store.turns.before(self._conversation, END, 1)
-        if not last or not last[0].ended or not self._transcript.last(1)[0].message.from_user:
+        last = self._transcript.last(1)
+        if not last or not last[0].message.from_user:
+            raise Refused(refusals.NOTHING_TO_RETRY)
+        before = self._store.turns.rows(*self._conversation, last[0].position)[-1]
+        unfinished = (*([self.running.row] if self.running else ()), *self.queue)
+        if any(row.position >= before.position for row in unfinished):
             raise Refused(refusals.NOTHING_TO_RETRY)
         self._make_room()
-        before = last[0]
         turn = Turn(before.message_id, before.position, before.attempt + 1, origin, "accepted")
         self._accept(TurnRow(turn, before.script), None)
 
@@ -72,7 +82,7 @@ class Turns:
         speaker = self.presentation.speaker
         if self.running is not None and self.running.feed.turn_id == turn_id:
             self._workspace.after_commit(self.running.feed.emit, self._clock.now_ms, events.InterruptAck)
-            self._interrupt("stop")
+            self._interrupt(self.running, "stop")
         elif queued is not None:
             self._workspace.after_commit(self._emit, queued.turn, events.InterruptAck)
             self._end_queued(queued, "stop")
@@ -81,39 +91,74 @@ class Turns:
         elif any(home != self._conversation for home, _ in self._store.turns.find(message_id=message_id)):
             raise Refused(refusals.FOREIGN_TURN)
 
+    def decide(self, call_id: str, approve: bool, sender: str) -> None:
+        if self.calls.decide(call_id, approve, sender) and approve:
+            self._workspace.after_commit(self._approved)
+
+    def close(self) -> None:
+        """Accepted messages are still answered. A question is cancelled, and so are follow-ups that have not begun."""
+        self._transcript.close()
+        self.follow_ups.cancel_all()
+        for row in self.queue:
+            if row.turn.follow_up:
+                self._end_queued(row, "closed")
+        if self.running is not None and self.calls.question:
+            self._interrupt(self.running, "closed")
+
+    def abandon(self) -> None:
+        """End every turn of a conversation whose rows have been deleted."""
+        rows = [*([self.running.row] if self.running else ()), *self.queue]
+        self.running = None
+        self.queue.clear()
+        for part in (self.calls, self.follow_ups, self.presentation):
+            part.abandon()
+        for row in rows:
+            self._services.agents.cancel(row.turn.turn_id)
+            self._emit(row.turn, events.TurnInterrupted, replace(row.turn, state="interrupted", cause="deleted"))
+
+    # What the agent produces
+
     def take(self, turn_id: str, chunk: Chunk) -> None:
         running = self.running
         if running is None or running.feed.turn_id != turn_id:
             return
         for hook in self._services.hooks.produced:
             hook(turn_id, chunk)
-        feed, stream = running.feed, running.stream
-        if chunk.reasoning:
-            stream.reasoning += chunk.reasoning
-            feed.emit(self._clock.now_ms, events.ReasoningDelta, chunk.reasoning)
-        if chunk.emotion or (chunk.text and not stream.text):
-            self.presentation.pose(feed, chunk.emotion or "neutral")
-        if chunk.text:
-            stream.text += chunk.text
-            feed.emit(self._clock.now_ms, events.TextDelta, chunk.text)
-            self.presentation.hear(feed, chunk.text)
+        running.write(chunk)
         if chunk.done or chunk.error is not None:
-            self._conclude(running, chunk)
+            self._commit(self._conclude, running, chunk)
+
+    def show(self, turn_id: str, part: Picture | Card, pictures: dict[str, bytes]) -> None:
+        if (running := self.running) is not None and running.feed.turn_id == turn_id:
+            running.pictures |= pictures
+            running.add(running.placed(part))
+
+    def use(self, turn_id: str, tool: Tool, rest: Script) -> None:
+        if (running := self.running) is not None and running.feed.turn_id == turn_id:
+            self._commit(self._begin_call, running, tool, rest)
+
+    # The queue
 
     def _make_room(self) -> None:
         self._transcript.check_open()
-        if self.running is not None and self._services.busy == "reject":
+        running, busy, is_asking = self.running, self._services.busy, self.calls.question is not None
+        if running is not None and busy == "reject" and not is_asking:
             raise Refused(refusals.BUSY)
-        if len(self.queue) >= limits.QUEUED_TURNS:
+        if sum(not row.turn.follow_up for row in self.queue) >= limits.QUEUED_TURNS:
             raise Refused(refusals.QUEUE_FULL)
-        if self._services.busy == "interrupt":
-            self._interrupt("policy")
+        if running is not None and (is_asking or busy == "interrupt"):
+            self._interrupt(running, "answered" if is_asking else "policy")
 
     def _accept(self, row: TurnRow, message: Message | None) -> None:
         self._store.turns.put(self._conversation, row)
         self._workspace.after_commit(self.queue.append, row)
         self._workspace.after_commit(self._emit, row.turn, events.TurnAccepted, row.turn, message)
         self._workspace.after_commit(self._advance)
+
+    def _accept_follow_up(self, due: FollowUpRow) -> None:
+        message_id = message_id_of(f"{self._feed.anchor_id}-follow-up", due.position)
+        turn = Turn(message_id, self._transcript.skip_position(), 1, due.origin, "accepted", follow_up=True)
+        self._accept(TurnRow(turn, Script(due.text)), None)
 
     def _advance(self) -> None:
         try:
@@ -122,21 +167,33 @@ class Turns:
                     self._take_up(self.queue[0])
         except StorageError:
             self._services.timers.call_later(limits.RESEND_MS, self._advance)
-        self._services.directory.set_replying(self._conversation, self.running is not None or bool(self.queue))
+        self._report_replying()
+
+    def _report_replying(self) -> None:
+        busy = self.running is not None or bool(self.queue)
+        self._services.directory.set_replying(self._conversation, busy and not self.calls.question)
 
     def _take_up(self, row: TurnRow) -> None:
         if row.turn.state == "accepted":
             self._transcript.begin(row.turn)
             self._workspace.after_commit(self._start, self._record(row, "started"))
-        else:
-            self._end_queued(row, "restart")
+            return
+        self._end_queued(row, "restart")
+        if row.turn.follow_up and not self._transcript.is_closed:
+            again = replace(row, turn=replace(row.turn, attempt=row.attempt + 1, state="accepted"))
+            self._store.turns.put(self._conversation, again)
+            self._workspace.after_commit(self.queue.appendleft, again)
+            self._workspace.after_commit(self._emit, again.turn, events.TurnAccepted, again.turn, None)
 
     def _start(self, row: TurnRow) -> None:
         self.queue.popleft()
         now_ms, services = self._clock.now_ms, self._services
-        self.running = Running(row, self._feed, now_ms)
+        self.running = Running(row, self._feed, self.presentation, self._clock)
         self.running.feed.emit(now_ms, events.TurnStarted, row.turn, now_ms)
         self.presentation.begin(self.running.feed)
+        if row.turn.follow_up:
+            services.agents.go_on(row.turn.turn_id, row.script or Script(), "", self, services.timers)
+            return
         *earlier, message = [held.message for held in self._transcript.last(services.sizes.prompt, row.position + 1)]
         anchor = services.directory.anchors[self._conversation]
         prompt = Prompt(anchor, row.turn, earlier, message, self._memory.recall(), row.script)
@@ -144,36 +201,91 @@ class Turns:
             hook(prompt)
         services.agents.answer(prompt, self, services.timers)
 
+    def _commit(self, work: Callable[..., None], running: Running, *arguments: object) -> None:
+        """Do some work for the running turn in a transaction, now or as soon as storage allows."""
+        if running is self.running:
+            try:
+                with self._workspace.transaction():
+                    work(running, *arguments)
+            except StorageError:
+                self._services.timers.call_later(limits.RESEND_MS, self._commit, work, running, *arguments)
+
+    # Tools
+
+    def _begin_call(self, running: Running, tool: Tool, rest: Script) -> None:
+        """Commit the call with all that came before it, and what the agent will say after it."""
+        call = self.calls.begin(running.feed.turn_id, running.row.position, running.tool_steps, tool)
+        step = running.placed(ToolStep(call.call_id))
+        row = TurnRow(running.row.turn, rest, replace(running.stream, parts=(*running.stream.parts, step)))
+        self._store.turns.put(self._conversation, row)
+        self._transcript.hold_pictures(running.reply_position, running.pictures)
+        self._workspace.after_commit(self._call_begun, running, row, step, call)
+
+    def _call_begun(self, running: Running, row: TurnRow, step: Part, call: Call) -> None:
+        running.row, running.pictures = row, {}
+        running.add(step)
+        self.presentation.pose(running.feed, "listening" if call.question else "thinking")
+        self.presentation.say(running.feed, call.question)
+        self._report_replying()
+        self._cancel_if_closed(running)
+
+    def _cancel_if_closed(self, running: Running) -> None:
+        if self.calls.question and self._transcript.is_closed:
+            self._commit(self._interrupt, running, "closed")
+
+    def _approved(self) -> None:
+        assert self.running is not None
+        self.presentation.silence()
+        self.presentation.pose(self.running.feed, "thinking")
+        self._report_replying()
+
+    def _go_on_after(self, call: Call, tool: Tool) -> None:
+        running = self.running
+        if running is None or running.feed.turn_id != call.turn_id:
+            return  # it was stopped, and only its result is shown
+        rest = running.row.script or Script()
+        if call.state != "done":
+            rest = Script(tool.declined if call.state == "declined" else "", pace=rest.pace)
+        if call.state == "declined":
+            self._workspace.after_commit(self.presentation.silence)
+        if rest.reply or rest.fail_after == 0:
+            agents, timers = self._services.agents, self._services.timers
+            self._workspace.after_commit(agents.go_on, call.turn_id, rest, running.stream.text, self, timers)
+            self._workspace.after_commit(self._report_replying)
+        else:
+            ending = Chunk(remember=rest.remember, follow_up=rest.follow_up, done=True)
+            for hook in self._services.hooks.produced:
+                self._workspace.after_commit(hook, call.turn_id, ending)
+            self._conclude(running, ending)
+
+    # Endings
+
     def _conclude(self, running: Running, chunk: Chunk) -> None:
-        if running is not self.running:
+        turn = running.row.turn
+        if chunk.error is not None or running.is_empty:
+            if running.row.kept is not None:
+                self._commit_reply(running.feed, running.row.kept, {}, stopped=False)
+            self._end(running, "failed", chunk.error or _EMPTY_ANSWER)
             return
-        try:
-            with self._workspace.transaction():
-                if chunk.error is not None or not running.stream.text.strip():
-                    self._end(running, "failed", chunk.error or _EMPTY_ANSWER)
-                    return
-                turn = running.row.turn
-                self._workspace.after_commit(self.presentation.finish, running.feed)
-                self._commit_reply(running, stopped=False)
-                for key, value in (chunk.remember or {}).items():
-                    self._memory.write(key, value, turn.origin, turn.turn_id, positions.reply_to(turn.position))
-                self._end(running, "completed")
-        except StorageError:
-            self._services.timers.call_later(limits.RESEND_MS, self._conclude, running, chunk)
+        self._workspace.after_commit(self.presentation.finish, running.feed)
+        self._commit_reply(running.feed, running.stream, running.pictures, stopped=False)
+        for key, value in (chunk.remember or {}).items():
+            self._memory.write(key, value, turn.origin, turn.turn_id, running.reply_position)
+        if chunk.follow_up is not None and not self._transcript.is_closed:
+            due_ms = self._clock.now_ms + chunk.follow_up.after
+            self.follow_ups.schedule(FollowUpRow(running.reply_position, due_ms, chunk.follow_up.text, turn.origin))
+        self._end(running, "completed")
 
-    def _interrupt(self, cause: str) -> None:
-        if (running := self.running) is not None:
-            if running.stream.text.strip():
-                self._commit_reply(running, stopped=True)
-            self._end(running, "interrupted", cause)
+    def _interrupt(self, running: Running, cause: str) -> None:
+        self.calls.cancel_question()
+        if not running.is_empty:
+            self._commit_reply(running.feed, running.stream, running.pictures, stopped=True)
+        self._end(running, "interrupted", cause)
 
-    def _commit_reply(self, running: Running, stopped: bool) -> None:
-        turn, stream, now_ms = running.row.turn, running.stream, self._clock.now_ms
-        reply = Message(
-            turn.turn_id, positions.reply_to(turn.position), stream.text, turn.origin, now_ms, stream.reasoning, stopped
-        )
-        self._transcript.add(reply)
-        self._workspace.after_commit(running.feed.emit, now_ms, events.MessageCommitted, reply)
+    def _commit_reply(self, feed: TurnFeed, stream: Stream, pictures: dict[str, bytes], stopped: bool) -> None:
+        reply = reply_of(stream, self._clock.now_ms, stopped)
+        self._transcript.add(reply, pictures)
+        self._workspace.after_commit(feed.emit, self._clock.now_ms, events.MessageCommitted, reply)
 
     def _end(self, running: Running, state: TurnState, cause: str = "") -> None:
         self._workspace.after_commit(self._ended, running, self._record(running.row, state, cause).turn)
@@ -188,6 +300,8 @@ class Turns:
         self._advance()
 
     def _end_queued(self, row: TurnRow, cause: str) -> None:
+        if row.kept is not None:
+            self._commit_reply(TurnFeed(self._feed, row.turn, self._clock.now_ms), row.kept, {}, stopped=True)
         turn = self._record(row, "interrupted", cause).turn
         self._workspace.after_commit(self.queue.remove, row)
         self._workspace.after_commit(self._emit, turn, events.TurnInterrupted, turn)
@@ -199,10 +313,12 @@ class Turns:
             self.presentation.pose(speaker, "idle")
 
     def _record(self, row: TurnRow, state: TurnState, cause: str = "") -> TurnRow:
-        row = TurnRow(replace(row.turn, state=state, cause=cause), None if state == "completed" else row.script)
+        """A script is kept only while the turn may run, or be retried."""
+        script = None if state == "completed" or row.kept else row.script
+        row = TurnRow(replace(row.turn, state=state, cause=cause), script)
         self._store.turns.put(self._conversation, row)
         return row
 
     def _emit(self, turn: Turn, kind: type[events.TurnEvent], *fields: object) -> None:
-        """An event of a turn that is not running."""
+        """Emit an event of a turn that is not running."""
         TurnFeed(self._feed, turn, 0).emit(0, kind, *fields)

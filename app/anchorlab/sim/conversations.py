@@ -1,33 +1,30 @@
-"""Renaming, exporting and deleting saved conversations. These work on the tables, so a new world follows them."""
+"""Listing, renaming and deleting the conversations of a workspace on which no world is running."""
 
-import time
 from collections.abc import Collection
+from random import Random
 
-from msgspec.structs import replace
-
-from anchorlab.protocol import limits
-from anchorlab.protocol.values import Anchor, Key, Message
+from anchorlab.agents.scripted import ScriptedAgents
+from anchorlab.clock import Clock, Timers
+from anchorlab.protocol import frames
+from anchorlab.protocol.observer import Hooks
+from anchorlab.protocol.parts import CORRECT
+from anchorlab.protocol.sizes import Sizes
+from anchorlab.protocol.values import Anchor, Key, Message, digest_of
 from anchorlab.realm.store import RealmStore
+from anchorlab.runtime.runtime import Runtime
 from anchorlab.runtime.store import RuntimeStore
-from anchorlab.sim.actions import CannotApply
+from anchorlab.sim import console
+from anchorlab.sim.outside import OutsideWorld
+from anchorlab.surface.store import SurfaceStore, surfaces_in
+from anchorlab.workspace import schema
 from anchorlab.workspace.database import Workspace
-from anchorlab.workspace.schema import CONVERSATION_TABLES
-from anchorlab.workspace.table import conversations_of, delete_conversation_rows
+from anchorlab.workspace.table import BytesTable, conversations_of, delete_conversation_rows
 
 
 def conversations_in(workspace: Workspace) -> list[Anchor]:
     """Most recent first."""
     anchors = (head.anchor for head in RuntimeStore(workspace).heads.rows())
     return sorted(anchors, key=lambda anchor: (anchor.updated_at, anchor.metadata.ordinal), reverse=True)
-
-
-def rename_conversation(workspace: Workspace, key: Key, title: str) -> None:
-    if not title.strip() or len(title) > limits.NAME_CHARACTERS:
-        raise CannotApply(f"A title has 1 to {limits.NAME_CHARACTERS} characters.")
-    store, anchor = RuntimeStore(workspace), _anchor(workspace, key)
-    renamed = replace(anchor, metadata=replace(anchor.metadata, title=title.strip()))
-    with workspace.transaction():
-        store.heads.put(key, replace(store.heads.rows(*key)[0], anchor=renamed))
 
 
 def whole_thread(workspace: Workspace, key: Key) -> list[Message]:
@@ -37,41 +34,50 @@ def whole_thread(workspace: Workspace, key: Key) -> list[Message]:
     return [thread[position] for position in sorted(thread)]
 
 
-def export_conversation(workspace: Workspace, key: Key) -> str:
-    """The whole thread and what is remembered, as Markdown. It only reads, so a world may be running."""
-    store, anchor = RuntimeStore(workspace), _anchor(workspace, key)
-    parts = [f"# {anchor.metadata.title}"]
-    for message in whole_thread(workspace, key):
-        speaker = f"You, on {message.origin}" if message.from_user else anchor.agent_id.title()
-        when = time.strftime("%Y-%m-%d %H:%M", time.gmtime(message.at_ms // 1000))
-        parts += f"## {speaker} · {when}{' · stopped' * message.stopped}", message.text.strip()
-    if facts := store.recall(key):
-        parts += "## Remembered", "\n".join(f"- {name}: {value}" for name, value in facts.items())
-    return "\n\n".join(parts) + "\n"
+def rename_conversation(workspace: Workspace, key: Key, title: str) -> None:
+    """Raises `CannotApply` if the runtime refuses."""
+    console.ask(_idle_runtime(workspace), frames.Rename, key, title=title)
 
 
 def delete_conversation(workspace: Workspace, key: Key) -> None:
-    """Its text and facts leave the file itself, not only the tables."""
-    _anchor(workspace, key)
-    _erase(workspace, [key])
+    """No link carries the news here, so Realm's and the surfaces' tables are erased directly, and then the file."""
+    console.ask(_idle_runtime(workspace), frames.Delete, key)
+    erase_from_surfaces(workspace, key)
+    with workspace.transaction():
+        RealmStore(workspace).erase(key)
+        RuntimeStore(workspace).finish_erasing(key)
+
+
+def erase_from_surfaces(workspace: Workspace, key: Key, spare: Collection[str] = ()) -> None:
+    """Erase a deleted conversation from surfaces that are not running, and may never be again."""
+    with workspace.transaction():
+        for name in surfaces_in(workspace):
+            if name not in spare:
+                SurfaceStore(workspace, name).erase(key)
 
 
 def keep_only(workspace: Workspace, keys: Collection[Key]) -> None:
-    """Erase all else, also the drafts and facts of conversations that were never opened."""
-    present = {key for model in CONVERSATION_TABLES for key in conversations_of(workspace, model)}
-    _erase(workspace, sorted(present.difference(keys)))
-
-
-def _erase(workspace: Workspace, keys: list[Key]) -> None:
+    """Leave no trace of any other conversation: not its drafts, its pictures, its effects or its deletion."""
+    others = {key for model in schema.CONVERSATION_TABLES for key in conversations_of(workspace, model)} - set(keys)
+    digests, realm = {digest_of(key) for key in keys}, RealmStore(workspace)
     with workspace.transaction():
-        for key in keys:
-            for model in CONVERSATION_TABLES:
+        for key in sorted(others):
+            realm.erase(key)
+            for model in schema.CONVERSATION_TABLES:
                 delete_conversation_rows(workspace, model, key)
+        for by_digest in (schema.RuntimeTombstone, schema.RealmTombstone, schema.OutsideEffect):
+            table = BytesTable(workspace, by_digest)
+            for digest in {row[0] for row in table.row_keys()} - digests:
+                table.delete(digest)
+        for name in surfaces_in(workspace):
+            SurfaceStore(workspace, name).drop_unused_pictures()
     workspace.scrub()
 
 
-def _anchor(workspace: Workspace, key: Key) -> Anchor:
-    head = RuntimeStore(workspace).heads.get(*key)
-    if head is None:
-        raise CannotApply(f"There is no conversation “{key[1]}” with {key[0]}.")
-    return head.anchor
+def _idle_runtime(workspace: Workspace) -> Runtime:
+    """A runtime that is never started: it takes requests, and leaves all unfinished work to the next run."""
+    clock, hooks = Clock(), Hooks()
+    agents, outside = ScriptedAgents({}, {}), OutsideWorld(workspace, clock, hooks)
+    return Runtime(
+        workspace, Timers(clock), hooks, agents, outside, "queue", Sizes(), CORRECT, lambda _: None, Random()
+    )

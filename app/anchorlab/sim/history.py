@@ -70,4 +70,4 @@ def preload(workspace: Workspace, history: History, now_ms: int, sizes: Sizes) -
             key, (TurnRow(thread.turn(position)) for position in range(0, thread.count, positions.PER_TURN))
         )
         runtime.messages.put_many(key, (MessageRow(message, stored=True) for message in tail))
-        RealmStore(workspace).messages.put_many(key, thread.messages())
+        RealmStore(workspace).preload(key, thread.messages())

@@ -10,6 +10,7 @@ from anchorlab.clock import Clock
 from anchorlab.protocol import limits
 from anchorlab.protocol.channel import Peer
 from anchorlab.protocol.events import Frame
+from anchorlab.protocol.frames import Fetch, Fetched, Found, Search
 from anchorlab.protocol.names import names_of
 from anchorlab.protocol.observer import Hooks
 from anchorlab.protocol.values import LOCAL_USER
@@ -17,6 +18,7 @@ from anchorlab.sim.actions import Blackhole, Cut, Delay, Drop, Duplicate, Heal, 
 from anchorlab.sim.trace import Trace
 
 Cargo = Frame | None  # None is the close of a connection, which travels like a frame
+_LOOKUPS = frozenset({Search, Found, Fetch, Fetched})
 
 
 class End:
@@ -39,6 +41,10 @@ class End:
             hook(link.name, not self.at_runtime, frame)
         if link.faults or self.overtaken is not None:
             link.carry(self, frame)
+        elif type(frame) in link.lookups:  # these pass the frames that are slowed for show
+            link.clock.call_at(
+                link.clock.now_ms + limits.REALM_LOOKUP_LATENCY_MS, self.other.arrive, (frame, link.clock.now_ms)
+            )
         else:
             self.dispatch(frame, link.clock.now_ms, link.latency_ms)
 
@@ -88,6 +94,7 @@ class Link:
     ) -> None:
         self.name, self.clock, self.hooks, self.trace = name, clock, hooks, trace
         self.latency_ms = limits.REALM_LATENCY_MS if name == "realm" else limits.SURFACE_LATENCY_MS
+        self.lookups = _LOOKUPS if name == "realm" else frozenset()
         self.user_id = LOCAL_USER
         self.times_out = True
         self.dials = 0

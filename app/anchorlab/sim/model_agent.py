@@ -18,8 +18,8 @@ class Question:
 
 
 class ModelAgent(ScriptedAgents):
-    def __init__(self, profiles: dict[str, AgentProfile], model: str) -> None:
-        super().__init__(profiles)
+    def __init__(self, profiles: dict[str, AgentProfile], pictures: dict[str, bytes], model: str) -> None:
+        super().__init__(profiles, pictures)
         self.model = model  # empty while the scripted agent answers
         self.waiting: dict[str, Question] = {}
 

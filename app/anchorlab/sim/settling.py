@@ -1,6 +1,8 @@
 """Whether a world has come to rest, and if not, what it still waits for."""
 
 from anchorlab.protocol.channel import Channel
+from anchorlab.protocol.events import name_of
+from anchorlab.protocol.frames import Fetch
 from anchorlab.runtime.runtime import Runtime
 from anchorlab.sim.actions import Delay
 from anchorlab.sim.links import End
@@ -15,11 +17,19 @@ def unsettled(world: World) -> str:
         return ""
     if runtime.directory.replying:
         return f"a turn in {min(runtime.directory.replying)[1]} to end"
+    if runtime.running_calls:
+        return f"a tool in {min(runtime.running_calls.values())[1]} to finish"
     if not world.links["realm"].blocked and (reason := _realm_unsettled(world, runtime)):
         return reason
+    realm_is_away = world.realm is None or world.links["realm"].blocked
     for name, surface in world.surfaces.items():
         client = surface.client
-        if client and not surface.frozen and not surface.link.blocked and (reason := _behind(runtime, client)):
+        if (
+            client
+            and not surface.frozen
+            and not surface.link.blocked
+            and (reason := _behind(runtime, client, realm_is_away))
+        ):
             return f"{name} {reason}"
     return ""
 
@@ -43,12 +53,13 @@ def _realm_unsettled(world: World, runtime: Runtime) -> str:
     return "the runtime to reconnect to Realm" if reconnecting and not world.links["realm"].has(Delay) else ""
 
 
-def _behind(runtime: Runtime, client: SurfaceClient) -> str:
+def _behind(runtime: Runtime, client: SurfaceClient, realm_is_away: bool) -> str:
     channel = client.dialer.channel
     if not client.live or not _is_open(channel):
         return "to be live"
-    if client.dialer.pending:
-        return f"to have its {type(next(iter(client.dialer.pending.values()))).__name__.lower()} request answered"
+    for request in client.dialer.pending.values():
+        if not (realm_is_away and isinstance(request, Fetch)):
+            return f"to have its {name_of(type(request))} request answered"
     session = runtime.connections.by_sender.get(client.name)
     if session is None:
         return "to be live"

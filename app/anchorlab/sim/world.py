@@ -3,19 +3,23 @@
 from random import Random
 
 from anchorlab.agents.builtin import profiles_with
+from anchorlab.agents.reply import files_in
 from anchorlab.clock import Clock, Timers
+from anchorlab.protocol import frames
 from anchorlab.protocol.observer import Hooks
 from anchorlab.realm.realm import Realm
 from anchorlab.realm.store import RealmStore
 from anchorlab.runtime.runtime import Runtime
 from anchorlab.runtime.store import RuntimeStore
-from anchorlab.sim import actions
+from anchorlab.sim import actions, console
 from anchorlab.sim.actions import Action, CannotApply, Timed
+from anchorlab.sim.conversations import erase_from_surfaces
 from anchorlab.sim.flaws import parts_with
 from anchorlab.sim.history import preload
 from anchorlab.sim.invariants.monitor import Monitor
 from anchorlab.sim.links import Link
 from anchorlab.sim.model_agent import ModelAgent
+from anchorlab.sim.outside import OutsideWorld
 from anchorlab.sim.remote import RemoteSurface
 from anchorlab.sim.setup import Setup
 from anchorlab.sim.surfaces import Surface
@@ -37,7 +41,9 @@ class World:
         self.links: dict[str, Link] = {}
         self.runtime: Runtime | None = None
         self.realm: Realm | None = None
-        self.model_agent = ModelAgent(self.profiles, "")
+        self.outside = OutsideWorld(workspace, self.clock, self.hooks)
+        self._authors_pictures: dict[str, bytes] = {}  # those in scripted replies, which the agent can show
+        self.model_agent = ModelAgent(self.profiles, self._authors_pictures, "")
         self._parts = parts_with(setup.flaws)
         self._timers: dict[str, Timers] = {}
         for history in setup.history:
@@ -60,6 +66,11 @@ class World:
         if node in ("runtime", "realm"):
             return (self.runtime if node == "runtime" else self.realm) is not None
         return node in self.surfaces and self.surfaces[node].client is not None
+
+    def picture(self, picture_id: str) -> bytes | None:
+        """The bytes of a picture in any thread, from whichever owner has them."""
+        held = self.runtime_store.pictures.get(picture_id=picture_id)
+        return held or self.realm_store.pictures.get(picture_id=picture_id)
 
     def apply(self, action: Action) -> None:
         """Raises `CannotApply` if the action makes no sense now."""
@@ -90,6 +101,8 @@ class World:
             case actions.ModelChunk():
                 self.model_agent.feed(action.turn_id, action.chunk)
             case actions.OnSurface():
+                if isinstance(action, actions.Say):
+                    self._authors_pictures.update((file.picture.id, file.data) for file in files_in(action.reply))
                 self._running_surface(action.surface).perform(action)
             case actions.OnLink():
                 self.link(action.link).apply(action)
@@ -105,6 +118,15 @@ class World:
                 self._running_realm().edit((action.agent, action.conversation), action.key, action.value)
             case actions.Invalidate():
                 self._running_realm().bar((action.agent, action.conversation), action.key, action.reason)
+            case actions.RenameConversation():
+                key = action.agent, action.conversation
+                console.ask(self._running_runtime(), frames.Rename, key, title=action.title)
+            case actions.DeleteConversation():
+                key = action.agent, action.conversation
+                console.ask(self._running_runtime(), frames.Delete, key)
+                erase_from_surfaces(
+                    self.workspace, key, spare=[name for name in self.surfaces if self.is_running(name)]
+                )
             case actions.Connect():
                 self._remote(action.surface).connect()
             case actions.Disconnect():
@@ -136,13 +158,14 @@ class World:
 
     def _launch_runtime(self) -> None:
         timers = self._timers["runtime"] = Timers(self.clock)
-        self.model_agent = ModelAgent(self.profiles, self.model_agent.model)
+        self.model_agent = ModelAgent(self.profiles, self._authors_pictures, self.model_agent.model)
         random, dial = Random(f"{self.setup.seed} runtime {self.elapsed_ms}"), self.link("realm").dial
         self.runtime = Runtime(
             self.workspace,
             timers,
             self.hooks,
             self.model_agent,
+            self.outside,
             self.setup.busy,
             self.setup.sizes,
             self._parts,
@@ -159,7 +182,10 @@ class World:
         if not self.is_running(node):
             raise CannotApply(f"{node} is not running")
         if node == "runtime":
-            self.runtime, self.model_agent = None, ModelAgent(self.profiles, self.model_agent.model)
+            self.runtime, self.model_agent = (
+                None,
+                ModelAgent(self.profiles, self._authors_pictures, self.model_agent.model),
+            )
             self._timers.pop(node).destroy()
             for link in self.links.values():
                 link.abandon(at_runtime=True)
@@ -174,6 +200,11 @@ class World:
         if not self.is_running(name):
             raise CannotApply(f"{name} is not running")
         return self.surfaces[name]
+
+    def _running_runtime(self) -> Runtime:
+        if self.runtime is None:
+            raise CannotApply("runtime is not running")
+        return self.runtime
 
     def _running_realm(self) -> Realm:
         if self.realm is None:

@@ -460,7 +460,7 @@ class SurfaceClient:
         with self.store.workspace.transaction():
             self.store.remove(request.number)
         if isinstance(request, frames.Delete):
-            self.store.workspace.scrub()  # the request itself named the conversation
+            self.store.workspace.scrub(rebuild=False)  # the request itself named the conversation
         if self.error is not None and self.error == refusals.STORAGE:
             self.error_is_news = False
         if isinstance(request, frames.Say) and ack.head is not None:

@@ -49,6 +49,12 @@ class Outgoing(Scoped, frozen=True):
         return isinstance(self.request, Say) and self.request.spoken
 
 
+def surfaces_in(workspace: Workspace) -> list[str]:
+    """The surfaces that have a draft, a conversation or an outbox in a workspace."""
+    models: list[type[schema.Row]] = [*schema.conversation_tables_of("surface"), schema.SurfacePicture]
+    return sorted({key[0] for model in models for key in BytesTable(workspace, model).row_keys()})
+
+
 class SurfaceStore:
     """Each change is made inside the caller's transaction, and shows here once that commits."""
 
@@ -60,7 +66,7 @@ class SurfaceStore:
         self._choices = Table(workspace, schema.SurfaceChoice, Choice)
         self._outgoing = Table(workspace, schema.SurfaceOutgoing, Outgoing)
         self._pictures = BytesTable(workspace, schema.SurfacePicture)
-        self.picture_ids = {picture_id for _, picture_id in self._pictures.keys(name)}
+        self.picture_ids = {picture_id for _, picture_id in self._pictures.row_keys(name)}
         self.last_number = (self._counters.get(name) or Counter(0)).number
         drafts = self._drafts.rows(name)
         self.drafts = {draft.conversation: draft.text for draft in drafts}
@@ -113,7 +119,7 @@ class SurfaceStore:
             for outgoing in self.refused.values():
                 if outgoing.conversation == conversation:
                     self.remove(outgoing.number)
-            self.workspace.after_commit(self.workspace.scrub)
+            self.workspace.after_commit(self.workspace.scrub, False)
 
     def set_choices(self, choices: list[Choice]) -> None:
         del choices[1:-_FALLBACKS]
@@ -132,7 +138,7 @@ class SurfaceStore:
         if refusal in (DELETED, NAME_OF_DELETED):  # it stays readable at the picker
             nowhere = {"agent_id": "", "conversation_id": ""}
             refused = replace(refused, request=replace(refused.request, **nowhere), **nowhere)
-            self.workspace.after_commit(self.workspace.scrub)
+            self.workspace.after_commit(self.workspace.scrub, False)
         self._outgoing.put(self._scope, refused)
         self.workspace.after_commit(self._file, refused)
 

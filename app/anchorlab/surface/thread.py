@@ -50,8 +50,10 @@ class Thread:
     def retryable(self) -> Turn | None:
         """The last message's turn, if it ended and left no reply."""
         turn = self.turns.get(self.messages[-1].position) if self.messages else None
-        idle = self.stream is None and not self.queued
-        return turn if turn is not None and turn.ended and idle and self.anchor.status == "active" else None
+        if turn is None or not turn.ended or self.anchor.status != "active":
+            return None
+        unfinished = (*([self.stream.turn] if self.stream else ()), *self.queued.values())
+        return None if any(other.position > turn.position for other in unfinished) else turn  # a follow-up
 
     @property
     def question(self) -> Call | None:
@@ -151,7 +153,9 @@ class Thread:
         self.revision += 1
 
     def _committed(self, event: events.MessageCommitted) -> None:
-        self._insert(event.message)
+        # A snapshot that was cut to size may begin after the running turn. Its reply then comes with a page.
+        if not self.messages or self.messages[0].position <= positions.after(event.message.position):
+            self._insert(event.message)
 
     def _ended(self, event: events.TurnEnded) -> None:
         self.queued.pop(event.turn_id, None)

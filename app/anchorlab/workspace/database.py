@@ -14,6 +14,7 @@ from anchorlab.workspace.checkpointer import Checkpointer
 from anchorlab.workspace.migrations import create
 
 _WAL_FLAGS = slice(18, 20)  # the header bytes that mark a WAL file, which memory cannot be
+_EMPTY_THE_LOG = "PRAGMA wal_checkpoint(TRUNCATE)"
 
 
 class StorageError(Exception):
@@ -34,18 +35,19 @@ class Workspace:
         """An empty workspace, or a copy of the one that gave `image`."""
         database = SqliteDatabase(":memory:", thread_safe=False, check_same_thread=False)
         database.connection().deserialize(image or _empty_image())
+        database.pragma("secure_delete", "on")  # its image may be saved
         return cls(database)
 
     def image(self) -> bytes:
         return image_of(self._connection)
 
-    def scrub(self) -> None:
+    def scrub(self, rebuild: bool = True) -> None:
         """Leave no trace of deleted rows in the file or its log. Call it outside a transaction; it never fails.
 
         SQLite zeroes rows as it deletes them. Rebuilding the file also drops older copies, where the disk has room.
         """
         with self._checkpointer.busy if self._checkpointer else nullcontext():
-            for statement in ("VACUUM", "PRAGMA wal_checkpoint(TRUNCATE)"):
+            for statement in ("VACUUM", _EMPTY_THE_LOG) if rebuild else (_EMPTY_THE_LOG,):
                 with suppress(sqlite3.OperationalError):
                     self._connection.execute(statement)
 

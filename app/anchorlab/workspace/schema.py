@@ -201,8 +201,12 @@ class SurfaceOutgoing(ConversationRow):
         primary_key = CompositeKey("surface", "number")
 
 
-CONVERSATION_TABLES: list[type[Row]] = [*ConversationRow.__subclasses__()]
+CONVERSATION_TABLES: list[type[ConversationRow]] = [*ConversationRow.__subclasses__()]
 TABLES: list[type[Row]] = [
     *(model for model in Row.__subclasses__() if model is not ConversationRow),
     *CONVERSATION_TABLES,
 ]
+
+
+def conversation_tables_of(owner: str) -> list[type[ConversationRow]]:
+    return [model for model in CONVERSATION_TABLES if model.__name__.lower().startswith(owner)]

@@ -83,7 +83,7 @@ class BytesTable:
         found = self._workspace.read(_any(self._model, *columns), (*columns.values(), 1))
         return found[0][0] if found else None
 
-    def keys(self, *prefix: object) -> list[Any]:
+    def row_keys(self, *prefix: object) -> list[Any]:
         return self._workspace.read(_keys(self._model, len(prefix), 0), prefix)
 
     def keys_holding(self, needles: list[bytes]) -> list[Any]:

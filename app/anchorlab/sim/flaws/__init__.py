@@ -27,6 +27,10 @@ FLAWS = {
     "unscoped-recall": Flaw("isolation", (in_the_platform.UnscopedRecall,)),
     "last-write-wins": Flaw("replication", (in_the_platform.LastWriteWins,)),
     "speech-ignores-stop": Flaw("speech", (in_surface.NeverSilenced, in_surface.NeverHushed)),
+    "effect-repeats": Flaw("effect", (in_the_platform.EffectRepeats,)),
+    "read-per-surface": Flaw("unread", (in_surface.ReadPerSurface,)),
+    "delete-resurrects": Flaw("erased", (in_the_platform.DeleteResurrects,)),
+    "snapshot-without-question": Flaw("agreement", (in_the_platform.SnapshotWithoutQuestion,)),
 }
 
 

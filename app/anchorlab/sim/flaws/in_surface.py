@@ -8,8 +8,10 @@ from anchorlab.protocol import frames
 from anchorlab.protocol.channel import Channel
 from anchorlab.protocol.dialer import Dialer
 from anchorlab.protocol.events import Event
+from anchorlab.protocol.values import Key
 from anchorlab.surface.client import SurfaceClient
 from anchorlab.surface.follower import Follower
+from anchorlab.surface.lister import Lister
 from anchorlab.surface.store import Choice
 from anchorlab.surface.thread import Thread
 
@@ -74,6 +76,11 @@ class NoOutbox(SurfaceClient):
                 self.store.remove(outgoing.number)
             self.dialer.settle(outgoing.request.request_id)
         super().on_dialled()
+
+
+class ReadPerSurface(Lister):
+    def _report_read(self, conversation: Key, position: int) -> None:
+        pass
 
 
 class NeverSilenced(Thread):

@@ -4,27 +4,32 @@ from msgspec.structs import replace
 
 from anchorlab.protocol import limits
 from anchorlab.protocol.channel import Channel
+from anchorlab.protocol.content import Call
 from anchorlab.protocol.events import Event
-from anchorlab.protocol.frames import Snapshot
+from anchorlab.protocol.frames import Numbered, Say, Snapshot
 from anchorlab.protocol.realm_frames import Replicate
-from anchorlab.protocol.values import Cursor, Key
+from anchorlab.protocol.transfer import Assembler
+from anchorlab.protocol.values import Cursor, Key, digest_of
 from anchorlab.realm.realm import Realm
 from anchorlab.realm.store import RemoteFact
 from anchorlab.runtime.anchors import Anchors
+from anchorlab.runtime.calls import Calls
 from anchorlab.runtime.connections import SurfaceConnection, SurfaceConnections
 from anchorlab.runtime.conversation import Conversation
 from anchorlab.runtime.feed import Feed
 from anchorlab.runtime.memory import MemoryBank
+from anchorlab.runtime.requests import NumberedRequests
+from anchorlab.runtime.running import Running
 from anchorlab.runtime.services import Services
 from anchorlab.runtime.store import TurnRow
-from anchorlab.runtime.turns import Running, Turns
+from anchorlab.runtime.turns import Turns
 
 
 class GlobalThread(Anchors):
-    def open(self, channel: Channel, key: Key, title: str) -> Conversation:
+    def open(self, channel: Channel, key: Key, title: str, untitled: bool = False) -> Conversation:
         only = self._only(key)
         # Not `self.resolve`: with `per-surface-thread` on too, that may open an anchor.
-        return super().open(channel, key, title) if only == key else Anchors.resolve(self, channel, only)
+        return super().open(channel, key, title, untitled) if only == key else Anchors.resolve(self, channel, only)
 
     def resolve(self, channel: Channel, key: Key) -> Conversation:
         return super().resolve(channel, self._only(key))
@@ -38,13 +43,13 @@ class PerSurfaceThread(Anchors):
         super().__init__(services)
         self._owners = {key: anchor.metadata.began_on for key, anchor in services.directory.anchors.items()}
 
-    def open(self, channel: Channel, key: Key, title: str) -> Conversation:
-        conversation = super().open(channel, key, title)
+    def open(self, channel: Channel, key: Key, title: str, untitled: bool = False) -> Conversation:
+        conversation = super().open(channel, key, title, untitled)
         self._owners[key] = channel.sender
         return conversation
 
     def resolve(self, channel: Channel, key: Key) -> Conversation:
-        if self._owners.get(key, "") not in ("", channel.sender):
+        if key in self._services.directory.anchors and self._owners.get(key, "") not in ("", channel.sender):
             title = self._services.directory.anchors[key].metadata.title
             key = key[0], f"{channel.sender}:{key[1]}"[: limits.NAME_CHARACTERS]
             if key not in self._owners:
@@ -56,6 +61,30 @@ class PerSurfaceThread(Anchors):
 class SnapshotWithoutTurn(Conversation):
     def snapshot(self, request_id: str) -> Snapshot:
         return replace(super().snapshot(request_id), stream=None)
+
+
+class SnapshotWithoutQuestion(Conversation):
+    def snapshot(self, request_id: str) -> Snapshot:
+        snapshot = super().snapshot(request_id)
+        if snapshot.stream is None or (question := self.turns.calls.question) is None:
+            return snapshot
+        calls = tuple(call for call in snapshot.calls if call != question.call)
+        return replace(snapshot, calls=calls, stream=replace(snapshot.stream, parts=snapshot.stream.parts[:-1]))
+
+
+class EffectRepeats(Calls):
+    def _id_after_restart(self, call: Call) -> str:
+        return f"{call.call_id}@{self._services.epoch}"
+
+
+class DeleteResurrects(NumberedRequests):
+    def take(self, channel: Channel, request: Numbered, assembler: Assembler) -> None:
+        key, directory = request.conversation, self._services.directory
+        if isinstance(request, Say) and directory.is_deleted(key):
+            del directory.deleted[digest_of(key)]
+            with self._store.workspace.transaction():
+                self._anchors.open(channel, key, "")
+        super().take(channel, request, assembler)
 
 
 class NoConnectionTimeout(SurfaceConnections):
@@ -73,7 +102,7 @@ class OrphanTurn(Turns):
         if row.turn.state == "accepted":
             super()._take_up(row)
         else:
-            self.running = Running(self.queue.popleft(), self._feed, self._clock.now_ms)
+            self.running = Running(self.queue.popleft(), self._feed, self.presentation, self._clock)
 
 
 class StopOnDisconnect(SurfaceConnections):

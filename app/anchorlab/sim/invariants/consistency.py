@@ -3,7 +3,10 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from anchorlab.protocol import events, frames, positions
+import msgspec
+
+from anchorlab.protocol import events, frames, limits, positions
+from anchorlab.protocol.content import Part, ToolStep
 from anchorlab.sim import actions
 from anchorlab.sim.invariants.base import Invariant, on_applied, quote
 from anchorlab.sim.invariants.ledger import GLANCE_PARTS, Ledger, as_of, glance_at
@@ -98,7 +101,7 @@ class Agreement(Invariant):
     def _agrees_in_full(self, client: SurfaceClient, thread: Thread, ledger: Ledger) -> None:
         self._agrees_at_a_glance(client, ledger, None)
         self._has_no_hole(client, thread, ledger, thread.messages)
-        if thread.has_older and len(thread.messages) < self.world.setup.sizes.page:
+        if thread.has_older and len(thread.messages) < self.world.setup.sizes.page and not _is_full(thread):
             self._differs(client, thread, f"it has {len(thread.messages)} messages", "it should have a whole page")
         for what, here, there in _details(thread, ledger):
             if here != there:
@@ -113,7 +116,9 @@ class Agreement(Invariant):
             self._differs(client, thread, "its messages repeat or are out of order", "a thread is ordered by turn")
         for position in range(shown[0], shown[-1]) if shown else ():
             born, message = ledger.messages.get(position, (None, None))
-            if position not in loaded and (positions.is_user(position) or (born is not None and born <= thread.cursor)):
+            turn = thread.turns.get(position)
+            is_said = positions.is_user(position) and not (turn and turn.follow_up)
+            if position not in loaded and (is_said or (born is not None and born <= thread.cursor)):
                 text = quote(message.text) if message else f"message {position}"
                 self._differs(client, thread, f"{text} is missing", "an always-connected surface had it")
 
@@ -130,10 +135,24 @@ def _details(thread: Thread, ledger: Ledger) -> Iterator[tuple[str, object, obje
             yield "a message", message, known if born <= cursor else None
             stored = position in ledger.stored and ledger.stored[position] <= cursor
             yield "whether a message is stored", position in thread.stored, stored
-            if message.from_user:
-                yield "a turn", thread.turns.get(position), as_of(ledger.turns.get(position, []), cursor)
+            asked = positions.turn_of(position)
+            yield "a turn", thread.turns.get(asked), as_of(ledger.turns.get(asked, []), cursor)
+            yield from _calls(message.parts, thread, ledger)
+    yield from _calls(thread.stream.parts if thread.stream else (), thread, ledger)
+    yield "the title", thread.anchor.metadata.title, as_of(ledger.titles, cursor)
     for key in {**ledger.newest, **thread.facts}:
         yield "a fact", thread.facts.get(key), as_of(ledger.newest.get(key, []), cursor)
+
+
+def _calls(parts: tuple[Part, ...], thread: Thread, ledger: Ledger) -> Iterator[tuple[str, object, object]]:
+    for part in parts:
+        if isinstance(part, ToolStep):
+            yield "a call", thread.calls.get(part.call_id), as_of(ledger.calls.get(part.call_id, []), thread.cursor)
+
+
+def _is_full(thread: Thread) -> bool:
+    """Whether one more long message might not have fitted in the snapshot."""
+    return len(msgspec.json.encode(thread.messages)) > limits.ANSWER_BYTES - 6 * limits.MESSAGE_CHARACTERS
 
 
 def _word(value: object) -> str:

@@ -1,10 +1,12 @@
 """`once`, `durable` and `replication`: what was sent, acknowledged or remembered is kept, and kept right."""
 
 from collections import deque
+from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
 from anchorlab.protocol import events, frames, refusals
 from anchorlab.protocol.agent import Prompt
+from anchorlab.protocol.content import pictures_in
 from anchorlab.protocol.lifecycles import WRITE_TRANSITIONS
 from anchorlab.protocol.refusals import Refusal
 from anchorlab.protocol.values import Key, Record
@@ -113,6 +115,10 @@ class Durable(Invariant):
         message = ledger.message_at(event.position)
         if self.world.realm_store.messages.get(*ledger.conversation, event.position) != message:
             self._lost("realm", quote(message.text if message else None))
+        for picture in pictures_in(message.parts) if message else ():
+            data = self.world.realm_store.picture(ledger.conversation, picture.id)
+            if sha256(data or b"").hexdigest() != picture.id:
+                self._lost("realm", "a message's picture")
 
     @on_emitted(events.ReplicationUpdated)
     def _write_is_committed(self, ledger: Ledger, event: events.ReplicationUpdated) -> None:
@@ -125,8 +131,10 @@ class Durable(Invariant):
 
     def acted(self, action: Any) -> None:
         if action == actions.Launch("runtime"):
-            for ledger in self.monitor.ledgers.values():
+            for ledger in self.monitor.by_conversation.values():
                 self._survived_restart(ledger)
+        elif isinstance(action, actions.DeleteConversation):  # it erases from surfaces that are not running
+            self._stores = {name: store for name, store in self._stores.items() if self.client_of(name)}
         elif isinstance(action, actions.Launch) and (client := self.client_of(action.node)):
             before, now = self._stores.get(client.name), client.store
             self._stores[client.name] = now
@@ -134,7 +142,7 @@ class Durable(Invariant):
                 self._lost(client.name, "its draft, its outbox or its conversation")
 
     def at_rest(self) -> None:
-        for ledger in self.monitor.ledgers.values():
+        for ledger in self.monitor.by_conversation.values():
             thread = self.world.realm_store.messages.between(ledger.conversation, ledger.known_from, END)
             in_realm = {message.position: message for message in thread}
             for position, (_, message) in ledger.messages.items():
@@ -158,7 +166,8 @@ class Durable(Invariant):
 
 def _kept(store: SurfaceStore) -> object:
     drafts = {conversation: text for conversation, text in store.drafts.items() if text}
-    return drafts, store.outbox, store.refused, store.choices, store.last_number
+    pictures = {conversation: held for conversation, held in store.draft_pictures.items() if held}
+    return drafts, pictures, store.picture_ids, store.outbox, store.refused, store.choices, store.last_number
 
 
 class Replication(Invariant):
@@ -172,8 +181,8 @@ class Replication(Invariant):
     def acted(self, action: Any) -> None:
         if isinstance(action, actions.EditRemote):
             conversation = action.agent, action.conversation
-            version = self.world.realm_store.facts.rows(*conversation, action.key)[0].version
-            self._unseen.setdefault((conversation, action.key), deque()).append((version, action.value))
+            if fact := self.world.realm_store.facts.get(*conversation, action.key):  # a deleted conversation has none
+                self._unseen.setdefault((conversation, action.key), deque()).append((fact.version, action.value))
 
     @on_emitted(events.ReplicationUpdated)
     def _moves_legally(self, ledger: Ledger, event: events.ReplicationUpdated) -> None:
@@ -209,7 +218,7 @@ class Replication(Invariant):
             self.fail("runtime", happened, f"its newest record gives {quote(recall.get(key))}")
 
     def at_rest(self) -> None:
-        for ledger in self.monitor.ledgers.values():
+        for ledger in self.monitor.by_conversation.values():
             in_conflict = {record.key for record in ledger.open_writes.values() if record.state == "conflict"}
             for key, changes in ledger.newest.items():
                 if key not in in_conflict:

@@ -24,6 +24,10 @@ class Identity(Invariant):
     def loaded(self, anchor: Anchor, epoch: int) -> None:
         self._check("runtime", anchor.conversation, anchor.conversation_anchor_id)
 
+    @on_emitted(events.AnchorDeleted)
+    def _is_left_to_erased(self, ledger: Ledger, event: events.AnchorDeleted) -> None:
+        self._anchors.pop(ledger.conversation, None)
+
     def took(self, client: SurfaceClient, ledger: Ledger | None, answer: frames.Answer) -> None:
         if isinstance(answer, frames.Snapshot):
             self._check(client.name, client.follower.conversation, answer.anchor.conversation_anchor_id)
@@ -44,7 +48,8 @@ class Isolation(Invariant):
     @on_emitted(events.TurnAccepted, events.InterruptAck)
     def _lands_where_it_was_sent(self, ledger: Ledger, event: events.Event) -> None:
         request = self._request
-        if request is not None and request.conversation != ledger.conversation:
+        is_follow_up = isinstance(event, events.TurnAccepted) and event.turn.follow_up  # no request brought it
+        if request is not None and not is_follow_up and request.conversation != ledger.conversation:
             what = quote(request.text) if isinstance(request, frames.Say) else f"a {events.name_of(type(request))}"
             self._crossed("runtime", f"{what} reached {quote(ledger.conversation[1])}", request.conversation)
 
@@ -67,7 +72,7 @@ class Isolation(Invariant):
         own = ledger.recall()
         for key, value in prompt.facts.items():
             if own.get(key) != value:
-                for other in self.monitor.ledgers.values():
+                for other in self.monitor.by_conversation.values():
                     if other.recall().get(key) == value:
                         fact = f"the prompt for {quote(ledger.title)} recalls {quote(f'{key}: {value}')}"
                         self._crossed("runtime", fact, other.conversation)

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import Any, ClassVar, TypeVar
 
-from anchorlab.protocol import events
+from anchorlab.protocol import events, positions
+from anchorlab.protocol.content import Call, ToolStep
 from anchorlab.protocol.values import Anchor, Cursor, Message, Record, Turn
-from anchorlab.runtime.store import RuntimeStore
+from anchorlab.runtime.store import END, RuntimeStore
 from anchorlab.surface.thread import Thread
 
 T = TypeVar("T")
@@ -17,6 +18,8 @@ GLANCE_PARTS = (
     "the position of the running turn",
     "the length of the streamed text",
     "the length of the reasoning",
+    "the open question",
+    "the number of streamed parts",
     "the activity",
     "the position of the spoken turn",
     "the number of spoken sentences",
@@ -33,6 +36,8 @@ def glance_at(thread: Thread) -> Glance:
         stream and stream.turn.position,
         len(stream.text) if stream else 0,
         len(stream.reasoning) if stream else 0,
+        question.question if stream and stream.parts and (question := thread.question) else None,
+        len(stream.parts) if stream else 0,
         thread.activity,
         speech and speech.turn.position,
         len(speech.sentences) if speech else 0,
@@ -49,7 +54,8 @@ def as_of(changes: Changes[T], cursor: Cursor) -> T | None:
 class Ledger:
     def __init__(self, anchor: Anchor, store: RuntimeStore, is_new: bool) -> None:
         self.conversation = key = anchor.conversation
-        self.title = anchor.metadata.title
+        self.user_id = anchor.subject_user_id
+        self.titles: Changes[str] = [(BEFORE, anchor.metadata.title)]
         self.status = anchor.status
         self.epoch = self.sequence = 0
         self.known_from = store.heads.rows(*key)[0].floor  # older messages are only in Realm
@@ -58,7 +64,13 @@ class Ledger:
         self.stored: dict[int, Cursor] = {row.position: BEFORE for row in held if row.stored}
         self.unstored = {row.position for row in held if not row.stored}
         self.last_position = held[-1].position if held else None
-        turns = [row.turn for row in store.turns.between(key, self.known_from, (self.last_position or 0) + 1)]
+        rows = store.turns.between(key, positions.turn_of(self.known_from), END)
+        turns = [row.turn for row in rows]
+        self.kept = {row.turn.turn_id: row.kept for row in rows if row.kept}  # of turns that an earlier run began
+        calls = [row.call for row in store.calls.between(key, self.known_from, END)]
+        self.calls: dict[str, Changes[Call]] = {call.call_id: [(BEFORE, call)] for call in calls}
+        self.open_calls = {row.call.call_id: row.call for home, row in store.calls.find(is_open=True) if home == key}
+        self._call_ids: dict[str, list[str]] = {}  # by turn id, of the calls that this run made
         self.turns: dict[int, Changes[Turn]] = {turn.position: [(BEFORE, turn)] for turn in turns}
         self.unfinished = {turn.turn_id: turn for turn in turns if not turn.ended}
         self.queued = sum(turn.state == "accepted" for turn in turns)
@@ -70,9 +82,19 @@ class Ledger:
         self._moments: list[tuple[int, Glance]] = []
         self._first_moment = self._epoch_start = 0
         self.running: Turn | None = None
-        self.text_length = self.reasoning_length = self.sentences = 0
+        self.text_length = self.reasoning_length = self.parts = self.sentences = 0
+        self.question: str | None = None
         self.activity = "idle"
         self.spoken: Turn | None = None
+        for call in self.open_calls.values():
+            if kept := self.kept.get(call.turn_id):
+                self.running, self.parts = self.unfinished[call.turn_id], len(kept.parts)
+                self.text_length, self.reasoning_length = len(kept.text), len(kept.reasoning)
+                self.question = call.question if call.state == "asking" else None
+
+    @property
+    def title(self) -> str:
+        return self.titles[-1][1]
 
     @property
     def cursor(self) -> Cursor:
@@ -82,6 +104,9 @@ class Ledger:
         known = self.messages.get(position)
         return known[1] if known else None
 
+    def calls_of(self, turn_id: str) -> list[Call]:
+        return [self.calls[call_id][-1][1] for call_id in self._call_ids.get(turn_id, ())]
+
     def recall(self) -> dict[str, str | None]:
         newest = (changes[-1][1] for changes in self.newest.values())
         return {record.key: record.value for record in newest if record.recallable}
@@ -89,8 +114,9 @@ class Ledger:
     def begin_epoch(self, epoch: int, now_ms: int) -> None:
         self._epochs[self.epoch] = self._epoch_start, self._epoch_start + self.sequence
         self.epoch, self.sequence, self._epoch_start = epoch, 0, self._first_moment + len(self._moments)
-        self.running, self.activity = None, "idle"
-        self.text_length = self.reasoning_length = 0
+        self.activity = "idle"
+        if self.running is None or all(call.turn_id != self.running.turn_id for call in self.open_calls.values()):
+            self._run(None)  # only a turn with an open tool crosses epochs
         self._silence()
         self._note_moment(now_ms)
 
@@ -123,6 +149,8 @@ class Ledger:
             running and running.position,
             self.text_length,
             self.reasoning_length,
+            self.question,
+            self.parts,
             self.activity,
             spoken and spoken.position,
             self.sentences,
@@ -137,6 +165,10 @@ class Ledger:
 
     def _silence(self) -> None:
         self.spoken, self.sentences = None, 0
+
+    def _run(self, turn: Turn | None) -> None:
+        self.running, self.question = turn, None
+        self.text_length = self.reasoning_length = self.parts = 0
 
     def _add(self, message: Message) -> None:
         self.messages[message.position] = self.cursor, message
@@ -157,7 +189,7 @@ class Ledger:
 
     def _started(self, event: events.TurnStarted) -> None:
         self._move(event.turn)
-        self.running, self.text_length, self.reasoning_length = event.turn, 0, 0
+        self._run(event.turn)
 
     def _reasoned(self, event: events.ReasoningDelta) -> None:
         self.reasoning_length += len(event.text)
@@ -165,13 +197,31 @@ class Ledger:
     def _wrote(self, event: events.TextDelta) -> None:
         self.text_length += len(event.text)
 
+    def _part_added(self, event: events.PartAdded) -> None:
+        self.parts += 1
+        call = self.open_calls.get(event.part.call_id) if isinstance(event.part, ToolStep) else None
+        self.question = call.question if call is not None and call.state == "asking" else None
+
+    def _call_updated(self, event: events.CallUpdated) -> None:
+        call = event.call
+        before = self.open_calls.pop(call.call_id, None)
+        if before is None:
+            self._call_ids.setdefault(call.turn_id, []).append(call.call_id)
+        elif before.state == "asking":
+            self.question = None
+            if call.state != "cancelled":
+                self._silence()
+        self.calls.setdefault(call.call_id, []).append((self.cursor, call))
+        if call.is_open:
+            self.open_calls[call.call_id] = call
+
     def _committed(self, event: events.MessageCommitted) -> None:
         self._add(event.message)
 
     def _ended(self, event: events.TurnEnded) -> None:
         self._move(event.turn)
         if self.running is not None and self.running.turn_id == event.turn_id:
-            self.running, self.text_length, self.reasoning_length = None, 0, 0
+            self._run(None)
             if event.turn.state != "completed":
                 self._silence()
 
@@ -186,7 +236,7 @@ class Ledger:
         self.sentences = self.sentences + 1 if self.spoken is self.running else 1
         self.spoken = self.running
 
-    def _mouthed(self, event: events.LipsyncBatch) -> None:
+    def _changes_nothing(self, event: events.Event) -> None:
         pass
 
     def _replicated(self, event: events.ReplicationUpdated) -> None:
@@ -206,11 +256,19 @@ class Ledger:
     def _closed(self, event: events.AnchorClosed) -> None:
         self.status = "closed"
 
+    def _reopened(self, event: events.AnchorReopened) -> None:
+        self.status = "active"
+
+    def _renamed(self, event: events.AnchorRenamed) -> None:
+        self.titles.append((self.cursor, event.title))
+
     _APPLY: ClassVar[dict[type[events.Event], Callable[["Ledger", Any], None]]] = {
         events.TurnAccepted: _accepted,
         events.TurnStarted: _started,
         events.ReasoningDelta: _reasoned,
         events.TextDelta: _wrote,
+        events.PartAdded: _part_added,
+        events.CallUpdated: _call_updated,
         events.MessageCommitted: _committed,
         events.TurnCompleted: _ended,
         events.TurnFailed: _ended,
@@ -218,8 +276,11 @@ class Ledger:
         events.InterruptAck: _stopped,
         events.ActivityRequested: _posed,
         events.VoiceRequested: _voiced,
-        events.LipsyncBatch: _mouthed,
+        events.LipsyncBatch: _changes_nothing,
         events.ReplicationUpdated: _replicated,
         events.MessageStored: _stored,
         events.AnchorClosed: _closed,
+        events.AnchorReopened: _reopened,
+        events.AnchorRenamed: _renamed,
+        events.AnchorDeleted: _changes_nothing,
     }

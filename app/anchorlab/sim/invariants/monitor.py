@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING
 
-from anchorlab.protocol.events import EVENT_TYPES, Event
+from anchorlab.protocol.events import EVENT_TYPES, AnchorDeleted, Event
 from anchorlab.protocol.frames import Answer, Numbered, Open
 from anchorlab.protocol.observer import Observer
 from anchorlab.protocol.refusals import Refusal
@@ -12,9 +12,13 @@ from anchorlab.protocol.values import Anchor, Key
 from anchorlab.sim.invariants.base import Invariant, Violation
 from anchorlab.sim.invariants.consistency import Agreement, Freshness
 from anchorlab.sim.invariants.durability import Durable, Once, Replication
+from anchorlab.sim.invariants.effects import Effect
+from anchorlab.sim.invariants.erasure import Erased
+from anchorlab.sim.invariants.follow_ups import FollowUpOnce
 from anchorlab.sim.invariants.identity import Identity, Isolation
 from anchorlab.sim.invariants.ledger import Ledger
 from anchorlab.sim.invariants.turns import OneTurn, Prefix, Speech, Stop
+from anchorlab.sim.invariants.unread import Unread
 
 if TYPE_CHECKING:
     from anchorlab.sim.world import World
@@ -31,8 +35,12 @@ INVARIANTS: tuple[type[Invariant], ...] = (
     Speech,
     Freshness,
     Agreement,
+    Effect,
+    Unread,
+    Erased,
+    FollowUpOnce,
 )
-INVARIANT_NAMES = tuple(invariant.name for invariant in INVARIANTS)
+INVARIANT_NAMES = tuple(dict.fromkeys(invariant.name for invariant in INVARIANTS))
 _REPORTS_EACH = 20  # a flaw may break an invariant at every event
 
 
@@ -43,7 +51,7 @@ class Monitor(Observer):
         self.world = world
         self.violations: list[Violation] = []
         self.ledgers: dict[str, Ledger] = {}  # by anchor id
-        self.by_conversation: dict[Key, Ledger] = {}
+        self.by_conversation: dict[Key, Ledger] = {}  # without the deleted ones
         self._opened: Key | None = None
         self._invariants = [invariant(self) for invariant in INVARIANTS]
         self._on_emitted, self._on_applied = self._checks("on_emitted"), self._checks("on_applied")
@@ -56,7 +64,7 @@ class Monitor(Observer):
 
     def report_stuck(self, outstanding: str) -> None:
         happened = f"with every fault healed it still waits for {outstanding}"
-        self._invariants[-1].fail("runtime", happened, "all should converge with no relaunch")
+        self._invariants[INVARIANTS.index(Agreement)].fail("runtime", happened, "all should converge with no relaunch")
 
     def check_at_rest(self) -> None:
         for invariant in self._invariants:
@@ -77,6 +85,8 @@ class Monitor(Observer):
         for check in self._on_emitted[type(event)]:
             check(ledger, event)
         ledger.apply(event, self.world.clock.now_ms)
+        if type(event) is AnchorDeleted:
+            del self.by_conversation[ledger.conversation]
 
     def applied(self, surface: str, event: Event) -> None:
         client, ledger = self.world.surfaces[surface].client, self.ledgers[event.conversation_anchor_id]

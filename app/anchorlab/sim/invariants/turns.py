@@ -3,11 +3,12 @@
 import re
 from typing import TYPE_CHECKING, Any
 
-from anchorlab.protocol import events, frames
+from anchorlab.protocol import events, frames, positions
 from anchorlab.protocol.agent import Chunk, Prompt
+from anchorlab.protocol.content import ToolStep
 from anchorlab.protocol.lifecycles import TURN_TRANSITIONS
 from anchorlab.protocol.refusals import Refusal
-from anchorlab.protocol.values import Message, turn_id_of
+from anchorlab.protocol.values import Anchor, Message, Turn, turn_id_of
 from anchorlab.sim import actions
 from anchorlab.sim.invariants.base import Invariant, on_applied, on_emitted, quote
 from anchorlab.sim.invariants.ledger import GLANCE_PARTS, Ledger
@@ -16,10 +17,15 @@ from anchorlab.surface.client import SurfaceClient
 if TYPE_CHECKING:
     from anchorlab.sim.invariants.monitor import Monitor
 
-_PRODUCTS = (events.ReasoningDelta, events.TextDelta, events.VoiceRequested)
+_PRODUCTS = (events.ReasoningDelta, events.TextDelta, events.PartAdded, events.VoiceRequested)
 _KEPT_ANSWERS = 1_024
 _SPOKEN = GLANCE_PARTS.index("the position of the spoken turn")
 _STARTS_WITH_A_WORD = re.compile(r"[*#_ ]{0,3}[^\W\d_]")
+
+
+def _ends_with_a_tool(reply: Message) -> bool:
+    """A turn that fails, or that a restart cuts off, keeps its reply up to the last tool."""
+    return bool(reply.parts) and isinstance(reply.parts[-1], ToolStep) and reply.parts[-1].at == len(reply.text)
 
 
 class Prefix(Invariant):
@@ -28,6 +34,10 @@ class Prefix(Invariant):
     def __init__(self, monitor: "Monitor") -> None:
         super().__init__(monitor)
         self._produced: dict[str, str] = {}  # by turn id
+
+    def loaded(self, anchor: Anchor, epoch: int) -> None:
+        for turn_id, kept in self.monitor.ledgers[anchor.conversation_anchor_id].kept.items():
+            self._produced.setdefault(turn_id, kept.text)
 
     def prompted(self, prompt: Prompt) -> None:
         self._produced[prompt.turn.turn_id] = ""
@@ -42,8 +52,8 @@ class Prefix(Invariant):
 
     @on_emitted(events.MessageCommitted)
     def _commits_what_was_produced(self, ledger: Ledger, event: events.MessageCommitted) -> None:
-        text, produced = event.message.text, self._produced.get(event.turn_id)
-        if text != produced:
+        text, produced = event.message.text, self._produced.get(event.turn_id, "")
+        if text != (produced[: len(text)] if _ends_with_a_tool(event.message) else produced):
             self.fail("runtime", f"the reply was committed as {quote(text)}", f"the agent wrote {quote(produced)}")
         self._is_unchanged("runtime", ledger, event.message)
 
@@ -93,7 +103,10 @@ class OneTurn(Invariant):
 
     @on_emitted(*_PRODUCTS, events.MessageCommitted)
     def _only_the_running_turn_produces(self, ledger: Ledger, event: events.TurnEvent) -> None:
-        if event.turn_id not in ledger.unfinished or ledger.running is not ledger.unfinished[event.turn_id]:
+        turn = ledger.unfinished.get(event.turn_id)
+        if turn is not None and turn is ledger.running:
+            return
+        if turn is None or not isinstance(event, events.MessageCommitted) or not _ends_with_a_tool(event.message):
             self.fail("runtime", f"turn {event.turn_id} went on producing", "it is not the running turn")
 
     def acted(self, action: Any) -> None:
@@ -107,7 +120,7 @@ class OneTurn(Invariant):
 
     def at_rest(self) -> None:
         for ledger in self.monitor.ledgers.values():
-            for turn_id in ledger.unfinished:
+            for turn_id in ledger.unfinished if ledger.question is None else ():  # a question has no time limit
                 self.fail("runtime", f"turn {turn_id} never ended", "each accepted turn ends once")
 
 
@@ -118,9 +131,11 @@ class Stop(Invariant):
         super().__init__(monitor)
         self._stopping = ""  # the turn that a stop has named and not yet ended
         self._superseding = -1  # the tick at which a message came under the `interrupt` policy
+        self._request: frames.Numbered | None = None  # the last that took effect
 
     def decided(self, sender: str, request: frames.Numbered, refusal: Refusal | None) -> None:
         self.at_rest()
+        self._request = request if refusal is None else None
         if refusal is None and isinstance(request, frames.Stop):
             turn_id = turn_id_of(request.message_id, request.attempt)
             ledger = self.monitor.by_conversation.get(request.conversation)
@@ -142,8 +157,19 @@ class Stop(Invariant):
         superseded = turn is ledger.running and self._superseding == self.world.clock.ticks
         if event.turn_id == self._stopping:
             self._stopping = ""
-        elif not crashed and not superseded:
+        elif not crashed and not superseded and not self._was_cancelled(ledger, event.turn):
             self.fail("runtime", f"turn {event.turn_id} was interrupted", "nobody stopped it and it should run on")
+
+    def _was_cancelled(self, ledger: Ledger, turn: Turn) -> bool:
+        """Deleting ends any turn. Closing ends a question or a follow-up that has not begun; a message, a question."""
+        if isinstance(self._request, frames.Delete):
+            return True
+        if ledger.running is None or ledger.running.turn_id != turn.turn_id:
+            return turn.follow_up and ledger.status == "closed"
+        reply = ledger.message_at(positions.reply_to(turn.position))
+        last = reply.parts[-1] if reply and reply.parts else None
+        had_asked = isinstance(last, ToolStep) and ledger.calls[last.call_id][-1][1].state == "cancelled"
+        return had_asked and (ledger.status == "closed" or isinstance(self._request, frames.Say))
 
     def at_rest(self) -> None:
         if self._stopping:
@@ -177,7 +203,9 @@ class Speech(Invariant):
     @on_emitted(events.MessageCommitted)
     def _words_are_spoken(self, ledger: Ledger, event: events.MessageCommitted) -> None:
         reply = event.message
-        if not reply.stopped and ledger.spoken is not ledger.running and _STARTS_WITH_A_WORD.match(reply.text):
+        # An answer to a question, or a restart, silences what came before a tool.
+        is_whole = not reply.stopped and not any(isinstance(part, ToolStep) for part in reply.parts)
+        if is_whole and ledger.spoken is not ledger.running and _STARTS_WITH_A_WORD.match(reply.text):
             self.fail("runtime", f"{quote(reply.text)} was never spoken", "a reply with words in it should be")
 
     @on_applied(events.VoiceRequested)

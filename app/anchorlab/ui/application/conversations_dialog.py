@@ -11,6 +11,7 @@ from anchorlab.protocol import limits
 from anchorlab.protocol.values import Anchor
 from anchorlab.sim import conversations
 from anchorlab.sim.actions import CannotApply
+from anchorlab.sim.markdown_export import export_conversation
 from anchorlab.ui.application.lab import Lab
 from anchorlab.ui.theme import icon
 from anchorlab.ui.widgets.basic import STRETCH, row
@@ -97,7 +98,7 @@ class ConversationsDialog(Dialog):
         ask_for_file(self, title, "Markdown (*.md)", self._export, f"{name}.md")
 
     def _export(self, path: Path) -> None:
-        text = conversations.export_conversation(self._workspace, self._chosen.conversation)
+        text = export_conversation(self._workspace, self._chosen.conversation)
         try:
             write_atomically(path, text.encode(), make_folder=False)
         except OSError as error:
