@@ -2,9 +2,11 @@
 
 export const byId = id => document.getElementById(id);
 export const byTestId = id => document.querySelector(`[data-testid="${CSS.escape(id)}"]`);
+export const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+export const isTouchScreen = () => matchMedia('(pointer: coarse)').matches;
 
 // For JSON.stringify: half of a surrogate pair has no UTF-8.
-export const wellFormed = (_, value) => (typeof value === 'string' ? value.replace(/\p{Surrogate}/gu, '\ufffd') : value);
+export const wellFormed = (_, value) => (typeof value === 'string' ? value.toWellFormed() : value);
 
 // Children that are strings stay text. Empty children and attributes are left out.
 export function element(tag, attributes, ...children) {

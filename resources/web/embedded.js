@@ -1,27 +1,36 @@
-// The link inside the lab's window, with the aim and the eyes that scenarios use.
+// The link inside the lab's window, and the functions with which scenarios aim at controls.
 // Python calls `lab.*`, and hears the console: so the lab needs no socket.
 
-import { byId, byTestId, element, wellFormed } from './dom.js';
-import { draw, reset, warn } from './page.js';
+import { addressOf } from './addresses.js';
+import { all, byId, byTestId, element, wellFormed } from './dom.js';
+import { draw, reset, showPanel, warn } from './page.js';
 import { read } from './read.js';
-import { noteScroll } from './thread.js';
+import { noteScroll } from './scroll.js';
+import { view } from './state.js';
+import { look } from './widgets.js';
 
-let reported = 0, confirmed = 0;
+let reported = 0, waiting = [];
 const tell = message => console.info(JSON.stringify(message, wellFormed));
-const all = selector => [...document.querySelectorAll(selector)];
 
 // Says when the next such event has been through its handlers, even if none of them reported anything.
 function expect(type) {
   addEventListener(type, () => setTimeout(tell, 0, { type: 'handled' }), { capture: true, once: true });
 }
 
-// Where to click for a control, or the toggle of the panel that it is behind. A finger must be able to reach it.
+// The control that must be clicked first, to uncover this one.
+function opener(control) {
+  const holder = control.closest('#picker, #details')?.id, { panel, conversation } = byId('app').dataset;
+  if (holder && !byId(holder).checkVisibility()) return `toggle-${holder}`;
+  if (control.closest('#by-id') && !byId('more-ways').open) return 'open-by-id';
+  const covered = control.closest('#thread') || (panel === 'picker' && control.closest('#composer'));
+  return panel && conversation && covered ? `toggle-${panel}` : '';
+}
+
+// Where to click for a control. A finger must be able to reach it.
 function aim(id) {
-  const control = byTestId(id);
+  const control = document.querySelector(`#lock [data-testid="${CSS.escape(id)}"]`) ?? byTestId(id);
   if (!control) throw new Error(`the page has no control "${id}"`);
-  const holder = control.closest('#picker, #details')?.id, open = byId('app').dataset.panel;
-  if (holder && !control.checkVisibility()) return { behind: `toggle-${holder}` };
-  if (open && control.closest('#thread') && byId('app').dataset.conversation) return { behind: `toggle-${open}` };
+  if (opener(control)) return { behind: opener(control) };
   control.scrollIntoView({ block: 'nearest' });
   noteScroll();
   const box = control.getBoundingClientRect(), [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
@@ -37,22 +46,29 @@ function choose(id, value) {
   select.value = value;
 }
 
+function isOnScreen(image) {
+  const { top, bottom, width } = image.getBoundingClientRect();
+  return width > 0 && bottom > 0 && top < innerHeight;
+}
+
 // The stamp is painted in the same frame as all that came before it, so a picture that shows it is current.
 async function stamp(colour, still) {
   document.body.classList.toggle('still', still);
-  document.body.offsetHeight; // a layout starts loading the fonts that new text needs
-  await Promise.all([document.fonts.ready, ...all('img').map(image => image.decode().catch(() => {}))]);
+  document.body.getBoundingClientRect(); // a layout starts loading the fonts that new text needs
+  await document.fonts.ready;
+  await Promise.allSettled(all('img').filter(isOnScreen).map(image => image.decode()));
   byId('stamp').style.background = colour;
 }
 
 const lab = {
   aim, choose, expect, read, stamp, warn,
   draw(patch) {
-    confirmed = patch.confirmed ?? confirmed;
+    waiting = waiting.filter(gesture => !patch.confirmed?.includes(gesture.id));
     draw(patch);
+    if (patch.view && location.pathname !== link.place()) history.replaceState(null, '', link.place());
   },
   reset() {
-    confirmed = reported;
+    waiting = [];
     reset();
   },
   answer(work) {
@@ -64,16 +80,45 @@ const lab = {
   },
 };
 
+function report(gesture) {
+  waiting.push({ ...gesture, id: String(++reported) });
+  tell(waiting.at(-1));
+  return true;
+}
+
+// The window checks the picture and adds it to the surface's draft, or else calls `warn`.
+function attach(file) {
+  if (file.size > look.pictures.bytes) {
+    warn(look.pictures.too_large);
+    return false;
+  }
+  return new Promise(done => {
+    const reader = new FileReader();
+    reader.onloadend = () => {
+      tell({ type: 'attach', name: file.name, data: reader.result?.split(',')[1] ?? '' });
+      done(true);
+    };
+    reader.readAsDataURL(file);
+  });
+}
+
+// Here the lab answers at once, so the page is never ahead of it and keeps nothing.
 export const link = {
   open() {
     window.lab = lab;
     document.body.classList.add('embedded');
     tell({ type: 'ready' });
   },
-  report: gesture => tell({ ...gesture, number: ++reported }),
-  settled: () => confirmed === reported,
-  trouble: () => ({}),
+  report, tell, attach,
+  waiting: () => waiting,
+  place: () => addressOf(view),
+  go: at => report({ type: 'visit', at }),
+  start: agent => report({ type: 'press', at: link.place(), control: view.groups.find(group => group.agent === agent).start.id }),
+  showList: () => showPanel('picker'),
+  amend: shown => shown,
+  tray: () => [],
   unsent: () => [],
-  showAddress: path => history.replaceState(null, '', path),
-  visit: url => tell({ type: 'link', url }),
+  readingPosition: () => null,
+  keepReadingPosition() {},
+  openLink: url => tell({ type: 'link', url }),
 };

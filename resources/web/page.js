@@ -1,148 +1,157 @@
-// Draws patches, and turns what a person does into gestures for `report`.
+// Draws patches, and sends each click to the part of the page that it is for.
 
-import { byId, byTestId, fill } from './dom.js';
-import { drawBanners, drawDetails, drawHeader, drawNotices, drawPicker } from './panels.js';
-import { button, look, showPortrait, wear } from './parts.js';
-import { drawThread, follow, forgetRows, forgetScroll } from './thread.js';
+import { addressOf } from './addresses.js';
+import { awaitTyping, drawComposer, resetComposer, startComposer } from './composer.js';
+import { ask, closeDialog, showPicture, toast } from './dialogs.js';
+import { all, byId } from './dom.js';
+import { drawList, drawSearch, resetList, startList } from './list.js';
+import { drawLock } from './lock.js';
+import { drawBanners, drawDetails, drawHeader, drawNotices } from './panels.js';
+import { keepPosition, startReading } from './scroll.js';
+import { link, useLink, view } from './state.js';
+import { drawThread, forgetRows, keepRows, patchRows } from './thread.js';
+import { look, setLook, showPortrait } from './widgets.js';
 
-const IME_KEY = 229; // Safari ends a composition before the Enter that confirmed it
-const input = byTestId('composer'), view = {};
-let link, panel = '', down = null, composing = false, warning = null;
+const app = byId('app');
+let drawn = {}, panel = '', warning = null;
 
-function showPanel(name) {
-  panel = name;
-  byId('app').dataset.panel = view.conversation ? panel : 'picker';
-  drawHeader({ ...view, ...link.trouble() }, panel);
+export function draw(patch) {
+  if (patch.look) {
+    setLook(patch.look);
+    drawn = { place: drawn.place };
+  }
+  if (patch.view && view.conversation && (patch.view.loading || addressOf({ ...view, ...patch.view }) !== addressOf(view))) keepRows();
+  Object.assign(view, patch.view);
+  patchRows(patch);
+  if (patch.view || patch.confirmed) redraw();
+  else keepPosition();
 }
 
-// The link knows what the view cannot: that this page's own socket is dead, and what waits for it.
-export function drawLink() {
-  if (!look) return;
-  showPanel(panel);
-  drawBanners([...(link.trouble().banners ?? view.banners), warning]);
-  fill(byId('unsent'), link.unsent());
+// Draws what has changed since the last time, whether in the view or in the link.
+export function redraw() {
+  if (!look || !view.composer) return;
+  const before = drawn, shown = (drawn = { ...link.amend(view), place: link.place() });
+  const any = (...fields) => fields.some(field => shown[field] !== before[field]);
+  if (any('place')) panel = '';
+  Object.assign(app.dataset, { conversation: shown.conversation, tone: shown.tone, panel: shown.conversation ? panel : 'picker' });
+  app.classList.toggle('inert', shown.inert);
+  document.title = shown.anchor?.text ?? shown.title;
+  drawHeader(shown, panel);
+  drawBanners([...shown.banners, warning]);
+  drawNotices(shown);
+  drawComposer(shown);
+  drawSearch(shown);
+  drawThread(shown);
+  if (any('portrait')) showPortrait(shown.portrait);
+  if (any('groups', 'notice', 'place', 'search')) drawList(shown);
+  if (any('facts', 'continue_on', 'manage', 'close')) drawDetails(shown);
+  if (any('lock', 'down')) drawLock(shown.down ? null : shown.lock);
+  markPressed();
+  if (document.body.hidden) {
+    document.body.hidden = false;
+    awaitTyping();
+  }
+  if (any('place')) startReading();
+  keepPosition();
+}
+
+// A press that waits for the lab shows as taken, and cannot be made a second time.
+function markPressed() {
+  for (const button of all('[data-press][aria-busy]')) button.ariaBusy = null;
+  for (const { control } of link.unsent().filter(gesture => gesture.type === 'press')) {
+    for (const button of all(`[data-press="${CSS.escape(control)}"]`)) button.ariaBusy = 'true';
+  }
+}
+
+export function showPanel(name) {
+  panel = name;
+  redraw();
+}
+
+// Closes the topmost dialog or panel. False if none was open.
+export function closeOverlay() {
+  if (closeDialog()) return true;
+  if (!panel) return false;
+  showPanel('');
+  return true;
 }
 
 // A banner of the page's own, which stays until the next click or key.
 export function warn(text) {
-  warning = text && { text, tone: 'fault', icon: 'warning' };
-  drawLink();
+  warning = text ? { text, tone: 'fault', icon: 'warning' } : null;
+  redraw();
 }
 
 // Back to how the page was when it loaded, for the next surface that is shown in it.
 export function reset() {
+  closeDialog();
   document.activeElement?.blur();
   getSelection().removeAllRanges();
-  for (const form of document.forms) form.reset();
-  for (const scroller of ['groups', 'details', 'banners']) byId(scroller).scrollTop = 0;
-  [panel, down, composing, warning] = ['', null, false, null];
-  view.address = null;
+  for (const scroller of ['details', 'banners']) byId(scroller).scrollTop = 0;
+  [drawn, panel, warning] = [{}, '', null];
+  for (const field of Object.keys(view)) delete view[field];
+  resetComposer();
+  resetList();
   forgetRows();
+  toast('');
   document.body.hidden = true;
 }
 
-function drawComposer() {
-  const { draft, placeholder, stop } = view.composer;
-  input.placeholder = input.ariaLabel = placeholder;
-  input.readOnly = view.asleep;
-  fill(byId('stop'), button(stop));
-  // What is typed here is newer than the view until every gesture is confirmed.
-  if (link.settled() && !composing && input.value !== draft) input.value = draft;
-  fitInput();
-}
-
-function fitInput() {
-  byId('composer').classList.toggle('blank', !input.value);
-  if (CSS.supports('field-sizing', 'content')) return;
-  input.style.height = 'auto';
-  input.style.height = `${input.scrollHeight}px`;
-}
-
-export function draw(patch) {
-  if (patch.look) wear(patch.look);
-  const changed = patch.view ?? {}, any = (...fields) => fields.some(field => field in changed);
-  const moved = any('address') && changed.address !== view.address; // a reconnect repeats the whole view
-  Object.assign(view, changed);
-  if ('down' in patch) down = patch.down;
-  if (moved) [panel, byId('app').dataset.conversation] = ['', view.conversation];
-  if (any('asleep')) byId('app').classList.toggle('asleep', view.asleep);
-  if ('turn' in patch) view.turn = patch.turn;
-  if (any('portrait')) showPortrait(view.portrait);
-  if (any('tone')) byId('app').dataset.tone = view.tone;
-  if (any('address')) link.showAddress(view.address);
-  if (any('anchor', 'title')) document.title = view.anchor?.text ?? view.title;
-  if (any('groups', 'notice', 'conversation')) drawPicker(view);
-  if (any('facts', 'continue_on', 'close')) drawDetails(view);
-  if (any('notice', 'conversation') || 'down' in patch) drawNotices(view, down);
-  if (patch.confirmed !== undefined || Object.keys(changed).length) drawLink(), drawComposer();
-  if (moved) forgetScroll();
-  drawThread(view, patch);
-  if (document.body.hidden) (document.body.hidden = false), awaitTyping();
-}
-
-function send(event) {
-  event.preventDefault();
-  if (view.asleep) return;
-  const words = input.value;
-  input.value = '';
-  follow();
-  if (link.report({ type: 'say', text: words }) === false) input.value = words;
-  fitInput();
-}
-
 function copy(row) {
-  // The clipboard API needs HTTPS, which a phone on the local network does not have.
+  // The clipboard API needs HTTPS, which a phone on the local network does not have. Safari needs a selection.
   document.addEventListener('copy', event => {
-    event.clipboardData.setData('text/plain', row.message.text);
+    event.clipboardData.setData('text/plain', row.message.copy_text || row.message.text);
     event.preventDefault();
   }, { once: true });
-  document.execCommand('copy');
+  getSelection().selectAllChildren(row);
+  if (document.execCommand('copy')) toast(look.labels.copied);
+  getSelection().removeAllRanges();
+}
+
+function press(button) {
+  const { press: control, prompt } = button.dataset;
+  if (view.down) return link.tell({ type: 'relaunch' });
+  if (view.inert || button.ariaBusy) return;
+  const gesture = { type: 'press', at: link.place(), control, row: button.closest('article')?.dataset.id, turn: view.turn };
+  const report = answer => {
+    link.report({ ...gesture, answer });
+    showPanel(button.closest('.fact') ? panel : '');
+  };
+  if (prompt) ask(JSON.parse(prompt), report);
+  else report();
+}
+
+function choose(move) {
+  if (view.inert) return;
+  move();
+  showPanel('');
+  awaitTyping();
 }
 
 function click(event) {
-  const anchor = event.target.closest('a[href]');
-  if (anchor) return event.preventDefault(), link.visit(anchor.href);
-  const target = event.target.closest('button');
-  if (target?.dataset.open) showPanel(panel === target.dataset.open ? '' : target.dataset.open);
-  if (target?.dataset.copy) copy(target.closest('article'));
-  if (!target?.dataset.press || (view.asleep && !down)) return;
-  link.report({ type: 'press', control: target.dataset.press, turn: view.turn });
-  if (target.closest('#picker')) awaitTyping();
-  if (!target.closest('.fact')) showPanel('');
-}
-
-// On a touch screen this would raise a keyboard over what the person came to read.
-function awaitTyping() {
-  if (!matchMedia('(pointer: coarse)').matches) input.focus();
-}
-
-function openById(event) {
-  event.preventDefault();
-  if (view.asleep) return;
-  const [agent, conversation] = [byTestId('agent-id'), byTestId('conversation-id')];
-  link.report({ type: 'visit', agent: agent.value, conversation: conversation.value, start: event.submitter.name === 'start' });
-  conversation.value = '';
-  awaitTyping();
-  showPanel('');
-}
-
-export function start(chosenLink) {
-  link = chosenLink;
-  const typed = () => link.report({ type: 'type', text: input.value });
-  input.addEventListener('input', () => (fitInput(), composing || typed()));
-  input.addEventListener('compositionstart', () => (composing = true));
-  input.addEventListener('compositionend', () => ((composing = false), typed()));
-  input.addEventListener('keydown', event => {
-    if (event.key !== 'Enter' || event.shiftKey || event.isComposing || event.keyCode === IME_KEY) return;
+  const anchor = event.target.closest('a[href]'), button = event.target.closest('button');
+  if (anchor) {
     event.preventDefault();
-    if (input.value.trim()) byTestId('send').click();
-  });
-  byId('composer').addEventListener('submit', send);
-  // A tap on Send or Stop leaves the caret, and a phone's keyboard, where they are.
-  byId('composer').addEventListener('mousedown', event => event.target.closest('button') && event.preventDefault());
-  byId('by-id').addEventListener('submit', openById);
+    return link.openLink(anchor.href);
+  }
+  const { open, go, start, press: control, detach, copy: copies, view: views } = button?.dataset ?? {};
+  if (open === panel) showPanel('');
+  else if (open === 'picker') link.showList();
+  else if (open) showPanel(open);
+  else if (go) choose(() => link.go(go));
+  else if (start) choose(() => link.start(start));
+  else if (control) press(button);
+  else if (detach) link.detach(detach);
+  else if (copies) copy(button.closest('article'));
+  else if (views) showPicture(button.querySelector('img'));
+}
+
+export function start(chosen) {
+  useLink(chosen);
+  startComposer();
+  startList(choose);
   document.addEventListener('click', click);
   for (const type of ['click', 'keydown']) document.addEventListener(type, () => warning && warn(''), true);
-  document.addEventListener('keydown', event => event.key === 'Escape' && !event.isComposing && showPanel(''));
+  document.addEventListener('keydown', event => event.key === 'Escape' && !event.isComposing && closeOverlay());
   link.open();
 }

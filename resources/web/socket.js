@@ -1,111 +1,69 @@
-// The link in a browser: a WebSocket to the gateway. Gestures are numbered and kept until they are confirmed,
-// through reloads too, so each takes effect once however often it is sent.
+// The WebSocket to the gateway. It notices silence, and comes back by itself.
 
-import { element, wellFormed } from './dom.js';
-import { draw, drawLink, warn } from './page.js';
-import { badge, look } from './parts.js';
+import { wellFormed } from './dom.js';
 
-const BEAT_MS = 2000, SILENCE_MS = 7000, BACKOFF_MIN_MS = 250, BACKOFF_MAX_MS = 4000;
-const GESTURE_BYTES = 1000000, REPLACED = 4001, STORE = 'anchorlab';
-const token = new URLSearchParams(location.search).get('token');
-const newTab = () => ({
-  key: Array.from(crypto.getRandomValues(new Uint8Array(16)), byte => byte.toString(16).padStart(2, '0')).join(''),
-  reported: 0, waiting: [], address: '/',
-});
-let tab, socket, online = false, failures = 0, heardAt = 0, retry, refusal = '', oversized = false;
+const BEAT_MS = 1000, SILENCE_MS = 4000, BACKOFF_MIN_MS = 200, BACKOFF_MAX_MS = 2000, LONGEST_SILENCE_MS = 30000;
 
-const save = () => sessionStorage.setItem(STORE, JSON.stringify(tab));
-const transmit = message => socket.send(JSON.stringify(message, wellFormed));
+// `query` gives the parameters of each attempt. `isBusy` says that an upload may be slowing the line.
+// `shutOut` is called when the lab no longer takes the page's link.
+export function keepConnected({ query, isBusy, received, lost, shutOut }) {
+  let socket, retry = null, failures = 0, askedAt = null, patience = SILENCE_MS;
+  const send = message => socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(message, wellFormed));
 
-// False if it was too large to send, and is still the page's to keep.
-function report(gesture) {
-  if (gesture.control === 'relaunch') return online && transmit({ type: 'relaunch' });
-  oversized = new Blob([JSON.stringify(gesture)]).size > GESTURE_BYTES;
-  if (oversized) return warn(look.offline.oversized), false;
-  // A draft replaces the one before it, and sending spends it.
-  if (tab.waiting.at(-1)?.type === 'type' && ['type', 'say'].includes(gesture.type)) tab.waiting.pop();
-  tab.waiting.push({ ...gesture, number: ++tab.reported });
-  if (online) transmit(tab.waiting.at(-1));
-  else drawLink();
-  save();
-}
-
-function receive({ data }) {
-  heardAt = Date.now();
-  const message = JSON.parse(data);
-  if (message.type === 'pong') return;
-  if (message.type === 'error') return (refusal = message.refusal.message), drawLink();
-  if (message.confirmed !== undefined) {
-    tab.waiting = tab.waiting.filter(gesture => gesture.number > message.confirmed);
-    save();
+  function connect() {
+    clearTimeout(retry);
+    [retry, askedAt] = [null, Date.now()];
+    socket = new WebSocket(`${location.origin.replace('http', 'ws')}/v1/page?${new URLSearchParams(query())}`);
+    socket.onclose = event => close(event.code);
+    socket.onmessage = ({ data }) => {
+      const message = JSON.parse(data);
+      askedAt = null;
+      if (message.type === 'pong') [failures, patience] = [0, SILENCE_MS];
+      else received(message);
+    };
   }
-  if (!online) {
-    [online, failures, refusal] = [true, 0, ''];
-    tab.waiting.forEach(transmit);
+
+  function close(code) {
+    socket.onmessage = socket.onclose = null;
+    socket.close();
+    retryLater();
+    lost(code);
   }
-  draw(message);
-}
 
-function lose(code) {
-  socket.onmessage = socket.onclose = null;
-  socket.close();
-  online = false;
-  // A duplicated tab copies our storage and takes our place, so this one becomes a new surface.
-  if (code === REPLACED) (tab = newTab()), followAddress();
-  retry = setTimeout(connect, Math.min(BACKOFF_MIN_MS * 2 ** failures++, BACKOFF_MAX_MS));
-  drawLink();
-}
-
-function connect() {
-  clearTimeout(retry);
-  retry = null;
-  heardAt = Date.now();
-  socket = new WebSocket(`${location.origin.replace('http', 'ws')}/v1/page?${new URLSearchParams({ token, key: tab.key })}`);
-  socket.onmessage = receive;
-  socket.onclose = event => lose(event.code);
-}
-
-function beat() {
-  if (retry) return;
-  if (Date.now() - heardAt > SILENCE_MS) lose();
-  else if (online) transmit({ type: 'ping' });
-}
-
-// A reload keeps the surface where it was. An address that the person opened moves it.
-function followAddress() {
-  const [, agent, conversation] = location.pathname.match(/^\/c\/([^/]+)\/([^/]+)$/) ?? [];
-  if (agent && location.pathname !== tab.address) {
-    report({ type: 'visit', agent: decodeURIComponent(agent), conversation: decodeURIComponent(conversation) });
+  function retryLater() {
+    retry = setTimeout(failures > 0 ? probe : connect, Math.min(BACKOFF_MIN_MS * 2 ** failures++, BACKOFF_MAX_MS));
   }
-  save();
-}
 
-export const link = {
-  open() {
-    tab = JSON.parse(sessionStorage.getItem(STORE)) ?? newTab();
-    const typed = tab.waiting.findLast(gesture => gesture.type !== 'press');
-    if (typed?.type === 'type') document.querySelector('textarea').value = typed.text;
-    followAddress();
-    connect();
-    setInterval(beat, BEAT_MS);
-    // A phone that wakes should not wait out a timer.
-    const wake = () => document.hidden || (retry ? connect() : beat());
-    document.addEventListener('visibilitychange', wake);
-    window.addEventListener('online', wake);
-  },
-  report,
-  settled: () => tab.waiting.length === 0 && !oversized,
-  trouble() {
-    const banners = [refusal ? { ...look.offline.banner, text: refusal } : look.offline.banner];
-    return online ? {} : { live: false, connection: look.offline.connection, banners };
-  },
-  unsent: () => (online ? [] : tab.waiting.filter(gesture => gesture.type === 'say')).map(({ text }) =>
-    element('article', { class: 'outbox mine' },
-      element('div', { class: 'bubble plain', dir: 'auto' }, text), element('footer', {}, badge(look.offline.waiting, 'status')))),
-  showAddress(path) {
-    tab.address = path;
-    save();
-    history.replaceState(null, '', path + location.search);
-  },
-  visit: url => window.open(url, '_blank', 'noopener,noreferrer'),
-};
+  // A failed socket never says why, and after many Firefox delays the next by up to a minute. So ask over HTTP first.
+  async function probe() {
+    const attempt = retry;
+    const answer = await fetch('web/main.js', { method: 'HEAD', cache: 'no-store', signal: AbortSignal.timeout(BACKOFF_MAX_MS) }).catch(error => error);
+    if (retry !== attempt) return;
+    if (answer.status === 403) shutOut();
+    if (answer.ok || answer.name === 'TimeoutError') connect(); // an old connection may hang where a new one works
+    else retryLater();
+  }
+
+  // Silence counts from the question, since a hidden tab's timers may run only once a minute.
+  function beat() {
+    if (retry) return;
+    if (askedAt === null) {
+      askedAt = Date.now();
+      send({ type: 'ping' });
+    } else if (Date.now() - askedAt > (isBusy() ? LONGEST_SILENCE_MS : patience)) {
+      // An open socket may only be slow, and then it needs longer next time.
+      if (socket.readyState === WebSocket.OPEN) patience = Math.min(2 * patience, LONGEST_SILENCE_MS);
+      close();
+    }
+  }
+
+  // A phone that wakes should not wait out a timer.
+  const wake = () => document.hidden || (retry ? connect() : beat());
+  document.addEventListener('visibilitychange', wake);
+  addEventListener('online', wake);
+  addEventListener('offline', () => retry || close());
+  addEventListener('pagehide', () => socket.close());
+  setInterval(beat, BEAT_MS);
+  connect();
+  return send;
+}

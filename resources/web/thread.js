@@ -1,15 +1,19 @@
-// The messages, and where they are scrolled to.
+// The rows of the thread.
 
+import { addressOf } from './addresses.js';
+import { drawParts, loadWhenSeen } from './content.js';
 import { byId, element, fill, parse } from './dom.js';
-import { badge, button, icon, look, text } from './parts.js';
+import { noteNewText } from './scroll.js';
+import { isAhead, link, view } from './state.js';
+import { badge, button, icon, iconButton, look, text } from './widgets.js';
 
-const NEAR_END_PX = 24, NEAR_TOP_PX = 80;
-const scroller = byId('thread'), list = byId('rows'), latest = byId('latest');
+const KEPT_THREADS = 8;
+const list = byId('rows'), standIn = byId('kept');
 const rows = new Map();
-let following = true, lastTop = 0, handScrolled = false;
+const keptThreads = new Map(); // by address: what a conversation last showed, to show again until it has loaded
 
 function makeRow(id) {
-  const row = element('article', { 'data-id': id }, element('div', { class: 'bubble' }), element('footer', {}));
+  const row = element('article', { 'data-id': id }, element('div', { class: 'parts' }), element('div', { class: 'bubble' }), element('footer', {}));
   row.message = {};
   return row;
 }
@@ -27,24 +31,31 @@ function patchRow(row, { set, append, keep, blocks }) {
   const message = Object.assign(row.message, set), footer = row.lastChild, bubble = footer.previousSibling;
   for (const [field, more] of Object.entries(append)) message[field] += more;
   if (blocks) {
-    message.blocks = [...(message.blocks ?? []).slice(0, keep), ...blocks];
     blocks.forEach((html, index) => fill(
       bubble.children[keep + index] ?? bubble.appendChild(element('div', { dir: 'auto' })), [...parse(html).childNodes]));
     while (bubble.children.length > keep + blocks.length) bubble.lastChild.remove();
   }
   if ('reasoning' in set || 'reasoning' in append) drawReasoning(row);
   if (Object.keys(set).length === 0) return;
+  if (set.parts) {
+    fill(bubble.previousSibling, drawParts(set.parts));
+    loadWhenSeen(row);
+  }
   row.className = [message.kind, message.mine && 'mine', message.stalled && 'stalled'].filter(Boolean).join(' ');
   fill(footer, text(message.meta), badge(message.status, 'status'),
     message.facts.map(fact => badge(fact.chip, 'pill', { 'data-open': 'details', 'data-testid': `chip:${fact.key}` })),
     message.controls.map(control => button(control, 'small')),
-    message.kind === 'message' && !message.mine && element(
-      'button', { class: 'quiet copy', 'data-copy': 'true', 'data-testid': `copy:${row.dataset.id}`, 'aria-label': look.labels.copy, title: look.labels.copy }, icon('copy')));
+    message.kind === 'message' && !message.mine && message.text
+      && iconButton('copy', look.labels.copy, { 'data-copy': 'true', 'data-testid': `copy:${row.dataset.id}` }));
 }
 
 function arrange(order) {
   const wanted = new Set(order);
-  for (const [id, row] of rows) if (!wanted.has(id)) rows.delete(id), row.remove();
+  for (const [id, row] of rows) {
+    if (wanted.has(id)) continue;
+    rows.delete(id);
+    row.remove();
+  }
   let next = list.firstChild;
   for (const id of order) {
     if (!rows.has(id)) rows.set(id, makeRow(id));
@@ -53,60 +64,39 @@ function arrange(order) {
   }
 }
 
-export function drawThread(view, { order, rows: changes = [], view: changed = {} }) {
-  const inView = !following && order && [...list.children].find(row => row.offsetTop + row.offsetHeight > scroller.scrollTop);
-  const [topBefore, lastBefore] = [inView?.offsetTop, list.lastChild];
+export function patchRows({ order, rows: changes = [] }) {
+  const last = list.lastChild;
   if (order) arrange(order);
   for (const change of changes) patchRow(rows.get(change.id), change);
-  if ('older' in changed || 'loading_older' in changed) {
-    fill(byId('older'), view.loading_older ? text(look.labels['loading-older'], 'small') : button(view.older, 'small'));
-  }
-  if ('caught_up' in changed || 'caught_up_by' in changed) {
-    byId('caught-up').dataset.by = view.caught_up_by;
-    fill(byId('caught-up'), text(view.caught_up));
-  }
-  if (inView?.isConnected) lastTop = scroller.scrollTop += inView.offsetTop - topBefore;
-  if (following) latest.hidden = true;
-  else if (list.lastChild !== lastBefore || changes.some(change => change.append.text)) {
-    fill(latest, icon('arrow-down'), text(look.labels['new-messages']));
-    latest.hidden = false;
-  }
+  if ((last?.isConnected && list.lastChild !== last) || changes.some(change => change.append.text)) noteNewText();
 }
 
-export function follow() {
-  following = latest.hidden = true;
-  scroller.scrollTop = scroller.scrollHeight;
-  lastTop = scroller.scrollTop;
+// Only a browser's view says when a thread is `loading`. In the lab's window, a surface shows just what it has.
+export function keepRows() {
+  if (view.loading !== false) return;
+  keptThreads.delete(addressOf(view));
+  keptThreads.set(addressOf(view), [...list.querySelectorAll('.message')].map(row => row.cloneNode(true)));
+  if (keptThreads.size > KEPT_THREADS) keptThreads.delete(keptThreads.keys().next().value);
 }
 
-// Following ends only when the position moves up: a reply that grows faster than we scroll must not end it.
-export function noteScroll() {
-  const top = scroller.scrollTop, movedUp = top < lastTop;
-  lastTop = top;
-  if (scroller.scrollHeight - scroller.clientHeight - top < NEAR_END_PX) following = latest.hidden = true;
-  else if (movedUp) following = false;
-  return movedUp;
+function unsentRow({ text: words, parts, status }) {
+  return element('article', { class: 'outbox mine' },
+    element('div', { class: 'parts' }, drawParts(parts)),
+    element('div', { class: 'bubble plain', dir: 'auto' }, words),
+    element('footer', {}, badge(status, 'status')));
 }
 
-// Only a person's own scrolling asks for older messages: the page takes no action of its own accord.
-function scrolled() {
-  if (noteScroll() && handScrolled && scroller.scrollTop < NEAR_TOP_PX) byId('older').querySelector('button')?.click();
+export function drawThread(shown) {
+  const kept = isAhead() || view.loading ? (keptThreads.get(shown.place) ?? []) : [];
+  if (standIn.firstChild !== (kept[0] ?? null)) standIn.replaceChildren(...kept);
+  if (isAhead()) list.remove();
+  else if (!list.isConnected) standIn.after(list);
+  fill(byId('older'), shown.loading_older ? text(look.labels['loading-older'], 'small') : button(shown.older, 'small'));
+  fill(byId('unsent'), link.unsent().filter(gesture => gesture.type === 'say').map(unsentRow));
+  byId('caught-up').dataset.by = shown.caught_up_by;
+  fill(byId('caught-up'), text(shown.caught_up));
 }
 
 export function forgetRows() {
   arrange([]);
 }
-
-export function forgetScroll() {
-  handScrolled = false;
-  follow();
-}
-
-const sizes = new ResizeObserver(() => following && follow());
-sizes.observe(scroller);
-sizes.observe(byId('sheet'));
-scroller.addEventListener('scroll', scrolled, { passive: true });
-for (const type of ['wheel', 'touchmove', 'keydown', 'pointerdown']) {
-  scroller.addEventListener(type, event => (handScrolled = !event.target.closest('button')), { passive: true });
-}
-latest.addEventListener('click', follow);

@@ -76,13 +76,57 @@ async def test_it_listens_on_loopback_alone_until_it_is_shared():
 
         assert listening() == ["127.0.0.1"]
         assert await status(lab, lab.url(), Host="127.0.0.2") == 403
-        local = await lab.connect()
+        local, local_link = await lab.connect(), lab.url()
         await lab.gateway.share("127.0.0.2")
         assert (listening(), lab.url().host) == (["127.0.0.1", "127.0.0.2"], "127.0.0.2")
-        guest = await lab.connect()
+        guest, shared = await lab.connect(), lab.url()
+        assert await status(lab, shared.update_query(token=local_link.query["token"])) == 403
         await lab.gateway.share("")
         assert (await guest.closed(), listening()) == (1001, ["127.0.0.1"])
         assert (await local.ask("list", "l"))["type"] == "directory"
+        assert (lab.url(), await status(lab, shared.with_host("127.0.0.1"))) == (local_link, 403)
+        await lab.gateway.share("127.0.0.2")
+        assert (await status(lab, shared), await status(lab, lab.url())) == (403, 200)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="a second loopback address stands in for the network")
+@run_async
+async def test_the_shared_link_outlasts_a_restart(tmp_path):
+    workspace, links = open_workspace(tmp_path / "lab.sqlite"), set()
+    for _run in range(2):
+        async with open_lab(workspace) as lab:
+            await lab.gateway.share("127.0.0.2")
+            links.add(lab.gateway.link)
+    workspace.close()
+    assert len(links) == 1
+
+
+@run_async
+async def test_a_browser_with_a_wrong_token_gets_a_page_in_words():
+    async with open_lab() as lab, lab.http.get(lab.url(token="wrong"), headers={"Accept": "text/html"}) as response:
+        assert (response.status, response.content_type) == (403, "text/html")
+        assert "<h1>This link does not work</h1>" in await response.text()
+
+
+@pytest.mark.parametrize("has_list_of_names", [True, False], ids=["format 2", "format 1"])
+@run_async
+async def test_no_name_is_given_twice_when_the_gateways_file_is_gone(tmp_path, has_list_of_names):
+    workspace = open_workspace(tmp_path / "lab.sqlite")
+    async with open_lab(workspace, speed=10) as lab:
+        first = await lab.connect()
+        await first.ask("open", "o", number=1)
+    for file in tmp_path.glob("*.gateway*"):
+        file.unlink()
+    if not has_list_of_names:
+        with workspace.transaction():
+            workspace.write("DELETE FROM gateway_client", ())
+    async with open_lab(workspace, speed=10) as lab:
+        second = await lab.connect()
+        await second.ask("attach", "a")
+        await second.send("say", request_id="s", agent_id="mira", conversation_id="trip", number=1, text="Heard")
+        assert (await second.next("turn.accepted"))["message"]["origin"] == "web-app2"
+        assert (await lab.connect(key=first.key)).first["surface"] == ("web-app1" if has_list_of_names else "web-app3")
+    workspace.close()
 
 
 @run_async
@@ -167,7 +211,7 @@ async def test_the_link_outlasts_a_restart_and_stays_out_of_the_workspace(tmp_pa
     workspace.close()
 
 
-def test_a_damaged_roster_is_named(tmp_path):
+def test_a_damaged_registry_is_named(tmp_path):
     (tmp_path / "lab.sqlite.gateway").write_text("not a database " * 20)
     with pytest.raises(GatewayError, match=r"lab\.sqlite\.gateway cannot be used"):
         ClientRegistry(tmp_path / "lab.sqlite")

@@ -1,7 +1,6 @@
 """Debian's Chromium at phone size, driven over the DevTools protocol. It can reach nothing but loopback."""
 
 import asyncio
-import json
 import os
 import re
 from contextlib import asynccontextmanager
@@ -9,12 +8,14 @@ from itertools import count
 
 import aiohttp
 from tests.helpers.gateway import PATIENCE_S
+from tests.helpers.phone_page import PhonePage
 
 PHONE = {"width": 390, "height": 844, "deviceScaleFactor": 2, "mobile": True}
 FLAGS = (
     "--headless",
     "--disable-gpu",
     "--no-first-run",
+    "--disable-popup-blocking",
     "--no-proxy-server",
     "--disable-background-networking",
     "--disable-component-update",
@@ -24,9 +25,9 @@ FLAGS = (
 )
 
 
-class Page:
-    def __init__(self, socket):
-        self.socket, self.events, self._ids = socket, [], count(1)
+class Page(PhonePage):
+    def __init__(self, browser, target, socket):
+        self.browser, self.target, self.socket, self.events, self._ids = browser, target, socket, [], count(1)
 
     async def command(self, method, **params):
         await self.socket.send_json({"id": (number := next(self._ids)), "method": method, "params": params})
@@ -45,50 +46,77 @@ class Page:
         await self._next(lambda message: message.get("method") == "Page.loadEventFired")
         await self.until("!document.body.hidden")
 
+    async def reload(self):
+        await self.load("Page.reload")
+
+    async def close(self):
+        await self.browser.close(self.target)
+        await self.socket.close()
+
+    async def duplicate(self):
+        """A second tab with a copy of this one's session storage, as the browser's Duplicate makes."""
+        before = await self.browser.targets()
+        await self.js("void window.open('about:blank')")
+        (target,) = (await self.browser.targets()) - before
+        return await self.browser.attach(target, await self.js("location.href"))
+
     async def js(self, expression):
-        answer = await self.command("Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True)
+        options = {"returnByValue": True, "awaitPromise": True, "userGesture": True}
+        answer = await self.command("Runtime.evaluate", expression=expression, **options)
         assert "exceptionDetails" not in answer, answer
         return answer["result"].get("value")
 
-    async def until(self, expression):
-        await self.js(f"""new Promise(done => {{
-          const check = () => ({expression}) && (watcher.disconnect(), done());
-          const watcher = new MutationObserver(check);
-          watcher.observe(document, {{subtree: true, childList: true, attributes: true, characterData: true}});
-          check();
-        }})""")
+    async def bring_to_front(self):
+        await self.command("Page.bringToFront")
 
-    async def shows(self, text):
-        await self.until(f"document.body.innerText.includes({json.dumps(text)})")
-
-    async def bubbles(self, selector="article.message"):
-        return await self.js(f"[...document.querySelectorAll('{selector} .bubble')].map(each => each.textContent)")
-
-    async def tap(self, test_id):
-        control = f"document.querySelector('[data-testid=\"{test_id}\"]')"
-        await self.until(control)
-        box = await self.js(f"{control}.getBoundingClientRect().toJSON()")
-        point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
-        await self.js("void (window.tapped = new Promise(done => addEventListener('click', done, {once: true})))")
+    async def touch(self, point):
         await self.command("Input.dispatchTouchEvent", type="touchStart", touchPoints=[point])
         await self.command("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
-        await self.js("tapped.then(() => {})")
 
-    async def type(self, text):
-        await self.tap("composer")
+    async def insert(self, text):
         await self.command("Input.insertText", text=text)
 
-    async def say(self, text):
-        await self.type(text)
-        await self.tap("send")
+    async def choose_files(self, *paths):
+        chooser = await self.command("Runtime.evaluate", expression="document.querySelector('[type=file]')")
+        await self.command("DOM.setFileInputFiles", files=[*map(str, paths)], objectId=chooser["result"]["objectId"])
 
     def logged(self, method):
         return [event["params"] for event in self.events if event.get("method") == method]
 
 
+class Browser:
+    """Call it with a link to open a new tab."""
+
+    def __init__(self, http, address):
+        self._http, self._address = http, address
+
+    async def __call__(self, link, zone=None):
+        async with self._http.put(f"http://{self._address}/json/new") as response:
+            return await self.attach((await response.json())["id"], link, zone)
+
+    async def targets(self):
+        async with self._http.get(f"http://{self._address}/json/list") as response:
+            return {target["id"] for target in await response.json() if target["type"] == "page"}
+
+    async def close(self, target):
+        async with self._http.get(f"http://{self._address}/json/close/{target}") as response:
+            await response.read()
+
+    async def attach(self, target, link, zone=None):
+        socket = await self._http.ws_connect(f"ws://{self._address}/devtools/page/{target}", max_msg_size=0)
+        page = Page(self, target, socket)
+        for domain in ("Page", "Runtime", "Log", "Network"):
+            await page.command(f"{domain}.enable")
+        await page.command("Emulation.setDeviceMetricsOverride", **PHONE)
+        await page.command("Emulation.setTouchEmulationEnabled", enabled=True)
+        if zone:
+            await page.command("Emulation.setTimezoneOverride", timezoneId=zone)
+        await page.load("Page.navigate", url=str(link))
+        return page
+
+
 @asynccontextmanager
 async def chromium(folder):
-    """Yields a function that opens a link in a new tab."""
     process = await asyncio.create_subprocess_exec(
         "chromium", *FLAGS, f"--user-data-dir={folder}", "about:blank", stderr=asyncio.subprocess.PIPE
     )
@@ -98,18 +126,7 @@ async def chromium(folder):
         ):
             assert not process.stderr.at_eof(), "Chromium did not start"
         async with aiohttp.ClientSession() as http:
-
-            async def open_tab(link):
-                async with http.put(f"http://{found[1].decode()}/json/new") as response:
-                    page = Page(await http.ws_connect((await response.json())["webSocketDebuggerUrl"], max_msg_size=0))
-                for domain in ("Page", "Runtime", "Log", "Network"):
-                    await page.command(f"{domain}.enable")
-                await page.command("Emulation.setDeviceMetricsOverride", **PHONE)
-                await page.command("Emulation.setTouchEmulationEnabled", enabled=True)
-                await page.load("Page.navigate", url=str(link))
-                return page
-
-            yield open_tab
+            yield Browser(http, found[1].decode())
     finally:
         process.terminate()
         await process.communicate()

@@ -26,7 +26,11 @@ def refuse(status: type[web.HTTPException], code: ErrorCode, reason: str, messag
     return status(text=body, content_type="application/json")
 
 
-def check(request: web.Request, token: str, hosts: Collection[str]) -> None:
+def token_of(request: web.Request) -> str:
+    return request.match_info.get("token") or request.query.get("token", "")
+
+
+def check(request: web.Request, tokens: Collection[str], hosts: Collection[str]) -> None:
     # A name that is not ours means that some site has pointed its own name at this machine.
     host = request.headers.get(hdrs.HOST, "").lower()
     name, _colon, port = host.partition(":")
@@ -34,10 +38,10 @@ def check(request: web.Request, token: str, hosts: Collection[str]) -> None:
         raise refuse(web.HTTPForbidden, "permission_denied", "host", "The lab does not answer to that host name.")
     if request.headers.get(hdrs.ORIGIN, f"http://{host}").lower() != f"http://{host}":
         raise refuse(web.HTTPForbidden, "permission_denied", "origin", "Another site's page may not use the lab.")
-    offered = request.match_info.get("token") or request.query.get("token")
+    offered = token_of(request)
     if not offered:
         raise refuse(web.HTTPUnauthorized, "permission_denied", "no_token", "Open the whole link, with its token.")
-    if not compare_digest(offered.encode(errors="replace"), token.encode()):
+    if not any(compare_digest(offered.encode(errors="replace"), token.encode()) for token in tokens):
         raise refuse(web.HTTPForbidden, "permission_denied", "wrong_token", "That link is not this lab's.")
 
 

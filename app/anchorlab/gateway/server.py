@@ -11,16 +11,16 @@ from aiohttp.typedefs import Handler
 from anchorlab.gateway import guards
 from anchorlab.gateway.client_registry import ClientRegistry
 from anchorlab.gateway.errors import GatewayError
+from anchorlab.gateway.page_routes import PageRoutes
 from anchorlab.gateway.sockets import Closing, Socket, Sockets
 from anchorlab.gateway.tabs import Tabs
 from anchorlab.gateway.wire.codec import VERSION, WIRE_PATH
 from anchorlab.gateway.wire.connections import WireConnections
-from anchorlab.protocol import refusals
+from anchorlab.protocol import limits, refusals
 from anchorlab.protocol.refusals import Refusal
 from anchorlab.sim.session import Session
-from anchorlab.sim.surface_kinds import SURFACE_KINDS, kind_names
+from anchorlab.sim.surface_kinds import SURFACE_KINDS
 from anchorlab.viewmodel.look import Look
-from anchorlab.viewmodel.page.files import INDEX, MEDIA_TYPES, assets
 
 CONNECTIONS = 256
 _FULL = Refusal("resource_exhausted", "too_many_connections", f"The lab takes at most {CONNECTIONS} connections.")
@@ -31,7 +31,7 @@ class Gateway:
     """Listens from `start` to `stop`, and on loopback alone until it is shared."""
 
     def __init__(self, session: Session, look: Look, workspace: Path | None = None) -> None:
-        self._registry = ClientRegistry(workspace)
+        self._session, self._registry = session, ClientRegistry(workspace)
         self.port = 0
         self.shared_at = ""
         self.on_connections: Callable[[], None] = lambda: None
@@ -39,12 +39,11 @@ class Gateway:
         self.tabs = Tabs(session, look, self._registry)
         self.wire_connections = WireConnections(session)
         self._shared_site: web.TCPSite | None = None
-        application = web.Application(middlewares=[self._guard])
+        self._page_routes = PageRoutes(self.tabs, self._registry.lab_id)
+        application = web.Application(middlewares=[self._guard], client_max_size=limits.PICTURE_BYTES + 1)
         application.add_routes(
             [
-                web.get("/", self._page),
-                web.get("/c/{conversation:.*}", self._page),
-                web.get("/files/{token}/{name:.+}", self._file),
+                *self._page_routes.routes(),
                 web.get(f"/v{VERSION}/page", self._tab),
                 web.get(WIRE_PATH, self._program),
                 web.get(r"/v{version:\d+}/{socket}", self._other_version),
@@ -55,10 +54,12 @@ class Gateway:
 
     @property
     def link(self) -> str:
-        return f"http://{self.shared_at or guards.LOOPBACK}:{self.port}/?token={self._registry.token}"
+        token = self._registry.shared_token if self.shared_at else self._registry.local_token
+        return f"http://{self.shared_at or guards.LOOPBACK}:{self.port}/?token={token}"
 
     async def start(self, port: int | None = None) -> None:
         """With no port, the last one if that is free, so that open pages find the lab again."""
+        self.tabs.resume()
         await self._runner.setup()
         try:
             await self._listen(guards.LOOPBACK, self._registry.port if port is None else port)
@@ -69,8 +70,11 @@ class Gateway:
         self.port = self._registry.port = self._runner.addresses[0][1]
 
     async def share(self, address: str) -> None:
-        """Listen on one more of this machine's addresses, or with "" on loopback alone again."""
+        """Listen on one more of this machine's addresses. With "", stop sharing and revoke the shared link."""
         if self._shared_site is not None:
+            if not address:
+                self._registry.renew_shared_token()
+                self._drop_revoked()
             site, self._shared_site, before, self.shared_at = self._shared_site, None, self.shared_at, ""
             for socket in [socket for socket in self.sockets.open if socket.local_address == before]:
                 socket.close(Closing.GOING_AWAY)
@@ -80,11 +84,17 @@ class Gateway:
             self.shared_at = address
 
     def revoke_link(self) -> None:
-        self._registry.renew_token()
+        self._registry.renew_local_token()
+        self._registry.renew_shared_token()
+        self._drop_revoked()
+
+    def _drop_revoked(self) -> None:
         for socket in self.sockets.open:
-            socket.close(Closing.GOING_AWAY, _REVOKED)
+            if socket.token not in (self._registry.local_token, self._registry.shared_token):
+                socket.close(Closing.GOING_AWAY, _REVOKED)
 
     def set_session(self, session: Session) -> None:
+        self._session = session
         self.tabs.set_session(session)
         self.wire_connections.set_session(session)
 
@@ -109,23 +119,19 @@ class Gateway:
 
     @web.middleware
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
-        guards.check(request, self._registry.token, {guards.LOOPBACK, "localhost", self.shared_at or guards.LOOPBACK})
+        tokens = [self._registry.shared_token]
+        if request.get_extra_info("sockname", ("",))[0] == guards.LOOPBACK:
+            tokens.append(self._registry.local_token)
+        try:
+            guards.check(request, tokens, {guards.LOOPBACK, "localhost", self.shared_at or guards.LOOPBACK})
+        except web.HTTPException as refusal:
+            if "text/html" in request.headers.get(hdrs.ACCEPT, ""):
+                return self._page_routes.dead_link_page(refusal.status)
+            raise
         return await handler(request)
 
     async def _add_headers(self, request: web.Request, response: web.StreamResponse) -> None:
         response.headers.update(guards.HEADERS)
-
-    async def _page(self, request: web.Request) -> web.Response:
-        # The token is in the files' path: a cookie would also go to every other port of this host.
-        page = INDEX.read_text("utf-8").replace('<base href="/">', f'<base href="/files/{self._registry.token}/">')
-        return web.Response(text=page, content_type="text/html", headers={hdrs.CACHE_CONTROL: "no-store"})
-
-    async def _file(self, request: web.Request) -> web.StreamResponse:
-        path = assets().get(request.match_info["name"])
-        if path is None:
-            raise web.HTTPNotFound
-        headers = {hdrs.CONTENT_TYPE: MEDIA_TYPES[path.suffix], hdrs.CACHE_CONTROL: "private, no-cache"}
-        return web.FileResponse(path, headers=headers)
 
     async def _other_version(self, request: web.Request) -> web.Response:
         raise guards.refuse(
@@ -133,21 +139,26 @@ class Gateway:
         )
 
     async def _tab(self, request: web.Request) -> web.StreamResponse:
-        return await self._connect(request, "web", "tab", self.tabs.serve)
+        keys, zone = _keys(request), request.query.get("zone", "0")
+        if not re.fullmatch(r"-?\d{1,3}", zone, re.ASCII):
+            raise guards.refuse(web.HTTPBadRequest, "invalid_argument", "zone", "`zone` is in minutes east of UTC.")
+        return await self._connect(
+            request, lambda socket: self.tabs.serve(keys, "own" in request.query, int(zone), socket)
+        )
 
     async def _program(self, request: web.Request) -> web.StreamResponse:
         kind = request.query.get("kind", "web")
         if kind not in SURFACE_KINDS:
-            raise guards.refuse(web.HTTPBadRequest, "invalid_argument", "kind", f"`kind` is {kind_names()}.")
-        return await self._connect(request, kind, "app", self.wire_connections.serve)
+            raise guards.refuse(web.HTTPBadRequest, "invalid_argument", "kind", "`kind` is desktop, avatar or web.")
+        key = _keys(request)[0]
 
-    async def _connect(
-        self, request: web.Request, kind: str, family: str, serve: Callable[[str, Socket], Awaitable[None]]
-    ) -> web.StreamResponse:
-        key = request.query.get("key", "")
-        if not re.fullmatch(r"[\w-]{16,128}", key, re.ASCII):
-            message = "`key` is your own secret: 16 to 128 letters, digits, dashes or underscores."
-            raise guards.refuse(web.HTTPBadRequest, "invalid_argument", "key", message)
+        async def serve(socket: Socket) -> None:
+            name = self._registry.surface_of(key, kind, "app", self._session.world.workspace)
+            await self.wire_connections.serve(name, socket)
+
+        return await self._connect(request, serve)
+
+    async def _connect(self, request: web.Request, serve: Callable[[Socket], Awaitable[None]]) -> web.StreamResponse:
         socket = await self.sockets.accept(request)
         try:
             # Refusals come over the socket, because a browser does not tell a page why a handshake failed.
@@ -155,10 +166,18 @@ class Gateway:
                 socket.close(Closing.TRY_LATER, _FULL)
             else:
                 self.on_connections()
-                await serve(self._registry.surface_of(key, kind, family), socket)
+                await serve(socket)
         except GatewayError:
             socket.close(Closing.TRY_LATER, refusals.STORAGE)
         finally:
             await self.sockets.release(socket)
             self.on_connections()
         return socket.response
+
+
+def _keys(request: web.Request) -> list[str]:
+    keys = request.query.getall("key", [""])
+    if not all(re.fullmatch(r"[\w-]{16,128}", key, re.ASCII) for key in keys):
+        message = "`key` is your own secret: 16 to 128 letters, digits, dashes or underscores."
+        raise guards.refuse(web.HTTPBadRequest, "invalid_argument", "key", message)
+    return keys

@@ -41,8 +41,8 @@ class _Response(web.WebSocketResponse):
 
 
 class Socket:
-    def __init__(self, sockets: "Sockets", response: _Response, transport: asyncio.Transport) -> None:
-        self.response = response
+    def __init__(self, sockets: "Sockets", response: _Response, transport: asyncio.Transport, token: str) -> None:
+        self.response, self.token = response, token
         self.is_open = True
         self.local_address: str = transport.get_extra_info("sockname")[0]
         self._closing: asyncio.Task[bool] | None = None
@@ -115,7 +115,7 @@ class Sockets:
         transport = request.transport
         await response.prepare(request)
         assert transport is not None
-        socket = Socket(self, response, transport)
+        socket = Socket(self, response, transport, request.query["token"])
         self.open.add(socket)
         return socket
 

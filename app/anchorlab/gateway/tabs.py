@@ -1,161 +1,64 @@
-"""Browser tabs. Each is an ordinary surface of the world, whose window is at the far end of a socket."""
+"""The browser tabs: which surface each is, what becomes of one that goes away, and when they are drawn."""
 
 import asyncio
-from collections import deque
-from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime, timedelta
 
 import msgspec
 
+from anchorlab.gateway.client_names import ClientNames
 from anchorlab.gateway.client_registry import ClientRegistry
-from anchorlab.gateway.errors import GatewayError
-from anchorlab.gateway.sockets import Closing, Socket, framed
+from anchorlab.gateway.sockets import Socket, framed
+from anchorlab.gateway.tab import Tab
 from anchorlab.gateway.wire import codec
-from anchorlab.protocol import refusals
-from anchorlab.protocol.values import turn_id_of
-from anchorlab.sim.actions import Action, CannotApply, Freeze, Launch, Quit, Thaw
+from anchorlab.sim.actions import LoadPicture, Quit
 from anchorlab.sim.session import Session
-from anchorlab.surface.client import SurfaceClient
-from anchorlab.viewmodel.chat.presenter import SurfacePresenter
+from anchorlab.surface.store import SurfaceStore
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.page import gestures
-from anchorlab.viewmodel.page.patches import Patch, Patcher, plain
-from anchorlab.viewmodel.surface_labels import crashed_notice
-from anchorlab.viewmodel.view import SurfaceView
+from anchorlab.viewmodel.page.uploads import Uploads
 
 FRAME_S = 0.016
 SLEEP_AFTER_S = 2.0  # a reload is back before this; a locked phone is not
 QUIT_AFTER_S = 300.0
 ABSENT_TABS = 16
-HELD_GESTURES = 32
 
 
 class _Ping(msgspec.Struct, tag="ping"):
     """A page cannot see a WebSocket's own pings, so it asks."""
 
 
+class _Visibility(msgspec.Struct, tag="visibility"):
+    hidden: bool
+
+
 class _Relaunch(msgspec.Struct, tag="relaunch"):
     """Not a gesture: those wait for a running surface."""
 
 
-_FROM_PAGE = msgspec.json.Decoder(_Ping | _Relaunch | gestures.AnyGesture)
+_FROM_PAGE = msgspec.json.Decoder(_Ping | _Visibility | _Relaunch | gestures.Load | gestures.AnyGesture)
 _PONG = framed({"type": "pong"})
-
-
-class Tab:
-    def __init__(self, name: str, session: Session, look: Look, registry: ClientRegistry) -> None:
-        self.name, self.session = name, session
-        self.socket: Socket | None = None
-        self.absence: asyncio.TimerHandle | None = None
-        self._registry = registry
-        self._confirmed: int | None = None
-        self._held: deque[gestures.AnyGesture] = deque()  # while the surface is crashed or frozen
-        self._put_to_sleep = False
-        self.wear(look)
-
-    def wear(self, look: Look) -> None:
-        self._look, self.presenter, self._patcher = look, SurfacePresenter(self.name, look), Patcher(look)
-        self._told: Patch = {}
-
-    @property
-    def client(self) -> SurfaceClient | None:
-        surface = self.session.world.surfaces.get(self.name)
-        return surface.client if surface else None
-
-    def act(self, action: Action) -> None:
-        with suppress(CannotApply):  # the world may have moved on while a gesture was on its way
-            self.session.act(action)
-
-    def arrive(self, socket: Socket) -> None:
-        if self.socket:
-            self.socket.close(Closing.REPLACED)
-        if self.absence:
-            self.absence.cancel()
-        self.socket, self.absence = socket, None
-        self._held.clear()  # the page sends them again
-        self.wear(self._look)
-        self.launch()
-        if self._put_to_sleep:
-            self._put_to_sleep = False
-            self.act(Thaw(self.name))
-
-    def launch(self) -> None:
-        self.session.windowless.add(self.name)
-        if self.client is None:
-            self.act(Launch(self.name))
-
-    def sleep(self) -> None:
-        if self.client and not self.session.world.surfaces[self.name].frozen:
-            self._put_to_sleep = True
-            self.act(Freeze(self.name))
-
-    def take(self, gesture: gestures.AnyGesture) -> None:
-        assert self.socket is not None
-        if len(self._held) == HELD_GESTURES:
-            self.socket.close(Closing.TRY_LATER)
-        else:
-            self._held.append(gesture)
-            self._apply_held()
-
-    def _apply_held(self) -> None:
-        while self._held and (client := self.client) and not self.session.world.surfaces[self.name].frozen:
-            gesture = self._held.popleft()
-            if gesture.number <= self._last_confirmed(client):
-                continue
-            if not isinstance(gesture, gestures.Type):
-                try:
-                    self._registry.expect(self.name, gesture.number, client.store.last_number + 1)
-                except GatewayError:
-                    self._held.clear()
-                    assert self.socket is not None
-                    self.socket.close(Closing.TRY_LATER, refusals.STORAGE)
-                    return
-            self._confirmed = gesture.number
-            # A Stop that waited out a dead socket must not hit a later turn.
-            if isinstance(gesture, gestures.Press) and gesture.control == "stop" and gesture.turn != _turn(client):
-                continue
-            for action in gestures.actions_of(gesture, self._view(client)):
-                self.act(action)
-
-    def _view(self, client: SurfaceClient) -> SurfaceView:
-        """With no word of what else runs, it offers no "Continue on": a tab acts only as itself."""
-        world = self.session.world
-        return self.presenter.view(client, world.clock.now_ms, world.surfaces[self.name].frozen, None, world.profiles)
-
-    def _last_confirmed(self, client: SurfaceClient) -> int:
-        if self._confirmed is None:
-            self._confirmed = self._registry.confirmed(self.name, client.store.last_number)
-        return self._confirmed
-
-    def draw(self) -> None:
-        if self.socket is None:
-            return
-        if self.name not in self.session.world.surfaces and not self.session.paused:
-            self.launch()  # the lab began another run
-        self._apply_held()
-        if client := self.client:
-            patch = self._patcher.patch(self._view(client))
-            state = {"confirmed": self._last_confirmed(client), "turn": _turn(client), "down": None}
-        else:
-            notice, relaunch = crashed_notice(self.name, self._look)
-            patch, state = {}, {"down": {"notice": plain(notice), "relaunch": plain(relaunch)}}
-        patch |= {name: value for name, value in state.items() if name not in self._told or self._told[name] != value}
-        self._told |= state
-        if patch and (client or "confirmed" in self._told):
-            self.socket.send(framed(patch))
-
-
-def _turn(client: SurfaceClient) -> str:
-    return turn_id_of(*target) if (target := client.stop_target) else ""
 
 
 class Tabs:
     def __init__(self, session: Session, look: Look, registry: ClientRegistry) -> None:
-        self._session, self._look, self._registry = session, look, registry
+        self.look, self.uploads = look, Uploads()
+        self._session, self._registry = session, registry
         self._tabs: dict[str, Tab] = {}
         self._loop = asyncio.get_running_loop()
         self._frame: asyncio.TimerHandle | None = None
         self._frame_s = self._frame_due_s = 0.0
         self._unsubscribe = session.subscribe(self._request_frame)
+
+    def resume(self) -> None:
+        """Finish what the lab had taken from tabs when it was killed, since those tabs may never come back."""
+        workspace = self._session.world.workspace
+        self._registry.drop_unfulfilled_receipt(lambda name: SurfaceStore(workspace, name).last_number)
+        for name in ClientNames(workspace):
+            if SurfaceStore(workspace, name).outbox:
+                tab = self._tab(name)
+                tab.launch()
+                self._miss(tab)
 
     def set_session(self, session: Session) -> None:
         self._unsubscribe()
@@ -166,9 +69,9 @@ class Tabs:
         self._request_frame()
 
     def set_look(self, look: Look) -> None:
-        self._look = look
+        self.look = look
         for tab in self._tabs.values():
-            tab.wear(look)
+            tab.set_look(self._look_in(tab.zone_minutes))
         self._request_frame()
 
     def close(self) -> None:
@@ -178,17 +81,39 @@ class Tabs:
         if self._frame:
             self._frame.cancel()
 
-    async def serve(self, name: str, socket: Socket) -> None:
-        known = self._tabs.pop(name, None)  # and put back last, so that they stay in order of arrival
-        tab = self._tabs[name] = known or Tab(name, self._session, self._look, self._registry)
+    def picture(self, name: str) -> bytes | None:
+        """The bytes of a picture that has reached any tab's surface."""
+        clients = filter(None, (tab.client for tab in self._tabs.values()))
+        return next(filter(None, (client.pictures.get(name) for client in clients)), None)
+
+    async def serve(self, keys: list[str], owns_first: bool, zone_minutes: int, socket: Socket) -> None:
+        """A page offers the keys of its browser's earlier tabs and then a new one, and gets the first that is free.
+
+        So a tab that is opened again is the surface that it was, and a copy of a tab that is open is a new one.
+        """
+        in_use = {tab.key for tab in self._tabs.values() if tab.socket}
+        key = keys[0] if owns_first else next((key for key in keys if key not in in_use), keys[-1])
+        tab = self._tab(self._registry.surface_of(key, "web", "tab", self._session.world.workspace))
+        tab.key, tab.zone_minutes = key, zone_minutes
         try:
+            tab.set_look(self._look_in(zone_minutes))
             tab.arrive(socket)
-            tab.draw()
+            socket.send(framed({"type": "welcome", "key": key}))
             async for data in socket.messages():
                 self._take(tab, socket, data)
         finally:
             if tab.socket is socket:
                 self._miss(tab)
+
+    def _tab(self, name: str) -> Tab:
+        known = self._tabs.pop(name, None)  # and put back last, so that they stay in order of arrival
+        tab = self._tabs[name] = known or Tab(name, self._session, self.look, self._registry, self.uploads)
+        return tab
+
+    def _look_in(self, zone_minutes: int) -> Look:
+        """A real device speaks as a product does, and in its own time zone. Virtual time is in this machine's."""
+        shift = timedelta(minutes=zone_minutes) - (datetime.now().astimezone().utcoffset() or timedelta())
+        return replace(self.look, audience=True, time_shift_ms=shift // timedelta(milliseconds=1))
 
     def _take(self, tab: Tab, socket: Socket, data: bytes) -> None:
         try:
@@ -196,25 +121,36 @@ class Tabs:
         except codec.BadFrame as bad:
             socket.send(framed(bad.answer))
             return
-        if isinstance(message, _Ping):
-            socket.send(_PONG)
-        elif isinstance(message, _Relaunch):
-            tab.launch()
-        else:
-            tab.take(message)
-            self._request_frame()
+        match message:
+            case _Ping():
+                socket.send(_PONG)
+                return
+            case _Visibility():
+                tab.set_seen(not message.hidden)
+            case _Relaunch():
+                tab.launch()
+            case gestures.Load():
+                tab.act(LoadPicture(tab.name, message.picture))
+            case _:
+                tab.take(message)
+        self._request_frame()
 
     def _miss(self, tab: Tab) -> None:
-        tab.socket, tab.absence = None, self._loop.call_later(SLEEP_AFTER_S, self._sleep, tab)
-        for oldest in [other for other in self._tabs.values() if other.socket is None][:-ABSENT_TABS]:
+        tab.depart()
+        tab.absence = self._loop.call_later(SLEEP_AFTER_S, self._sleep, tab)
+        idle = [other for other in self._tabs.values() if other.socket is None and not other.is_sending]
+        for oldest in idle[:-ABSENT_TABS]:
             self._quit(oldest)
 
     def _sleep(self, tab: Tab) -> None:
-        tab.absence = self._loop.call_later(QUIT_AFTER_S, self._quit, tab)
-        tab.sleep()
+        if tab.is_sending:  # a closed tab's last message must still arrive
+            tab.absence = self._loop.call_later(SLEEP_AFTER_S, self._sleep, tab)
+        else:
+            tab.absence = self._loop.call_later(QUIT_AFTER_S, self._quit, tab)
+            tab.sleep()
 
     def _quit(self, tab: Tab) -> None:
-        """Its draft and outbox stay in the workspace, for when it comes back."""
+        """Its drafts stay in the workspace, for when it comes back."""
         if tab.absence:
             tab.absence.cancel()
         tab.socket = None
@@ -238,5 +174,5 @@ class Tabs:
         for tab in present:
             tab.draw()
         changes_ms = [at_ms for tab in present if tab.client and (at_ms := tab.presenter.next_change_ms) is not None]
-        if changes_ms and not session.paused:
+        if changes_ms and session.clock_runs:
             self._request_frame((min(changes_ms) - session.world.clock.now_ms) / 1000 / session.speed)

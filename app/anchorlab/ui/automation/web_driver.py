@@ -24,6 +24,12 @@ def perform(window: WebWindow, action: actions.Action) -> None:
     window.wait_for_frame()  # the engine drops input until it has painted
     if control := window.view.control_for(action):
         web_input.click(browser, control.id)
+        if control.prompt:
+            if isinstance(action, actions.Rename):
+                web_input.type_text(browser, "prompt-text", action.title)
+            web_input.click(browser, "prompt-accept")
+    elif isinstance(action, actions.Search):
+        web_input.type_text(browser, "search", action.text)
     elif isinstance(action, actions.Type | actions.Say):
         web_input.type_text(browser, "composer", action.text)
         if isinstance(action, actions.Say):

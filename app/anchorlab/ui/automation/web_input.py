@@ -4,16 +4,19 @@ from PySide6.QtCore import QCoreApplication, QEvent, QPointF, Qt
 from PySide6.QtGui import QFocusEvent, QInputMethodEvent, QKeyEvent, QMouseEvent
 
 from anchorlab.ui.surfaces.web.browser import Browser
+from anchorlab.ui.surfaces.window import Unreachable
 
 _PLAIN = Qt.KeyboardModifier.NoModifier
 
 
 def click(browser: Browser, test_id: str) -> None:
     """Click a control, first opening the panel that holds it or closing the one that covers it."""
-    target = browser.ask("aim", test_id)
-    if "behind" in target:
+    opened: set[str] = set()
+    while "behind" in (target := browser.ask("aim", test_id)):
+        if target["behind"] in opened:
+            raise Unreachable(f'the control "{target["behind"]}" does not uncover "{test_id}"')
+        opened.add(target["behind"])
         click(browser, target["behind"])
-        target = browser.ask("aim", test_id)
     point, left = QPointF(target["x"], target["y"]), Qt.MouseButton.LeftButton
     _send(
         browser,

@@ -10,7 +10,6 @@ from anchorlab.viewmodel.theme import RESOURCES
 
 INDEX = RESOURCES / "web" / "index.html"
 MEDIA_TYPES = {
-    ".html": "text/html",
     ".css": "text/css",
     ".js": "text/javascript",
     ".otf": "font/otf",
@@ -23,13 +22,28 @@ MEDIA_TYPES = {
 def assets() -> dict[str, Path]:
     """All that the page may load, by its path from the page's base. A request never names a file on disk."""
     found = (path for folder in ("web", "fonts") for path in (RESOURCES / folder).iterdir())
-    return {f"{path.parent.name}/{path.name}": path for path in found if path.suffix in MEDIA_TYPES and path != INDEX}
+    return {f"{path.parent.name}/{path.name}": path for path in found if path.suffix in MEDIA_TYPES}
+
+
+def media_type_of(picture: bytes) -> str:
+    """A stored picture is a PNG or a JPEG."""
+    return "image/png" if picture.startswith(b"\x89PNG") else "image/jpeg"
 
 
 def address_of(agent: str, conversation: str) -> str:
-    return f"/c/{quote(agent, safe='')}/{quote(conversation, safe='')}" if conversation else "/"
+    """The page makes the same addresses, in `addresses.js`."""
+    return f"/c/{_segment(agent)}/{_segment(conversation)}" if conversation else "/"
 
 
 def conversation_at(address: str) -> Key | None:
-    found = re.fullmatch(r"/?c/([^/]+)/([^/]+)/?", address)
-    return (unquote(found[1]), unquote(found[2])) if found else None
+    found = re.fullmatch(r"/?c/([^/]*)/([^/]*)/?", address)
+    return (_name(found[1]), _name(found[2])) if found else None
+
+
+def _segment(name: str) -> str:
+    """A browser takes `.` and `..` for folders however they are escaped, so they get a mark in front."""
+    return f"={name}" if name in (".", "..") else quote(name, safe="")
+
+
+def _name(segment: str) -> str:
+    return segment[1:] if segment in ("=.", "=..") else unquote(segment)

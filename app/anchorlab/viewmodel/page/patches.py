@@ -6,19 +6,18 @@ from typing import Any
 from msgspec import Struct
 
 from anchorlab.viewmodel.look import Look
-from anchorlab.viewmodel.page.files import address_of
 from anchorlab.viewmodel.page.page_theme import page_theme
 from anchorlab.viewmodel.view import Control, MessageView, SurfaceView
 
 Patch = dict[str, Any]
-_ROW_PARTS = ("messages", "tail")
+_ROW_PARTS = ("messages", "tail", "unsent")
 _GROWING = ("text", "reasoning")
 
 
 def plain(value: object) -> object:
     """A part of a view as JSON holds it. A control's actions stay here: the page only names it."""
     if isinstance(value, Control):
-        return {"id": value.id, "label": value.label, "icon": value.icon}
+        return {"id": value.id, "label": value.label, "icon": value.icon, "prompt": plain(value.prompt)}
     if isinstance(value, Struct):
         return {name: plain(getattr(value, name)) for name in value.__struct_fields__}
     if isinstance(value, tuple):
@@ -63,8 +62,6 @@ class Patcher:
             return {}
         patch: Patch = {} if shown else {"look": page_theme(self._look)}
         fields = {name: plain(value) for name, value in _changed(shown, view) if name not in _ROW_PARTS}
-        if "agent" in fields or "conversation" in fields:
-            fields |= {"conversation": view.conversation, "address": address_of(view.agent, view.conversation)}
         if fields:
             patch["view"] = fields
         return patch | self._thread_patch(shown, view)

@@ -162,7 +162,7 @@ def test_bad_input_stays_text_and_breaks_no_layout(panel):
 def test_the_policy_blocks_markup_that_got_past_the_view_model(panel, caplog):
     web = panel()
     web.js("window.blocked = [], addEventListener('securitypolicyviolation', e => blocked.push(e.effectiveDirective))")
-    web.js("""document.body.insertAdjacentHTML('beforeend', '<img src="/x.png" onerror="window.ran = true">')""")
+    web.js("""document.body.insertAdjacentHTML('beforeend', '<img src="//else/x" onerror="window.ran = true">')""")
     web.browser.wait_until(lambda: len(evaluate(web.browser, "blocked")) == 2, "block")
     assert (web.js("blocked"), web.js("window.ran")) == (["img-src", "script-src-attr"], None)
     caplog.clear()

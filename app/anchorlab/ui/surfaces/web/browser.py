@@ -16,7 +16,7 @@ from PySide6.QtWebEngineWidgets import QWebEngineView
 
 from anchorlab.ui.surfaces.web.engine import HOME, SCHEME, profile
 from anchorlab.ui.surfaces.window import Unreachable
-from anchorlab.viewmodel.page.gestures import AnyGesture, Gesture
+from anchorlab.viewmodel.page.gestures import AnyGesture, Load
 
 STAMP_PX = 4  # the strip at the page's foot that holds the stamp, and is kept out of sight
 PATIENCE_S = 20.0
@@ -36,7 +36,14 @@ class _Link(msgspec.Struct, tag="link"):
     url: str
 
 
-_REPORTS = msgspec.json.Decoder(_Ready | _Handled | _Link | AnyGesture)
+class Attach(msgspec.Struct, tag="attach"):
+    """A file was chosen, pasted or dropped."""
+
+    name: str
+    data: bytes
+
+
+_REPORTS = msgspec.json.Decoder(_Ready | _Handled | _Link | Attach | Load | AnyGesture)
 
 
 class _Page(QWebEnginePage):
@@ -75,15 +82,15 @@ class Browser(QWebEngineView):
         _made.add(self)
 
     def _hear(self, report: object) -> None:
-        if isinstance(report, Gesture):
-            self.gestured.emit(report)
-        elif isinstance(report, _Link):
+        if isinstance(report, _Link):
             QDesktopServices.openUrl(QUrl(report.url))
         elif isinstance(report, _Handled):
             self.handled = True
-        else:
+        elif isinstance(report, _Ready):
             self.ready = True
             self.started.emit()
+        else:
+            self.gestured.emit(report)
 
     def _die(self) -> None:
         self.ready, self.dead = False, True

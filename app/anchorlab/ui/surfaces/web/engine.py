@@ -4,6 +4,7 @@ import atexit
 import os
 import re
 import sys
+from collections.abc import Callable
 from functools import cache
 
 from PySide6.QtCore import QBuffer, QTimer, QUrl, qInstallMessageHandler
@@ -15,7 +16,7 @@ from PySide6.QtWebEngineCore import (
     QWebEngineUrlSchemeHandler,
 )
 
-from anchorlab.viewmodel.page.files import INDEX, MEDIA_TYPES, assets
+from anchorlab.viewmodel.page.files import INDEX, MEDIA_TYPES, assets, media_type_of
 
 SCHEME = "anchorlab"
 HOME = QUrl(f"{SCHEME}://web/")
@@ -29,13 +30,27 @@ _FLAGS = (
 _CHATTER = re.compile(r"QRhiGles2|create RHI|GPUInfo|GPU vendor|[Vv]ulkan|GLX: |Sandboxing disabled")
 _START_MS = 5_000
 
+# Each open window's way from a picture's id to its bytes. A request does not say which page made it.
+picture_sources: list[Callable[[str], bytes | None]] = []
+
 
 class _Files(QWebEngineUrlSchemeHandler):
     def requestStarted(self, job: QWebEngineUrlRequestJob) -> None:
-        path = assets().get(job.requestUrl().path().removeprefix("/"), INDEX)
-        body = QBuffer(job)
-        body.setData(path.read_bytes())
-        job.reply(MEDIA_TYPES[path.suffix].encode(), body)
+        if found := _content(job.requestUrl().path().removeprefix("/")):
+            body = QBuffer(job)
+            body.setData(found[1])
+            job.reply(found[0].encode(), body)
+        else:
+            job.fail(QWebEngineUrlRequestJob.Error.UrlNotFound)
+
+
+def _content(name: str) -> tuple[str, bytes] | None:
+    """The media type and the bytes at a path."""
+    if name.startswith("pictures/"):
+        data = next(filter(None, (source(name.removeprefix("pictures/")) for source in picture_sources)), None)
+        return (media_type_of(data), data) if data else None
+    path = assets().get(name)
+    return (MEDIA_TYPES[path.suffix], path.read_bytes()) if path else ("text/html", INDEX.read_bytes())
 
 
 def _skip_chatter_at_start() -> None:

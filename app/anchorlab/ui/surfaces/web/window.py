@@ -6,16 +6,19 @@ from PySide6.QtCore import QEvent, QPoint, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
 from PySide6.QtWebEngineCore import QWebEnginePage
 
+from anchorlab.pictures import BadPicture, picture_from
 from anchorlab.sim import actions
 from anchorlab.sim.session import Session
-from anchorlab.ui.surfaces.web.browser import STAMP_PX, give_back, take_browser
+from anchorlab.ui.surfaces.web.browser import STAMP_PX, Attach, give_back, take_browser
+from anchorlab.ui.surfaces.web.engine import picture_sources
 from anchorlab.ui.surfaces.web.phone import Phone
 from anchorlab.ui.surfaces.window import SurfaceWindow
 from anchorlab.ui.widgets.menus import new_menu
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.page.files import address_of, conversation_at
-from anchorlab.viewmodel.page.gestures import AnyGesture, actions_of
+from anchorlab.viewmodel.page.gestures import AnyGesture, Load, actions_of, move_to
 from anchorlab.viewmodel.page.patches import Patcher
+from anchorlab.viewmodel.surface_labels import refusal_text
 from anchorlab.viewmodel.view import SurfaceView
 
 
@@ -24,7 +27,7 @@ class WebWindow(SurfaceWindow):
         super().__init__(name, session, look)
         self.view: SurfaceView | None = None
         self._patcher = Patcher(look)
-        self._unconfirmed: int | None = None
+        self._unconfirmed: list[str] = []
         self.phone = Phone(look, self)
         self.phone.address_entered.connect(self._go_to)
         self.phone.reload_pressed.connect(self.reload)
@@ -37,6 +40,7 @@ class WebWindow(SurfaceWindow):
         browser.gestured.connect(self._take)
         browser.died.connect(self._crash, Qt.ConnectionType.QueuedConnection)
         browser.customContextMenuRequested.connect(self._offer_clipboard)
+        picture_sources.append(self._picture_bytes)
         self.setMinimumSize(280, 400)
 
     def sizeHint(self) -> QSize:
@@ -70,8 +74,8 @@ class WebWindow(SurfaceWindow):
         if not self.browser.ready:
             return
         patch = self._patcher.patch(view)
-        if self._unconfirmed is not None:
-            patch["confirmed"], self._unconfirmed = self._unconfirmed, None
+        if self._unconfirmed:
+            patch["confirmed"], self._unconfirmed = self._unconfirmed, []
         if patch:
             self.browser.call("draw", patch)
 
@@ -79,28 +83,39 @@ class WebWindow(SurfaceWindow):
         self.browser.restart()
 
     def _start_again(self) -> None:
-        self._patcher, self._unconfirmed = Patcher(self.look), None
+        self._patcher, self._unconfirmed = Patcher(self.look), []
         if self.view:
             self._send_patch(self.view)
 
-    def _take(self, gesture: AnyGesture) -> None:
-        self._unconfirmed = gesture.number
-        if self.view:
-            with suppress(actions.CannotApply):  # the surface may have crashed while the gesture was on its way
-                for action in actions_of(gesture, self.view):
+    def _take(self, report: AnyGesture | Attach | Load) -> None:
+        try:
+            with suppress(actions.CannotApply):  # the surface may have crashed while the report was on its way
+                for action in self._actions_of(report):
                     self.session.act(action)
+        except BadPicture as bad:
+            self.browser.call("warn", refusal_text(bad.refusal, self.look))
+
+    def _actions_of(self, report: AnyGesture | Attach | Load) -> tuple[actions.Action, ...]:
+        if isinstance(report, Attach):
+            return (actions.AddPicture(self.name, picture_from(report.data, report.name)),)
+        if isinstance(report, Load):
+            return (actions.LoadPicture(self.name, report.picture),)
+        self._unconfirmed.append(report.id)
+        return actions_of(report, self.view, self.look) if self.view else ()
+
+    def _picture_bytes(self, picture: str) -> bytes | None:
+        surface = self.session.world.surfaces.get(self.name)
+        return surface.client.pictures.get(picture) if surface and surface.client else None
 
     def _go_to(self, address: str) -> None:
         if (view := self.view) is None:
             return
         self.phone.show_address(address_of(view.agent, view.conversation))  # until the surface has moved
         self.browser.setFocus()
-        if view.asleep:
+        if view.inert:
             return
-        if found := conversation_at(address):
-            self.session.act(actions.Join(self.name, found[1], found[0]))
-        elif address in ("", "/"):
-            self.session.act(actions.Leave(self.name))
+        if conversation_at(address) or address in ("", "/"):
+            self.session.act(move_to(address, self.name))
         else:
             self.browser.call("warn", self.look.gettext("An address here reads /c/agent/conversation."))
 
@@ -130,6 +145,7 @@ class WebWindow(SurfaceWindow):
         return super().picture()
 
     def dispose(self, *, crashed: bool) -> None:
+        picture_sources.remove(self._picture_bytes)
         self.browser.disconnect(self)
         if crashed:
             self.browser.destroy_page()

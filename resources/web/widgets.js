@@ -6,7 +6,7 @@ export let look;
 const toneRules = new CSSStyleSheet(), faceRules = new CSSStyleSheet();
 document.adoptedStyleSheets = [toneRules, faceRules];
 
-export function wear(next) {
+export function setLook(next) {
   look = next;
   toneRules.replaceSync(look.css);
   document.documentElement.lang = look.locale;
@@ -16,6 +16,7 @@ export function wear(next) {
   for (const node of document.querySelectorAll('[data-label]')) {
     node.ariaLabel = look.labels[node.dataset.label];
     if (node.localName === 'input') node.placeholder = node.ariaLabel;
+    if (node.localName === 'button') node.title = node.ariaLabel;
   }
 }
 
@@ -34,7 +35,13 @@ export function badge(shown, kind, attributes = {}) {
     { class: kind, 'data-tone': shown.tone, title: shown.tooltip, ...attributes }, icon(shown.icon), text(shown.text));
 }
 
-export const pressing = control => ({ type: 'button', 'data-testid': control.id, 'data-press': control.id });
+// The attributes of a button that presses a control.
+export const pressing = control => ({
+  type: 'button', 'data-testid': control.id, 'data-press': control.id, 'data-prompt': control.prompt && JSON.stringify(control.prompt),
+});
+
+export const iconButton = (name, label, attributes) =>
+  element('button', { type: 'button', class: 'quiet', 'aria-label': label, title: label, ...attributes }, icon(name));
 
 export function button(control, kind) {
   return control && element('button', { class: kind, ...pressing(control) }, icon(control.icon), text(control.label));
