@@ -21,13 +21,13 @@ export function draftAt(address) {
 export function drawComposer({ composer, place }) {
   if (place !== drawnAt) [drawnAt, composing, oversized] = [place, false, false];
   input.placeholder = input.ariaLabel = composer.placeholder;
-  input.readOnly = !composer.enabled || view.asleep;
+  input.readOnly = !composer.enabled;
   const draft = draftAt(place);
   if (!composing && !oversized && input.value !== draft) input.value = draft;
   fill(byId('stop'), button(composer.stop));
   const thumbnail = (image, attributes) => element('div', {}, image, iconButton('close', look.labels.detach, attributes));
   fill(byId('tray'),
-    composer.pictures?.map(attached => thumbnail(picture(attached.picture, 'thumbnail'), pressing(attached.remove))),
+    composer.pictures.map(attached => thumbnail(picture(attached.picture, 'thumbnail'), pressing(attached.remove))),
     link.tray().map(({ id, url }) => thumbnail(element('img', { class: 'thumbnail', src: url, alt: ' ' }), { 'data-detach': id, 'data-testid': `detach:${id}` })));
   fitInput();
 }

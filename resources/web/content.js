@@ -33,10 +33,9 @@ export function loadWhenSeen(root) {
 const framedPicture = shown =>
   element('button', { type: 'button', class: 'frame', 'data-view': 'true', 'data-testid': `picture:${shown.id}`, 'aria-label': shown.alt || look.labels.picture }, picture(shown));
 
-function question({ question: words, status, controls }) {
-  const isOpen = controls.length > 0;
+function question({ question: words, state, status, controls }) {
   return words && element('div', { class: 'question' },
-    element('p', { dir: 'auto', 'data-question': isOpen && 'open' }, words), badge(status, 'pill'), isOpen && answers(controls));
+    element('p', { dir: 'auto', 'data-question': state === 'asking' && 'open' }, words), badge(status, 'pill'), controls.length > 0 && answers(controls));
 }
 
 // The last answer is the yes.

@@ -46,6 +46,13 @@ function choose(id, value) {
   select.value = value;
 }
 
+// The engine takes no drop from outside the desktop's own drag and drop, so this one starts in the page.
+function drop(name, base64) {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([Uint8Array.from(atob(base64), letter => letter.charCodeAt(0))], name));
+  byId('composer').dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
+}
+
 function isOnScreen(image) {
   const { top, bottom, width } = image.getBoundingClientRect();
   return width > 0 && bottom > 0 && top < innerHeight;
@@ -61,7 +68,7 @@ async function stamp(colour, still) {
 }
 
 const lab = {
-  aim, choose, expect, read, stamp, warn,
+  aim, choose, drop, expect, read, stamp, warn,
   draw(patch) {
     waiting = waiting.filter(gesture => !patch.confirmed?.includes(gesture.id));
     draw(patch);
@@ -96,6 +103,7 @@ function attach(file) {
     const reader = new FileReader();
     reader.onloadend = () => {
       tell({ type: 'attach', name: file.name, data: reader.result?.split(',')[1] ?? '' });
+      tell({ type: 'handled' });
       done(true);
     };
     reader.readAsDataURL(file);

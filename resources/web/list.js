@@ -15,12 +15,12 @@ function conversation(item, agent, place, found) {
     element('div', { class: 'emblem' }, icon(item.closed ? 'lock' : item.asking ? 'flag' : 'chat')),
     text(item.title, 'name'),
     item.unread && element('b', { class: 'unread', role: 'img', 'aria-label': look.labels.unread }),
-    text(item.preview, found ? 'preview hit' : 'preview'), text(item.note, 'note'), text(item.attached, 'attached'));
+    text(item.preview, found ? 'preview hit' : 'preview'), text(item.note, 'note') || text(item.attached, 'attached'));
 }
 
 function section({ agent, name, label, start, conversations }, place, found) {
   return element('section', {},
-    element('h3', {}, text(name), text(label, 'kind')),
+    element('h3', {}, text([name, label].filter(Boolean).join(' · '))),
     element('button', { type: 'button', class: 'start', 'data-testid': start.id, 'data-start': agent },
       element('div', { class: 'emblem' }, icon(start.icon)), text(start.label)),
     conversations.map(item => conversation(item, agent, place, found)));
@@ -28,9 +28,9 @@ function section({ agent, name, label, start, conversations }, place, found) {
 
 export function drawList({ groups, conversation: current, notice: shown, search: searched, place }) {
   const found = searched?.query;
-  fill(byId('groups'), !current && !found && notice(shown), text(searched?.note, 'small found'), groups.map(group => section(group, place, found)));
+  fill(byId('groups'), !current && !searched && notice(shown), text(searched?.note, 'small found'), groups.map(group => section(group, place, found)));
   fill(byTestId('agent-id'), groups.map(group => element('option', { value: group.agent }, group.name)));
-  byId('search').hidden = !searched && !groups.some(group => group.conversations.length);
+  byId('search').hidden = !searched;
 }
 
 export function drawSearch({ search: found }) {

@@ -44,7 +44,7 @@ export function redraw() {
   drawThread(shown);
   if (any('portrait')) showPortrait(shown.portrait);
   if (any('groups', 'notice', 'place', 'search')) drawList(shown);
-  if (any('facts', 'continue_on', 'manage', 'close')) drawDetails(shown);
+  if (any('facts', 'continue_on', 'manage')) drawDetails(shown);
   if (any('lock', 'down')) drawLock(shown.down ? null : shown.lock);
   markPressed();
   if (document.body.hidden) {

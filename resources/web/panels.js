@@ -16,7 +16,10 @@ export function drawHeader(view, panel) {
       text(view.title, 'title'),
       unread && element('b', { class: 'unread', 'data-tone': unread.tone })),
     element('div', { class: 'anchor' }, badge(view.anchor, 'pill', { 'data-testid': 'anchor' })),
-    badge(view.connection, 'pill', { 'data-testid': 'connection', 'data-live': view.live && 'true', 'data-error': view.error }),
+    badge(view.connection, 'pill', {
+      'data-testid': 'connection', 'data-live': view.live && 'true', 'data-error': view.error,
+      hidden: look.audience && view.live && !view.inert, // a product mentions its connection only when something is wrong with it
+    }),
     view.conversation && toggle('details', look.labels.more, icon(panel === 'details' ? 'close' : 'more')));
 }
 
@@ -32,14 +35,13 @@ function fact(shown) {
 }
 
 export function drawDetails(view) {
-  const manage = view.close && view.manage.length === 0 ? [view.close] : view.manage;
   const heading = words => element('h3', {}, words);
   fill(byId('details'),
     heading(look.labels.memory),
     view.facts.length ? view.facts.map(fact) : element('p', { class: 'small' }, look.labels['no-memory']),
     view.continue_on.length > 0 && [
       heading(look.labels['continue-on']), element('div', { class: 'controls' }, view.continue_on.map(control => button(control)))],
-    manage.length > 0 && element('div', { class: 'menu' }, manage.map(control => button(control, 'quiet'))));
+    view.manage.length > 0 && element('div', { class: 'menu' }, view.manage.map(control => button(control, 'quiet'))));
 }
 
 export function drawNotices({ notice: shown, down }) {

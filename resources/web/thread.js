@@ -25,6 +25,8 @@ function drawReasoning(row) {
     element('summary', { 'data-testid': `reasoning:${row.dataset.id}` }), element('div', { dir: 'auto' })), row.firstChild);
   fill(block.firstChild, icon('chevron-right'), text(look.labels.reasoning));
   fill(block.lastChild, row.message.reasoning);
+  if (!block.isChosen) block.open = !row.message.text && row.message.parts.length === 0; // while there is nothing else to read
+  block.firstChild.onclick = () => (block.isChosen = true);
 }
 
 function patchRow(row, { set, append, keep, blocks }) {
@@ -35,7 +37,7 @@ function patchRow(row, { set, append, keep, blocks }) {
       bubble.children[keep + index] ?? bubble.appendChild(element('div', { dir: 'auto' })), [...parse(html).childNodes]));
     while (bubble.children.length > keep + blocks.length) bubble.lastChild.remove();
   }
-  if ('reasoning' in set || 'reasoning' in append) drawReasoning(row);
+  if (message.reasoning || 'reasoning' in set) drawReasoning(row);
   if (Object.keys(set).length === 0) return;
   if (set.parts) {
     fill(bubble.previousSibling, drawParts(set.parts));

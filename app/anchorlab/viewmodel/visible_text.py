@@ -179,6 +179,8 @@ def _scene(view: SurfaceView, client: SurfaceClient, now_ms: int, look: Look) ->
 
 
 def _page(view: SurfaceView, look: Look) -> Iterator[Worded]:
-    yield from (*_frame(view, look), *_thread(view, look), view.notice)
+    yield from (*_frame(view, look), *_thread(view, look))
     if not view.conversation:
-        yield from _list(view, look)
+        yield from (*_list(view, look), labels(look)["open-by-id"])
+    if view.conversation or not view.has_conversations:
+        yield view.notice

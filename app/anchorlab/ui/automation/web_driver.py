@@ -30,6 +30,10 @@ def perform(window: WebWindow, action: actions.Action) -> None:
             web_input.click(browser, "prompt-accept")
     elif isinstance(action, actions.Search):
         web_input.type_text(browser, "search", action.text)
+        if window.view.conversation:
+            web_input.click(browser, "toggle-picker")
+    elif isinstance(action, actions.AddPicture):
+        web_input.drop_file(browser, action.file.stored_name, action.file.data)
     elif isinstance(action, actions.Type | actions.Say):
         web_input.type_text(browser, "composer", action.text)
         if isinstance(action, actions.Say):

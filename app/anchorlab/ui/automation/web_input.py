@@ -37,6 +37,12 @@ def type_text(browser: Browser, test_id: str, text: str) -> None:
         press_key(browser, Qt.Key.Key_Backspace)
 
 
+def drop_file(browser: Browser, name: str, data: bytes) -> None:
+    browser.handled = False
+    browser.ask("drop", name, data)
+    browser.wait_until(lambda: browser.handled, "take the file")
+
+
 def press_key(browser: Browser, key: Qt.Key, modifiers: Qt.KeyboardModifier = _PLAIN, text: str = "") -> None:
     browser.ask("expect", "keyup")
     _send(browser, *_stroke(key, modifiers, text))

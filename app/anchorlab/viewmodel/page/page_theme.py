@@ -30,6 +30,7 @@ def _wallpaper(look: Look) -> str:
 def page_theme(look: Look) -> msgspec.Raw:
     fields = {
         "locale": look.locale,
+        "audience": look.audience,
         "css": _css(look),
         "chrome": look.tokens.panel,
         "name": look.brand.name if look.brand else "",

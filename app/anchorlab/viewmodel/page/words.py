@@ -19,11 +19,6 @@ def page_labels(look: Look) -> dict[str, str]:
         "close": _("Close"),
         "detach": _("Remove the picture"),
         "cancel": _("Cancel"),
-        "picture": _("Picture"),
-        "open-by-id": _("Open by id…"),
-        "search": _("Search"),
-        "attach": _("Attach a picture"),
-        "copied": _("Copied"),
     }
 
 
