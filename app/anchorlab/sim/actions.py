@@ -128,6 +128,10 @@ class LoadPicture(OnSurface, frozen=True, tag="load_picture"):
     picture: str
 
 
+class Unload(OnSurface, frozen=True, tag="unload"):
+    """Let go of the oldest loaded messages, which scrolling back loads again. A long live run does this by itself."""
+
+
 class Decide(OnSurface, frozen=True):
     call: str = ""  # the question on the surface's screen, unless named
 
@@ -356,7 +360,8 @@ class ModelChunk(Input, frozen=True, tag="model_chunk"):
 
 AnyAction = (
     Launch | Quit | Start | Join | Leave | Type | Say | Stop | Retry | ScrollBack | Close | Forget | Resolve | Dismiss
-    | AddPicture | RemovePicture | LoadPicture | Approve | Decline | Lock | Unlock | Search | Reopen | Rename | Delete
+    | AddPicture | RemovePicture | LoadPicture | Unload
+    | Approve | Decline | Lock | Unlock | Search | Reopen | Rename | Delete
     | RenameConversation | DeleteConversation
     | Crash | Freeze | Thaw | Cut | Blackhole | Hold | Delay | Drop | Duplicate | Reorder | Heal
     | EditRemote | Invalidate

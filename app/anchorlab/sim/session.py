@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Literal, Protocol
 
-from anchorlab.sim.actions import Action, LoadPicture, UseModel
+from anchorlab.sim.actions import Action, LoadPicture, Unload, UseModel
 from anchorlab.sim.real_time import RealTime
 from anchorlab.sim.world import World
 
@@ -160,6 +160,7 @@ class Session:
     def catch_up(self) -> None:
         """Bring the clock level with the wall. The pacer sleeps between events, so an animation asks for this."""
         if self._run_to_wall_time():
+            self._unload_old_messages()
             self.changed()
 
     def tick(self) -> float | None:
@@ -167,6 +168,7 @@ class Session:
         if self.script is not None and self._state in ("seeking", "playing"):
             self.script.advance(self._take_wall_time(_LONGEST_SCRIPT_FRAME_S))
         elif self._run_to_wall_time():
+            self._unload_old_messages()
             self._notify()
         self._follow_state()
         match self._state:
@@ -239,6 +241,15 @@ class Session:
         if clock.run(clock.now_ms + duration_ms, self.halt_when):
             self.halt()
         return clock.ticks != ticks
+
+    def _unload_old_messages(self) -> None:
+        """Bound what surfaces hold. It is an action, so a replay does the same. A story's checks never meet it."""
+        if self.script is not None or self._paused:
+            return
+        for name, surface in self.world.surfaces.items():
+            client = surface.client
+            if client and client.thread and client.thread.is_overgrown and not client.follower.history_id:
+                self.world.apply(Unload(name))
 
     def _notify(self) -> None:
         for callback in self._subscribers:

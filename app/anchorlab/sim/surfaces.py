@@ -77,6 +77,8 @@ class Surface:
                 client.remove_picture(action.index)
             case actions.LoadPicture():
                 client.load_picture(action.picture)
+            case actions.Unload():
+                client.unload()
             case actions.Decide():
                 client.decide(isinstance(action, actions.Approve), action.call)
             case actions.Lock() | actions.Unlock():

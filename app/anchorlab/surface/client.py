@@ -263,6 +263,11 @@ class SurfaceClient:
         with self._acting():
             self._ask(frames.Resolve, key=key, keep=keep)
 
+    def unload(self) -> None:
+        if self.thread is not None and not self.follower.history_id:  # the page would no longer meet the messages
+            self.thread.unload()
+            self.revision += 1
+
     def scroll_back(self) -> None:
         with self._acting():
             self.follower.page_back()

@@ -13,6 +13,8 @@ from anchorlab.protocol.frames import Excerpt, Snapshot
 from anchorlab.protocol.values import NO_REPLY, Cursor, Message, Record, Sentence, Speech, Stream, Turn
 
 _position = attrgetter("position")
+KEPT_MESSAGES = 200  # by `unload`
+UNLOAD_AFTER_MESSAGES = 200  # new ones, since the last page or the last unloading
 
 
 class Thread:
@@ -34,6 +36,7 @@ class Thread:
         self.activity, self.activity_at_ms = snapshot.activity, snapshot.activity_at_ms
         self.previous_activity = snapshot.activity  # what a pose eases from
         self.revision = 0  # grows with each change but those to the stream and the presentation
+        self._asked_for = 0  # how many messages were loaded after the last page
         self.prepend(snapshot)
         for record in snapshot.records:
             self._note(record)
@@ -94,6 +97,25 @@ class Thread:
             self.writes.setdefault(record.position, {}).setdefault((record.key, record.version), record)
         for call in excerpt.calls:
             self.calls.setdefault(call.call_id, call)
+        self._asked_for = len(self.messages)
+        self.revision += 1
+
+    @property
+    def is_overgrown(self) -> bool:
+        """Whether to unload. What a person has just scrolled back to stays for a while."""
+        return len(self.messages) >= max(self._asked_for, KEPT_MESSAGES) + UNLOAD_AFTER_MESSAGES
+
+    def unload(self) -> None:
+        """Keep only the newest messages, and what belongs to them."""
+        if len(self.messages) <= KEPT_MESSAGES:
+            return
+        first = positions.turn_of(self.messages[-KEPT_MESSAGES].position)
+        del self.messages[: bisect_left(self.messages, first, key=_position)]
+        self.turns = {position: turn for position, turn in self.turns.items() if position >= first}
+        self.stored = {position for position in self.stored if position >= first}
+        self.writes = {position: records for position, records in self.writes.items() if position >= first}
+        self.calls = {call_id: call for call_id, call in self.calls.items() if call.position >= first}
+        self._asked_for = 0
         self.revision += 1
 
     def apply(self, event: events.Event) -> None:

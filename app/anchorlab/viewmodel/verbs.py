@@ -55,6 +55,7 @@ VERBS = {
     "load_picture": Verb(
         "recorded", _("A picture comes into view"), "picture", _("On {surface}, scroll to a picture.")
     ),
+    "unload": Verb("recorded", _("Old messages are let go"), "minus", _("{surface} lets go of its oldest messages.")),
     "approve": Verb("person", _("Approve"), "check", _("On {surface}, approve the question.")),
     "decline": Verb("person", _("Decline"), "close", _("On {surface}, decline the question.")),
     "lock": Verb("person", _("Lock"), "lock", _("Lock {surface}."), aftermath=_("locked")),

@@ -13,7 +13,14 @@ from anchorlab.scenario.yaml_io.entries import Entry
 from anchorlab.sim import actions
 from anchorlab.sim.world import World
 
-_NOT_WORTH_TELLING = (actions.Type, actions.LoadPicture, actions.ScrollBack, actions.Search, actions.Input)
+_NOT_WORTH_TELLING = (
+    actions.Type,
+    actions.LoadPicture,
+    actions.Unload,
+    actions.ScrollBack,
+    actions.Search,
+    actions.Input,
+)
 _INTERRUPTIONS = (actions.Stop, actions.Crash, actions.Cut)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import QCoreApplication, QEvent, QMimeData, QPoint, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QMimeData, QPoint, QPointF, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QInputMethodEvent, QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel, QScrollArea, QWidget
@@ -51,7 +51,7 @@ def type_text(field: QWidget, text: str) -> None:
 
 def drop(widget: QWidget, media_type: str, content: bytes) -> None:
     """Drag that content onto a widget, and let go."""
-    data, point = QMimeData(), widget.rect().center()
+    data, point = QMimeData(), QPointF(widget.rect().center())
     data.setData(media_type, content)
     copy, left = Qt.DropAction.CopyAction, Qt.MouseButton.LeftButton
     QCoreApplication.sendEvent(widget, QDragEnterEvent(point, copy, data, left, NO_MODIFIER))
