@@ -104,6 +104,7 @@ def _for_display(image: "Image") -> "Image":
     mode = "RGBA" if image.has_transparency_data else "RGB"
     shown = image if image.mode == mode else image.convert(mode)
     shown.thumbnail(side)
+    shown = shown.copy()  # no longer a file, whose reader would need the `info` that is dropped below
     shown.format, shown.info = source_format, {"icc_profile": profile}
     return shown
 
