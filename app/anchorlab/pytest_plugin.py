@@ -23,6 +23,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption("--anchorlab-no-gui", action="store_true", help="run scenario files with no windows")
     group.addoption("--anchorlab-update", action="store_true", help="write the baselines that are missing or changed")
     group.addoption("--anchorlab-report", type=Path, metavar="DIR", help="write an HTML report into this folder")
+    group.addoption("--anchorlab-amend", action="store_true", help="keep the other scenarios that the report has")
     group.addoption("--anchorlab-theme", action="append", choices=("light", "dark"), help="repeatable")
     group.addoption("--anchorlab-locale", action="append", choices=("en", "zh"), help="repeatable")
     parser.addini("anchorlab_scenarios", "folders whose YAML files are all scenarios, agents or brands", type="paths")

@@ -106,7 +106,11 @@ def test_a_missing_glyph_is_reported(suite):
 
 
 def test_the_report_leads_with_the_failure_and_keeps_text_as_text(suite):
-    write(suite, a="steps: [launch: desktop]", small=SMALL.replace("Hello", "<script>x</script>") + "  - stop: web\n")
+    write(
+        suite,
+        a="steps: [launch: desktop]",
+        small=SMALL.replace("Hello", "<script>x</script>") + "  - expect: {surface: desktop, count: 9}\n",
+    )
     run_json(suite, ".", "--report", "report")
     page = (suite / "report/index.html").read_text("utf-8")
     assert page.index("small.yaml") < page.index("a.yaml")

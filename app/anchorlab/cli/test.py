@@ -3,6 +3,7 @@
 import gc
 import sys
 import time
+from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, NoReturn
@@ -10,6 +11,7 @@ from typing import Annotated, NoReturn
 import typer
 from typer import Argument, Option
 
+from anchorlab.testing.output_files import OutputFiles
 from anchorlab.testing.progress import as_json, shown, summary
 from anchorlab.testing.results import Result, Settings, exit_status
 
@@ -32,6 +34,7 @@ def command(
     update: Annotated[bool, Option("--update", help="Write the baselines that are missing or changed.")] = False,
     json: Annotated[bool, Option("--json", help="Print one JSON object; progress goes to standard error.")] = False,
     report: Annotated[Path | None, Option(metavar="DIR", help="Write an HTML report into this folder.")] = None,
+    amend: Annotated[bool, Option("--amend", help="Keep the other scenarios that the report has.")] = False,
     junit: Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML.")] = None,
     jobs: Annotated[int, Option(min=1, max=256, metavar="N", help="Run this many scenarios at once.")] = 1,
     shard: Annotated[str, Option(metavar="I/N", help="Run only the Ith of N parts of the suite.")] = "1/1",
@@ -49,18 +52,22 @@ def command(
 
     def refuse(cause: str) -> NoReturn:
         typer.echo(cause, err=True)
+        with suppress(OSError):  # that may be the cause
+            files.write_unfinished(cause)
         if json:
             typer.echo(as_json(results, [], cause))
         raise typer.Exit(2)
 
     results: list[Result] = []
     began_s = time.monotonic()
-    settings = Settings(not no_gui, update, tolerance, tolerance_pixels, timeout, report)
+    settings = Settings(not no_gui, update, tolerance, tolerance_pixels, timeout, report, amend)
+    files = OutputFiles(settings, junit, shard)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     if no_gui and update:
         refuse("--update needs windows to take pictures of; leave out --no-gui")
     try:
+        files.write_unfinished("It is still running, or it was stopped.")
         themes, locales = ([choice.value for choice in given or ()] for given in (theme, locale))
         cases = shard_of(find_cases(paths, tag or [], themes, locales), shard)
         for folder in filter(None, (report, junit and junit.parent)):
@@ -70,7 +77,7 @@ def command(
         results = [by_case[case] for case in cases]
         orphans = [orphan for result in results for orphan in result.orphans]
         orphans = sorted({*orphans, *(() if no_gui else baselines_of_no_scenario(paths))})
-        page = _write_files(results, orphans, settings, junit)
+        page = files.write(results, orphans)
     except SuiteError as error:
         refuse(str(error))
     except OSError as error:
@@ -79,16 +86,3 @@ def command(
     if json:
         typer.echo(as_json(results, orphans))
     raise typer.Exit(exit_status(results))
-
-
-def _write_files(results: list[Result], orphans: list[str], settings: Settings, junit: Path | None) -> Path | None:
-    """Returns the report's page, if one was asked for."""
-    if junit:
-        from anchorlab.testing.junit import write_junit
-
-        write_junit(junit, results, settings)
-    if settings.report_dir is None:
-        return None
-    from anchorlab.testing.report import write_report
-
-    return write_report(settings.report_dir, results, orphans, settings)

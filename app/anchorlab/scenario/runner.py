@@ -1,6 +1,6 @@
 """Running a scenario, flat out or step by step, with or without windows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from anchorlab.scenario.driver import Driver, DriverError
 from anchorlab.scenario.expect import differences
-from anchorlab.scenario.format import Expect, Placed, Scenario, Screenshot, Wait, expand
+from anchorlab.scenario.format import Expect, Placed, Repeat, Scenario, Screenshot, Wait, expand
 from anchorlab.scenario.unmet_faults import UnmetFaults
 from anchorlab.scenario.waits import PATIENCE_MS, Waiting
 from anchorlab.sim import actions
@@ -90,6 +90,8 @@ class Runner:
         world, violations = self.world, self.world.monitor.violations
         failure, cause, line = self._failed or (None, "", 0)
         message = f"{self.path}:{line or self._last_line or 1}: {cause}" if failure else ""
+        if failure and line:
+            message += "".join(f"\n  {words}" for words in _rounds(self.scenario.steps, self.index))
         violation = violations[0].invariant if violations else None
         warnings = tuple(f"{self.path}:{at}: {words}" for at, words in self.unmet_faults.warnings())
         return Outcome(
@@ -198,6 +200,20 @@ class Runner:
 
     def _has_broken(self, invariant: str | None) -> bool:
         return any(violation.invariant == invariant for violation in self.world.monitor.violations)
+
+
+def _rounds(steps: Iterable[Placed], index: int) -> list[str]:
+    """Name the round of each `repeat` that the step with this index, among the expanded ones, lies in."""
+    for placed in steps:
+        if isinstance(repeat := placed.step, Repeat):
+            size = sum(1 for _ in expand(repeat.steps))
+            if index < size * repeat.times:
+                words = f"in round {index // size + 1:,} of {repeat.times:,} of the `repeat` at line {placed.line}"
+                return [*_rounds(repeat.steps, index % size), words]
+            index -= size * repeat.times
+        elif (index := index - 1) < 0:
+            break
+    return []
 
 
 def _essence(action: Action) -> object:

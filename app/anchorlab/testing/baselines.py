@@ -11,6 +11,8 @@ from anchorlab.testing import png
 from anchorlab.testing.files import ImageStore
 from anchorlab.testing.results import Settings, Shot, Verdict
 
+_BOXES_NAMED = 3
+
 
 class _Finding(NamedTuple):
     verdict: Verdict
@@ -75,8 +77,9 @@ class Baselines:
         count = difference.pixels
         if count <= self._settings.tolerance_pixels:
             return _Finding("tolerated", "differs within the tolerance")
-        box = difference.box
-        place = f"within {box.width()}x{box.height()} at ({box.x()}, {box.y()})"
+        boxes = [f"{box.width()}x{box.height()} at ({box.x()}, {box.y()})" for box in difference.boxes]
+        more = f" and {len(boxes) - _BOXES_NAMED} more places" if len(boxes) > _BOXES_NAMED else ""
+        place = f"within {' and '.join(boxes[:_BOXES_NAMED])}{more}"
         message = f"{count:,} {'pixel differs' if count == 1 else 'pixels differ'}, {place}{_likely_cause(expected)}"
         return _Finding("changed", message, difference.drawn_over(actual) if self._store else None)
 

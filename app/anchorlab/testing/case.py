@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,7 +19,7 @@ from anchorlab.testing.results import LAB, Case, Result, Settings, StepRow
 if TYPE_CHECKING:
     from anchorlab.testing.screenshot_session import ScreenshotSession
 
-_ROWS_AROUND = 100  # of the steps before and after a failure that a report lists
+_ROWS_AROUND = 50  # of the steps before and after each failure that a report lists
 _ROW_CHARACTERS = 400
 
 
@@ -54,6 +55,7 @@ def run_case(case: Case, settings: Settings, on_line: Callable[[int], object] = 
         return Result(case, status="invalid", message=str(error))
     scenario = replace(source.scenario, locale=case.locale or source.scenario.locale)
     result, runner = Result(case, scenario.title), Runner(scenario, case.path, source.world())
+    result.keywords = [scenario.id, *scenario.tags, case.theme or scenario.theme or "dark", scenario.locale or "en"]
     watch = _Watch()
     screenshot_session: ScreenshotSession | None = None
     if settings.windows:
@@ -108,14 +110,25 @@ def _step_rows(scenario: Scenario, result: Result, stopped_at: int | None) -> li
 
     failed = {shot.line for shot in result.shots if shot.failed} | {stopped_at}
     steps = list(outline(scenario.steps))
-    middle = next((at for at, (placed, _) in enumerate(steps) if placed.line in failed), 0)
+    marks = [at for at, (placed, _) in enumerate(steps) if placed.line in failed]
+    marks += [len(steps)] if stopped_at == 0 else []
+    listed = {near for at in marks or [_ROWS_AROUND] for near in range(at - _ROWS_AROUND, at + _ROWS_AROUND)}
     rows = []
-    for placed, depth in steps[max(0, middle - _ROWS_AROUND) : middle + _ROWS_AROUND]:
-        text = f"repeat: {placed.step.times:,} times" if isinstance(placed.step, Repeat) else step_text(placed.step)
-        row = StepRow(placed.line, text[:_ROW_CHARACTERS], depth, "failed" if placed.line in failed else "passed")
-        if stopped_at and placed.line > stopped_at:
-            row.state = "not-run"
-        rows.append(row)
+    for is_listed, run in groupby(enumerate(steps), lambda numbered: numbered[0] in listed):
+        if not is_listed:
+            rows.append(StepRow(0, f"{sum(1 for _ in run):,} more steps", 0, "left-out"))
+            continue
+        for _at, (placed, depth) in run:
+            step = placed.step
+            text = f"repeat: {step.times:,} times" if isinstance(step, Repeat) else step_text(step)
+            row = StepRow(placed.line, text[:_ROW_CHARACTERS], depth, "passed")
+            if placed.line in failed:
+                row.state = "failed"
+            elif stopped_at and placed.line > stopped_at:
+                row.state = "not-run"
+            elif isinstance(step, Screenshot) and result.skipped_screenshots:
+                row.state = "skipped"
+            rows.append(row)
     ending = StepRow(0, "heal every fault, and require convergence", 0, "not-run" if stopped_at else "passed")
     if stopped_at == 0:
         ending.state = "failed"

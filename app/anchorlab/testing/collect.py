@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from anchorlab.testing.results import Case, Result, Settings, replay_command
+from anchorlab.testing.results import Case, Result, Run, Settings, replay_command
 from anchorlab.testing.suite import looks
 from anchorlab.testing.workers import Worker
 
@@ -23,6 +23,7 @@ def settings_of(config: pytest.Config) -> Settings:
         tolerance_pixels=int(config.getini("anchorlab_tolerance_pixels")),
         timeout_s=float(config.getini("anchorlab_timeout")),
         report_dir=report and config.invocation_params.dir / report,
+        amend=option.anchorlab_amend,
     )
 
 
@@ -69,6 +70,7 @@ class Reporter:
     def __init__(self, config: pytest.Config) -> None:
         self._settings = settings_of(config)
         self._results: list[Result] = []
+        self._run = Run.now("pytest")
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if encoded := getattr(report, "anchorlab_result", None):
@@ -80,5 +82,5 @@ class Reporter:
         assert self._settings.report_dir is not None
         results = sorted(self._results, key=lambda result: result.case.label)
         orphans = sorted({orphan for result in results for orphan in result.orphans})
-        page = write_report(self._settings.report_dir, results, orphans, self._settings)
+        page = write_report(self._settings.report_dir, self._run, results, orphans, self._settings)
         terminalreporter.write_line(f"Anchor Lab report: {page}")

@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 import typer
 
+from anchorlab.scenario.mismatch import marked
 from anchorlab.testing.results import Result, Settings, replay_command
 
 _MARKS = {"passed": ("pass", "green"), "failed": ("FAIL", "red"), "invalid": ("BAD ", "yellow")}
@@ -23,12 +24,16 @@ def _indented(text: str) -> str:
     return textwrap.indent(text, "     ")
 
 
+def _highlighted(message: str) -> str:
+    return "".join(typer.style(text, reverse=True) if differs else text for text, differs in marked(message))
+
+
 def _entry(result: Result, settings: Settings) -> str:
     mark, colour = _MARKS[result.status]
     verdicts = Counter(shot.verdict for shot in result.shots)
     notes = [f"{result.wall_s:.2f} s", *(f"{number} {verdict}" for verdict, number in verdicts.items())]
     lines = [f"{typer.style(mark, colour, bold=True)} {result.case.label} {typer.style(', '.join(notes), dim=True)}"]
-    lines += [_indented(result.message)] if result.message else []
+    lines += [_indented(_highlighted(result.message))] if result.message else []
     lines += [_indented(f"warning: {warning}") for warning in result.warnings]
     if result.status == "failed":
         lines.append(_indented(f"replay: {replay_command(result.case, settings)}"))
@@ -46,7 +51,7 @@ def shown(results: Iterable[Result], total: int, settings: Settings, *, to_stder
     count(failed := 0, 0)
     for done, result in enumerate(results, 1):
         failed += not result.passed
-        typer.echo("\x1b[K" * is_terminal + _entry(result, settings), err=to_stderr)
+        typer.echo(("\x1b[K" if is_terminal else "") + _entry(result, settings), err=to_stderr)
         count(done, failed)
         yield result
 

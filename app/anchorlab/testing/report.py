@@ -3,6 +3,7 @@
 import shlex
 from base64 import b64encode
 from collections import Counter
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 
@@ -10,12 +11,21 @@ import msgspec
 from jinja2 import Environment, StrictUndefined
 
 from anchorlab.fileio import write_atomically
+from anchorlab.scenario.mismatch import marked
 from anchorlab.testing.accept import MANIFEST, Candidate
 from anchorlab.testing.files import ImageStore
-from anchorlab.testing.results import Result, Settings, replay_command
+from anchorlab.testing.results import Result, Run, Settings, amending_command
+from anchorlab.viewmodel.theme import adaptive_css
 
 # Failures come first, so they get this room. Later pictures are linked from images/, to keep the page quick to open.
 EMBEDDED_BYTES = 24_000_000
+RESULTS = "results.json"
+
+
+class _Saved(msgspec.Struct):
+    run: Run
+    results: list[Result]
+    orphans: list[str]
 
 
 class _Pictures:
@@ -26,28 +36,51 @@ class _Pictures:
 
     def address(self, name: str) -> str:
         self.used.add(name)
-        if self._room_bytes <= 0:
+        path = self._store.path(name)
+        if self._room_bytes <= 0 or not path.is_file():
             return f"images/{name}"
-        png = self._store.path(name).read_bytes()
+        png = path.read_bytes()
         self._room_bytes -= len(png)
         return f"data:image/png;base64,{b64encode(png).decode()}"
 
 
-def write_report(folder: Path, results: list[Result], orphans: list[str], settings: Settings) -> Path:
-    store = ImageStore(folder)
+def write_unfinished_report(folder: Path, run: Run, cause: str, settings: Settings) -> None:
+    """Replace an earlier run's page, which would pass for this one's. A report that is being amended stays."""
+    if not settings.amend:
+        write_report(folder, msgspec.structs.replace(run, error=cause), [], [], settings)
+
+
+def _amended(folder: Path, new: _Saved) -> _Saved:
+    """Return the folder's report with these results in place of their older ones."""
+    with suppress(OSError, msgspec.DecodeError):
+        old = msgspec.json.decode((folder / RESULTS).read_bytes(), type=_Saved)
+        by_case = {result.case: result for result in (*old.results, *new.results)}
+        return new if old.run.error else _Saved(old.run, list(by_case.values()), old.orphans)
+    return new
+
+
+def write_report(folder: Path, run: Run, results: list[Result], orphans: list[str], settings: Settings) -> Path:
+    saved = _Saved(run, results, orphans)
+    saved = _amended(folder, saved) if settings.amend else saved
+    results, store = saved.results, ImageStore(folder)
     pictures = _Pictures(store)
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     source = files("anchorlab.resources") / "report"
     environment.filters["quoted"] = shlex.quote
     page = environment.from_string((source / "report.html").read_text("utf-8")).render(
+        colours=adaptive_css(),
+        script=(source / "report.js").read_text("utf-8"),
+        run=saved.run,
+        amended="" if saved.run is run else run.began,
+        marked=marked,
         style=(source / "report.css").read_text("utf-8"),
         results=sorted(results, key=lambda result: result.passed),
         statuses=Counter(result.status for result in results),
         shots=[shot for result in results for shot in result.shots],
-        orphans=orphans,
+        orphans=saved.orphans,
         folder=folder.as_posix(),
         picture=pictures.address,
-        replay=lambda result: replay_command(result.case, settings),
+        replay=lambda result: amending_command(result.case, settings),
     )
     candidates = [
         Candidate(result.case, Path(shot.baseline).parent.name, shot.name, shot.window, shot.actual)
@@ -56,6 +89,7 @@ def write_report(folder: Path, results: list[Result], orphans: list[str], settin
         if shot.actual
     ]
     write_atomically(folder / MANIFEST, msgspec.json.format(msgspec.json.encode(candidates)))
+    write_atomically(folder / RESULTS, msgspec.json.encode(saved))
     write_atomically(folder / "index.html", page.encode(errors="replace"))
     store.keep_only(pictures.used)
     return folder / "index.html"

@@ -2,15 +2,18 @@
 
 import re
 import shlex
+import sys
+import time
 import zlib
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from anchorlab.scenario.files import BASELINES
 
 LAB = "lab"  # the control room, among a screenshot's windows
+ImageName = Annotated[str, Meta(pattern=r"^[0-9a-f]{24}\.png$")]  # a saved report may come from another machine
 Verdict = Literal["same", "tolerated", "written", "changed", "resized", "missing", "corrupt"]
 
 
@@ -45,6 +48,7 @@ class Settings(Struct, frozen=True):
     tolerance_pixels: int = 0
     timeout_s: float = 120
     report_dir: Path | None = None
+    amend: bool = False  # keep the other scenarios that the report already has
 
 
 class Shot(Struct):
@@ -56,9 +60,9 @@ class Shot(Struct):
     baseline: str
     verdict: Verdict
     message: str = ""
-    expected: str | None = None
-    actual: str | None = None
-    difference: str | None = None
+    expected: ImageName | None = None
+    actual: ImageName | None = None
+    difference: ImageName | None = None
 
     @property
     def failed(self) -> bool:
@@ -72,12 +76,13 @@ class StepRow(Struct):
     line: int
     text: str
     depth: int
-    state: Literal["passed", "failed", "not-run"]
+    state: Literal["passed", "failed", "not-run", "skipped", "left-out"]
 
 
 class Result(Struct):
     case: Case
     title: str = ""
+    keywords: list[str] = []  # its id, tags, theme and locale, for the report's filter
     status: Literal["passed", "failed", "invalid"] = "passed"
     message: str = ""
     failure: str | None = None
@@ -88,7 +93,7 @@ class Result(Struct):
     skipped_screenshots: int = 0
     shots: list[Shot] = []
     steps: list[StepRow] = []
-    windows_at_failure: dict[str, str] = {}
+    windows_at_failure: dict[str, ImageName] = {}
     warnings: list[str] = []
     orphans: list[str] = []
 
@@ -97,11 +102,38 @@ class Result(Struct):
         return self.status == "passed"
 
 
+class Run(Struct, frozen=True):
+    """The command that a report is of. `error` says why it has no results."""
+
+    command: str
+    began: str
+    shard: str = "1/1"
+    error: str = ""
+
+    @classmethod
+    def now(cls, program: str, shard: str = "1/1") -> "Run":
+        began = time.strftime("%Y-%m-%d %H:%M:%S %Z")
+        return cls(shlex.join([program, *sys.argv[1:]]), began, shard)
+
+
 def exit_status(results: list[Result]) -> int:
     return max(({"passed": 0, "failed": 1, "invalid": 2}[result.status] for result in results), default=0)
 
 
 def replay_command(case: Case, settings: Settings) -> str:
+    """Return the command that runs one case again, and brings the report up to date if there is one."""
+    if settings.report_dir is None:
+        return _run_command(case, settings)
+    return f"{amending_command(case, settings)} {shlex.quote(settings.report_dir.as_posix())}"
+
+
+def amending_command(case: Case, settings: Settings) -> str:
+    """Return that command without its last word, the report's folder."""
+    options = "--anchorlab-amend --anchorlab-report" if case.test else "--amend --report"
+    return f"{_run_command(case, settings)} {options}"
+
+
+def _run_command(case: Case, settings: Settings) -> str:
     if case.test:
         return shlex.join(["pytest", case.label])
     options = {

@@ -96,6 +96,13 @@ def load_theme(name: str) -> Theme:
     return msgspec.json.decode((RESOURCES / "themes" / f"{name}.json").read_bytes(), type=Theme)
 
 
+def adaptive_css() -> str:
+    """Return the tokens as CSS variables that follow the reader's light or dark setting."""
+    light, dark = load_theme("light").variables(), load_theme("dark").variables()
+    pairs = "".join(f"--{name}: light-dark({light[name]}, {dark[name]});" for name in light)
+    return f":root {{color-scheme: light dark; {pairs}}}"
+
+
 def anchor_tone(ordinal: int) -> str:
     """An anchor's one colour. Anchors that were opened one after another always differ."""
     return f"anchor-{ordinal % ANCHOR_COLOURS}"
