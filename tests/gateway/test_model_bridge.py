@@ -2,6 +2,7 @@ import asyncio
 import logging
 import pickle
 import socket
+from base64 import b64decode
 from contextlib import asynccontextmanager
 
 import pytest
@@ -9,9 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from tests.helpers.gateway import open_lab, run_async
 from tests.helpers.model_server import BREAK, FINISH, HANG, Endlessly, stand_in
+from tests.helpers.scenarios import ROOT
 
 from anchorlab.agents.model_reply import Reply
 from anchorlab.agents.model_settings import BadSetting, ModelSettings
+from anchorlab.pictures import load_picture
 from anchorlab.sim.actions import Crash, Launch, Retry, Say, Start, Stop
 
 KEY = "sk-test-0123456789abcdef"
@@ -172,6 +175,20 @@ async def test_a_whole_reply_is_kept_as_it_was_meant(script, text, reasoning):
         assert (await ending(lab)).state == "completed"
         reply = lab.thread().messages[1]
         assert (reply.text, reply.reasoning, lab.thread().facts) == (text, reasoning, {})
+
+
+@run_async
+async def test_the_users_picture_is_sent_and_a_model_that_refuses_it_still_answers_later_turns():
+    file = load_picture(ROOT / "tests" / "scenarios" / "conversation" / "inn.png")
+    refusal = (500, {"message": "image input is not supported"})
+    async with talking(refusal, refusal, ["Fine.", FINISH]) as (lab, server):
+        lab.act(Say("desktop", "Look", attach=(file,)))
+        assert "did not take the picture" in (await ending(lab)).cause
+        picture, text = server.requests[0]["messages"][1]["content"]
+        assert (b64decode(picture["image_url"]["url"].partition(",")[2]), text["text"]) == (file.data, "Look")
+        lab.act(Say("desktop", "Never mind"))
+        assert (await ending(lab, 2)).state == "completed"
+        assert server.requests[2]["messages"][1]["content"] == "Look\n\nNever mind"
 
 
 @run_async

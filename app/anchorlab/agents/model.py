@@ -4,7 +4,6 @@ import asyncio
 import json
 import os
 import ssl
-import sys
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing, suppress
 from urllib.parse import urlsplit
@@ -16,8 +15,8 @@ import truststore
 from aiohttp.http_exceptions import LineTooLong
 from msgspec import Struct
 
-from anchorlab.agents.model_errors import PromptTooLong, failure_of, safe_words, wrong_address
-from anchorlab.agents.model_prompt import ChatMessage, history_size
+from anchorlab.agents.model_errors import PicturesRefused, PromptTooLong, failure_of, safe_words, wrong_address
+from anchorlab.agents.model_prompt import ChatMessage, alternating, history_size, shortened, without_earlier_pictures
 from anchorlab.agents.model_reply import ModelFailure, Reply
 from anchorlab.agents.model_settings import ModelSettings
 from anchorlab.protocol.agent import Chunk, Prompt
@@ -63,9 +62,7 @@ class Model:
         if self._http:
             await self._http.close()
 
-    async def answer(
-        self, prompt: Prompt, messages_within: Callable[[int], list[ChatMessage]], facts: dict[str, str], give: Give
-    ) -> None:
+    async def answer(self, prompt: Prompt, messages: list[ChatMessage], facts: dict[str, str], give: Give) -> None:
         """Give the reply chunk by chunk; the last is `done` or has the `error`. Cancelling this ends the request.
 
         No server says how much history it takes. A conversation's first refusal fails the turn, so that the person
@@ -73,21 +70,20 @@ class Model:
         """
         key = prompt.anchor.conversation
         is_known = key in self._refused
-        messages = messages_within(self._refused[key] // 2 if is_known and prompt.turn.attempt > 1 else sys.maxsize)
+        if is_known and prompt.turn.attempt > 1:
+            messages = shortened(messages, self._refused[key] // 2)
         while True:
-            reply = Reply()
+            reply, sent = Reply(), messages
             try:
-                return give(reply.finish(await self._ask(messages, reply, give), facts))
-            except PromptTooLong as failure:
-                self._refused[key] = history_size(messages)
-                refused, messages = messages, messages_within(self._refused[key] // 2)
-                if not is_known or reply.has_begun or messages == refused:
-                    return self._fail(failure, give)
+                return give(reply.finish(await self._ask(sent, reply, give), facts))
             except ModelFailure as failure:
-                return self._fail(failure, give)
-
-    def _fail(self, failure: ModelFailure, give: Give) -> None:
-        give(Chunk(error=safe_words(str(failure), self._key)))
+                if isinstance(failure, PromptTooLong):
+                    self._refused[key] = history_size(sent)
+                    messages = shortened(sent, self._refused[key] // 2) if is_known else sent
+                elif isinstance(failure, PicturesRefused):  # one picture must not fail every turn after it
+                    messages = without_earlier_pictures(sent)
+                if reply.has_begun or messages == sent:
+                    return give(Chunk(error=safe_words(str(failure), self._key)))
 
     async def _ask(self, messages: list[ChatMessage], reply: Reply, give: Give) -> str:
         """Stream one request into the reply, and return the model's reason for ending."""
@@ -97,7 +93,7 @@ class Model:
         self._http = self._http or aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(), read_bufsize=_EVENT_BYTES)
         request = self._http.post(
             f"{settings.url.rstrip('/')}/chat/completions",
-            json={"model": settings.model, "messages": messages, "stream": True},
+            json={"model": settings.model, "messages": [m.as_json() for m in alternating(messages)], "stream": True},
             headers={"Authorization": f"Bearer {self._key}"} if self._key else {},
             proxy=self._proxy,
             ssl=self._certificates,

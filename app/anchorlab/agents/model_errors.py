@@ -10,12 +10,17 @@ _TOO_LONG = re.compile(
     r"context.?(length|size|window)|too.many.tokens|(prompt|input|request|entity|message)s?.(is.|are.)?too.(long|large)",
     re.IGNORECASE,
 )
+_PICTURES = re.compile(r"image|multi.?modal|\bvision|content.{0,20}string", re.IGNORECASE)
 _DETAIL_CHARACTERS = 400
 _KEY_FRAGMENT = 8  # a word that holds this much of the key is left out
 
 
 class PromptTooLong(ModelFailure):
     """The model would take a shorter prompt."""
+
+
+class PicturesRefused(ModelFailure):
+    """The model reads only text."""
 
 
 def failure_of(status: int, error: object, settings: ModelSettings, *, has_key: bool) -> ModelFailure:
@@ -40,6 +45,8 @@ def failure_of(status: int, error: object, settings: ModelSettings, *, has_key: 
         return wrong_address(settings, f"status {status}")
     if status == 413 or _TOO_LONG.search(said):
         return PromptTooLong(f"The prompt is too long for the model: {detail}")
+    if _PICTURES.search(said):
+        return PicturesRefused(f"The model did not take the picture: {detail}")
     return ModelFailure(f"The model failed{'' if status == 200 else f' with status {status}'}: {detail}")
 
 

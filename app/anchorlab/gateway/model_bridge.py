@@ -2,7 +2,6 @@
 
 import asyncio
 from collections import deque
-from functools import partial
 from typing import TYPE_CHECKING
 
 from anchorlab.agents.model_prompt import chat_messages
@@ -120,7 +119,7 @@ class ModelBridge:
         except (ValueError, OSError) as error:  # its words may quote a proxy's password
             give(Chunk(error=f"{_NO_CLIENT} ({type(error).__name__})"))
         else:
-            await model.answer(prompt, partial(chat_messages, prompt, profile), facts, give)
+            await model.answer(prompt, chat_messages(prompt, profile, self._world.picture), facts, give)
 
 
 async def _close_after(requests: list[asyncio.Task[None]], model: "asyncio.Task[Model]") -> None:
