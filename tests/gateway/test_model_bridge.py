@@ -179,7 +179,7 @@ async def test_a_whole_reply_is_kept_as_it_was_meant(script, text, reasoning):
 
 @run_async
 async def test_the_users_picture_is_sent_and_a_model_that_refuses_it_still_answers_later_turns():
-    file = load_picture(ROOT / "tests" / "scenarios" / "conversation" / "inn.png")
+    file = load_picture(ROOT / "docs" / "images" / "report.png")
     refusal = (500, {"message": "image input is not supported"})
     async with talking(refusal, refusal, ["Fine.", FINISH]) as (lab, server):
         lab.act(Say("desktop", "Look", attach=(file,)))
