@@ -14,6 +14,7 @@ from anchorlab.sim.markdown_export import export_conversation
 from anchorlab.sim.setup import History, Setup
 from anchorlab.sim.world import World
 from anchorlab.workspace.files import WorkspaceError, open_workspace
+from anchorlab.workspace.migrations import FORMAT_VERSION, MIGRATIONS
 
 
 @pytest.fixture
@@ -92,12 +93,12 @@ def test_a_migration_backs_up_first_and_is_all_or_nothing(path):
         migrator.database.execute_sql("no such statement")
 
     with pytest.raises(WorkspaceError):
-        open_workspace(path, [add_column, fail_halfway])
-    with closing(open_workspace(path, [add_column])) as workspace:
-        assert workspace.read("PRAGMA user_version") == [(2,)]
+        open_workspace(path, [*MIGRATIONS, add_column, fail_halfway])
+    with closing(open_workspace(path, [*MIGRATIONS, add_column])) as workspace:
+        assert workspace.read("PRAGMA user_version") == [(FORMAT_VERSION + 1,)]
         assert "vegetarian" in export_conversation(workspace, TRIP)
         assert workspace.read("SELECT count(*) FROM realm_message") != [(0,)]
-    with closing(open_workspace(path.with_name(f"{path.name}.format-1.backup"))) as backup:
+    with closing(open_workspace(path.with_name(f"{path.name}.format-{FORMAT_VERSION}.backup"))) as backup:
         assert len(conversations.conversations_in(backup)) == 2
 
 

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Awaitable, Callable
+from functools import partial
 from pathlib import Path
 
 from aiohttp import hdrs, web
@@ -154,7 +155,9 @@ class Gateway:
 
         async def serve(socket: Socket) -> None:
             name = self._registry.surface_of(key, kind, "app", self._session.world.workspace)
-            await self.wire_connections.serve(name, socket)
+            await partial(self.wire_connections.serve, features=request.query.get("features", "").split(","))(
+                name, socket
+            )
 
         return await self._connect(request, serve)
 

@@ -1,5 +1,6 @@
 """The bytes of the pictures that a surface shows: fetched in chunks, a few at a time, and kept within a bound."""
 
+from collections import deque
 from collections.abc import Iterable
 from typing import Literal
 
@@ -11,7 +12,7 @@ from anchorlab.protocol.values import Key
 from anchorlab.surface.store import SurfaceStore
 
 CACHE_BYTES = 32_000_000
-_CHUNKS_IN_FLIGHT = 32
+_CHUNKS_IN_FLIGHT = 4  # few enough that a slow socket does not fall behind
 
 
 class PictureCache:
@@ -21,7 +22,9 @@ class PictureCache:
         self._held: dict[str, bytes] = {}  # oldest first
         self._bytes = 0
         self._waiting: dict[str, tuple[Key, Picture]] = {}  # the last is fetched first
-        self._loading: dict[str, dict[str, bytes | None]] = {}  # by picture id: its chunks, by request id
+        self._loading: dict[str, list[bytes | None]] = {}  # the chunks of each, by its id
+        self._unsent: deque[Fetch] = deque()
+        self._in_flight: dict[str, Fetch] = {}
         self._serial = 0
 
     def get(self, picture_id: str) -> bytes | None:
@@ -54,12 +57,13 @@ class PictureCache:
     def take(self, request: Fetch, data: bytes | None) -> None:
         """A chunk arrived; or with None, it was refused."""
         chunks = self._loading[request.picture_id]
-        chunks[request.request_id] = data
+        chunks[request.index] = data
+        del self._in_flight[request.request_id]
         if data is None:
             self._stop_loading(request.picture_id)
-        elif None not in chunks.values():
+        elif None not in chunks:
             self._stop_loading(request.picture_id)
-            self._hold(request.picture_id, b"".join(filter(None, chunks.values())))
+            self._hold(request.picture_id, b"".join(filter(None, chunks)))
         self._fetch_more()
 
     def stop_fetching(self) -> None:
@@ -73,18 +77,25 @@ class PictureCache:
             self._drop(picture_id)
 
     def _fetch_more(self) -> None:
-        while self._waiting and sum(map(len, self._loading.values())) < _CHUNKS_IN_FLIGHT:
-            conversation, picture = self._waiting.popitem()[1]
-            chunks = self._loading[picture.id] = {}
-            for index in chunk_indexes(picture):
-                self._serial += 1
-                request = Fetch(f"p{self._serial}", *conversation, picture_id=picture.id, index=index)
-                chunks[request.request_id] = None
-                self._dialer.request(request)
+        while len(self._in_flight) < _CHUNKS_IN_FLIGHT and (self._unsent or self._waiting):
+            if not self._unsent:
+                self._begin(*self._waiting.popitem()[1])
+            request = self._unsent.popleft()
+            self._in_flight[request.request_id] = request
+            self._dialer.request(request)
+
+    def _begin(self, conversation: Key, picture: Picture) -> None:
+        self._serial += 1
+        self._loading[picture.id] = [None for _ in chunk_indexes(picture)]
+        for index in chunk_indexes(picture):
+            self._unsent.append(Fetch(f"p{self._serial}.{index}", *conversation, picture_id=picture.id, index=index))
 
     def _stop_loading(self, picture_id: str) -> None:
-        for request_id in self._loading.pop(picture_id):
-            self._dialer.settle(request_id)
+        del self._loading[picture_id]
+        self._unsent = deque(request for request in self._unsent if request.picture_id != picture_id)
+        for request in [request for request in self._in_flight.values() if request.picture_id == picture_id]:
+            del self._in_flight[request.request_id]
+            self._dialer.settle(request.request_id)
 
     def _hold(self, picture_id: str, data: bytes) -> None:
         self._drop(picture_id)

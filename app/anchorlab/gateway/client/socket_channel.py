@@ -11,6 +11,7 @@ from yarl import URL
 from anchorlab.gateway.errors import Refusing, Unanswered
 from anchorlab.gateway.sockets import HEARTBEAT_S
 from anchorlab.gateway.wire import codec
+from anchorlab.gateway.wire.first_frames import FEATURE
 from anchorlab.protocol import frames, limits, refusals
 from anchorlab.protocol.events import Frame
 from anchorlab.protocol.values import LOCAL_USER
@@ -27,7 +28,7 @@ def wire_url(link: str, kind: str, key: str) -> URL:
         raise Refusing(_NOT_A_LINK) from None
     if url.scheme not in ("http", "ws") or not url.host or not url.query.get("token"):
         raise Refusing(_NOT_A_LINK)
-    return url.with_path(codec.WIRE_PATH).with_query(token=url.query["token"], kind=kind, key=key)
+    return url.with_path(codec.WIRE_PATH).with_query(token=url.query["token"], kind=kind, key=key, features=FEATURE)
 
 
 @asynccontextmanager

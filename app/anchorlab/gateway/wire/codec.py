@@ -1,5 +1,6 @@
 """The wire protocol: the platform's frames as JSON, and the two that only a real socket needs."""
 
+import json
 from typing import Any, TypeVar
 
 import msgspec
@@ -29,14 +30,20 @@ class Hello(Frame, frozen=True, tag="hello"):
     surface: str
     now_ms: int
     speed: float
+    features: tuple[str, ...] = ()  # those that a client may ask for
 
 
 FromGateway = Hello | Clock | frames.ToSurface
 _TO_RUNTIME = msgspec.json.Decoder(frames.ToRuntime)
 
 
-class _Named(msgspec.Struct):
-    request_id: str = ""
+def _request_id_in(data: bytes) -> str:
+    """The standard library's reader also takes a frame with half a surrogate pair in it, which msgspec refuses."""
+    try:
+        request_id = json.loads(data.decode(errors="replace"))["request_id"]
+    except (ValueError, RecursionError, LookupError, TypeError):
+        return ""
+    return request_id.encode(errors="replace").decode() if isinstance(request_id, str) else ""
 
 
 class BadFrame(Exception):
@@ -44,11 +51,7 @@ class BadFrame(Exception):
 
     def __init__(self, refusal: Refusal, data: bytes) -> None:
         super().__init__(refusal.message)
-        try:
-            request_id = msgspec.json.decode(data, type=_Named).request_id
-        except (ValueError, RecursionError):
-            request_id = ""
-        self.answer = frames.Error(request_id[: limits.NAME_CHARACTERS], refusal)
+        self.answer = frames.Error(_request_id_in(data)[: limits.NAME_CHARACTERS], refusal)
 
 
 def _malformed(why: str, data: bytes) -> BadFrame:
@@ -75,12 +78,19 @@ def decode_request(data: bytes) -> frames.ToRuntime:
         raise _malformed(f"`request_id` must have 1 to {limits.NAME_CHARACTERS} characters.", data)
     if isinstance(frame, frames.Say) and frame.script is not None:
         raise _malformed("`script` is for scenarios: it could make the agent fail.", data)
+    if isinstance(frame, frames.PictureChunk) and len(frame.data) > limits.CHUNK_BYTES:
+        raise _malformed(f"A chunk holds at most {limits.CHUNK_BYTES:,} bytes.", data)
+    named = frame.pictures if isinstance(frame, frames.Say) else ()
+    if any(
+        not 0 <= number <= LARGEST_COUNT for each in named for number in (each.size, each.width, each.height, each.at)
+    ):
+        raise _malformed("A picture's numbers must be from 0 to 2^53.", data)
     return frame
 
 
 def schema() -> dict[str, Any]:
     (sent, received), definitions = msgspec.json.schema_components([frames.ToRuntime, FromGateway])
-    del definitions["Say"]["properties"]["script"], definitions["Script"]
+    del definitions["Say"]["properties"]["script"], definitions["Script"], definitions["Tool"], definitions["FollowUp"]
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": f"Anchor Lab wire protocol, version {VERSION}",

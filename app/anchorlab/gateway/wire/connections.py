@@ -1,11 +1,13 @@
 """Clients of the wire protocol. Each is the far end of one of the world's links, so every link fault reaches it."""
 
 import asyncio
+from collections.abc import Collection
 
 from msgspec.structs import replace
 
 from anchorlab.gateway.sockets import Closing, Socket, framed
 from anchorlab.gateway.wire import codec
+from anchorlab.gateway.wire.first_frames import FEATURE, as_first_known
 from anchorlab.protocol import frames
 from anchorlab.protocol.events import Frame
 from anchorlab.protocol.refusals import Refusal
@@ -25,10 +27,12 @@ class _Encoder:
 
 
 class _Outlet:
-    def __init__(self, socket: Socket, encoder: _Encoder) -> None:
-        self.socket, self._encoder = socket, encoder
+    def __init__(self, socket: Socket, encoder: _Encoder, knows_all: bool) -> None:
+        self.socket, self._encoder, self._knows_all = socket, encoder, knows_all
 
     def send(self, frame: Frame) -> None:
+        if not self._knows_all:
+            frame = as_first_known(frame)
         encoder = self._encoder
         if frame is not encoder.frame:
             encoder.frame, encoder.data = frame, framed(frame)
@@ -58,16 +62,16 @@ class WireConnections:
         if self._ticker:
             self._ticker.cancel()
 
-    async def serve(self, name: str, socket: Socket) -> None:
+    async def serve(self, name: str, socket: Socket, features: Collection[str] = ()) -> None:
         self._follow_session()
         if replaced := self._outlets.get(name):
             replaced.socket.close(Closing.REPLACED)
-        outlet = self._outlets[name] = _Outlet(socket, self._encoder)
+        outlet = self._outlets[name] = _Outlet(socket, self._encoder, FEATURE in features)
         self._session.act(Connect(name))
         remote = self._world.remotes[name]
         try:
             remote.outlet = outlet
-            outlet.send(codec.Hello(codec.VERSION, name, self._world.clock.now_ms, self._speed))
+            outlet.send(codec.Hello(codec.VERSION, name, self._world.clock.now_ms, self._speed, (FEATURE,)))
             if remote.channel is None:
                 outlet.close()
             elif self._ticker is None:
