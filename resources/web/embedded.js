@@ -67,7 +67,22 @@ async function stamp(colour, still) {
   byId('stamp').style.background = colour;
 }
 
+// Where the stage draws a tap.
+function locate(id) {
+  const control = byTestId(id);
+  if (!control?.checkVisibility({ visibilityProperty: true })) return null;
+  const box = control.getBoundingClientRect();
+  return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+}
+
+// The stage draws a phone's island and home bar over the page.
+function keepClear(top, bottom) {
+  document.documentElement.style.setProperty('--safe-top', `${top}px`);
+  document.documentElement.style.setProperty('--safe-bottom', `${bottom}px`);
+}
+
 const lab = {
+  keepClear, locate,
   aim, choose, drop, expect, read, stamp, warn,
   draw(patch) {
     waiting = waiting.filter(gesture => !patch.confirmed?.includes(gesture.id));

@@ -80,14 +80,15 @@ def test_a_gif_lasts_as_long_and_takes_the_theme(export, tmp_path):
     assert not np.array_equal(frames[0][1][60:440], frames[-1][1][60:440])  # the window, and not the caption
 
 
-def test_a_storyboard_needs_no_other_file_and_keeps_text_as_text(export, tmp_path):
+def test_a_page_needs_no_other_file_and_keeps_text_as_text(export, tmp_path):
     assert export("story.html").returncode == 0
     page = (tmp_path / "story.html").read_text("utf-8")
-    assert re.findall("<figcaption>(.*?)</", page) == ["&lt;script&gt;one&lt;/script&gt;", "Two"]
+    assert re.findall("<span>(.*?)</", page) == ["&lt;script&gt;one&lt;/script&gt;", "Two"]
     assert "2 hours later" in page
-    assert "<b>" not in page
-    sources = re.findall('(?:src|href)="(.*?)"', page)
-    assert [base64.b64decode(source.removeprefix("data:image/png;base64,"))[1:4] for source in sources] == [b"PNG"] * 2
+    assert "<b>Tea" not in page
+    sources = re.findall('(?:src|srcset)="data:image/webp;base64,(.*?)"', page)
+    assert [base64.b64decode(source)[8:12] for source in sources] == [b"WEBP"] * 4
+    assert not re.search('(src|href)="(?!data:)', page)
 
 
 @pytest.mark.parametrize(

@@ -50,7 +50,7 @@ class Designer:
         qt_input.click(self.find(window, name))
 
     def press(self, key):
-        QTest.keyClick(self.story_controller.presenter.view, getattr(Qt.Key, f"Key_{key}"))
+        QTest.keyClick(self.story_controller.show.presenter.view, getattr(Qt.Key, f"Key_{key}"))
 
     def choose_row(self, view, words):
         model = view.model()
@@ -77,4 +77,4 @@ class Designer:
 
     @property
     def slide(self):
-        return self.story_controller.presenter.view.slide
+        return self.story_controller.show.presenter.view.slide

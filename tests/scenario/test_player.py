@@ -63,13 +63,46 @@ def test_each_naive_design_is_followed_by_the_anchored_one():
     assert ["anchored" in read_scenario(story_after(path)).tags for path in naive] == [True, True]
 
 
-def test_the_clock_is_held_for_reading_and_typing():
+def test_a_caption_runs_with_its_action_and_typing_holds_the_clock():
     seen = [(cue, at_ms) for cue, at_ms in frames(player_of()) if cue.caption == "Read this first."]
     held = [cue for cue, at_ms in seen if at_ms == seen[0][1]]
     assert held[0].focus == "desktop"
-    assert sum(cue.typing is None for cue in held) * 20 >= reading_ms("Read this first.") - 20
+    assert sum(cue.typing is None for cue in held) * 20 < reading_ms("Read this first.") < len(seen) * 20
     drafts = list(dict.fromkeys(cue.typing.draft for cue in held if cue.typing))
     assert drafts[-11:] == ["Hello there"[:length] for length in range(1, 12)]
+    assert {cue.tap.action.text for cue in held if cue.tap} == {"Hello there"}
+
+
+def test_a_longer_reply_stays_longer_after_it_has_streamed():
+    def stays_ms(reply):
+        seen = frames(player_of(STORY.replace("Hello to you", reply)))
+        replied_ms = max(at_ms for cue, at_ms in seen if cue.beat == 1 and at_ms < 10_000)
+        return 20 * sum(at_ms == replied_ms for _cue, at_ms in seen)
+
+    assert 500 < stays_ms("Hi") < stays_ms("Plenty of words " * 6) - 2000
+
+
+@pytest.mark.parametrize("between", ["", "  - wait: settled\n", "  - caption: Here it comes\n"])
+def test_a_device_is_never_seen_before_it_shows_the_conversation(between):
+    arrival = f"  - launch: web\n{between}  - join: {{surface: web, conversation: trip}}\n  - wait: 2s\n"
+    player, counts = player_of(STORY + arrival), set()
+    while player.outcome is None:
+        player.advance(7)
+        if player.runner.world.is_running("web") and "web" not in player.cue.arriving:
+            thread = player.runner.world.surfaces["web"].client.thread
+            counts.add(thread and len(thread.messages))
+    assert counts == {2}
+
+
+def test_the_avatar_finishes_its_sentence_while_the_clock_is_held():
+    player = player_of(STORY.replace("desktop", "avatar").replace("Hello to you", "One sentence. " * 9))
+    spoken_ms, held_at_ms = [], None
+    while not player.cue.later_ms:
+        player.advance(20)
+        if player.runner.world.elapsed_ms == held_at_ms and player.avatars["avatar"].speech:
+            spoken_ms.append(player.avatars["avatar"].left_ms)
+        held_at_ms = player.runner.world.elapsed_ms
+    assert spoken_ms[0] > 5000 and spoken_ms[-1] == 0
 
 
 def test_a_long_wait_passes_briefly():
@@ -97,16 +130,13 @@ def test_a_pause_waits_only_for_a_person():
     assert player.outcome.passed
 
 
-def test_going_on_skips_the_reading_and_then_the_rest_of_the_scene():
+def test_going_on_hurries_to_the_end_of_the_beat():
     player = player_of(attended=True)
-    while not player.cue.caption:
+    while player.cue.typing is None:
         player.advance(20)
     player.go_on()
-    player.advance(20)
-    assert player.cue.typing is not None
-    player.go_on()
     assert len(frames(player)) < 15
-    assert (player.prompt, player.cue.typing) == ("Look around.", None)
+    assert (player.prompt, player.cue.typing, player.cue.tap) == ("Look around.", None, None)
     player.go_on()
     frames(player)
     assert player.outcome == run_scenario(parse_scenario(STORY))

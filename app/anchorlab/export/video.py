@@ -24,10 +24,13 @@ def _frame(pixels: bytes | bytearray | memoryview, width: int, height: int) -> a
     return av.VideoFrame.from_numpy_buffer(np.frombuffer(pixels, np.uint8).reshape(height, width, 4), format="bgra")
 
 
-def write_mp4(path: Path, pictures: Iterable[QImage], rate: int, size: tuple[int, int]) -> None:
-    """A picture that is the same object as the one before is not converted again."""
+def write_mp4(path: Path, pictures: Iterable[QImage], rate: int, size: tuple[int, int], *, kilobits: int = 0) -> None:
+    """With `kilobits` for each second, it is made small and not fast."""
+    options = {"preset": "superfast", "crf": "20"}
+    if kilobits:
+        options = {"preset": "veryfast", "crf": "24", "maxrate": f"{kilobits}k", "bufsize": f"{3 * kilobits}k"}
     with av.open(path, "w", "mp4", options={"movflags": "+faststart"}) as file, ThreadPoolExecutor(1) as encoder:
-        stream = file.add_stream("libx264", rate, options={"preset": "superfast", "crf": "20"})
+        stream = file.add_stream("libx264", rate, options=options)
         codec = stream.codec_context
         codec.width, codec.height = size
         codec.pix_fmt, codec.thread_type = "yuv420p", "AUTO"

@@ -76,8 +76,12 @@ class Runner:
         if self._failed is not None:
             self.current = self.waiting = None
         elif over:
-            self.current, self.index = next(self._steps, None), self.index + 1
+            self.pass_over()
         return over or self._failed is not None
+
+    def pass_over(self) -> None:
+        """Go to the next step without doing this one."""
+        self.current, self.index = next(self._steps, None), self.index + 1
 
     def finish(self) -> Outcome:
         """Unless a step failed: heal every fault, and require convergence."""

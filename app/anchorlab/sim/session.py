@@ -42,8 +42,8 @@ class Script(Protocol):
     def step(self) -> None:
         """Do the next step."""
 
-    def notice_action(self) -> None:
-        """Called after a person has acted."""
+    def notice_action(self, action: Action) -> None:
+        """Called just before a person's action is applied."""
 
 
 class Session:
@@ -58,6 +58,7 @@ class Session:
         self.halt_when: Callable[[], object] | None = None  # asked after each clock callback; true pauses the run
         self.wake_pacer: Callable[[], object] | None = None  # asks the pacer to call `tick` now
         self.script: Script | None = None
+        self.rewrite: Callable[[Action], Action] | None = None  # may change what a person does
         self.windowless: set[str] = set()  # surfaces that a browser tab draws
         self._paused, self._speed = True, 1.0
         self._wall_s = 0.0  # the wall time that has been spent
@@ -121,11 +122,12 @@ class Session:
         self._run_to_wall_time()
         while self._is_behind_real_time:
             self._run_to_wall_time()
+        action = self.rewrite(action) if self.rewrite else action
+        if self.script is not None:
+            self.script.notice_action(action)
         try:
             self.world.apply(action)
             self.has_been_used |= not isinstance(action, _AUTOMATIC)
-            if self.script is not None:
-                self.script.notice_action()
         finally:
             self.changed()
 

@@ -10,10 +10,7 @@ class SurfaceKind(Struct, frozen=True, kw_only=True):
     icon: str  # its name in resources/themes/icons.json
     window: str  # `module:class`. It is imported when first opened, because the web engine is slow to load
     size: tuple[int, int]  # of a new window
-    stage_width: int  # the narrowest at which it looks good in the presenter and in clips
-    focused_width: int  # there, when a `focus` step enlarges it
-    focused_scale: float
-    grows: bool = False  # it makes use of spare width on the stage
+    device: Literal["laptop", "display", "phone"]  # what the stage draws around it
     screen: Literal["chat", "avatar", "page"] = "chat"  # which layout its window has. Only an avatar speaks
     owned: str = ""  # what a product calls it, in English
 
@@ -29,10 +26,7 @@ SURFACE_KINDS = {
         icon="desktop",
         window="anchorlab.ui.surfaces.chat.window:ChatWindow",
         size=(800, 530),
-        stage_width=520,
-        focused_width=600,
-        focused_scale=1.35,
-        grows=True,
+        device="laptop",
         owned=_("your laptop"),
     ),
     "avatar": SurfaceKind(
@@ -40,9 +34,7 @@ SURFACE_KINDS = {
         icon="avatar",
         window="anchorlab.ui.surfaces.avatar.window:AvatarWindow",
         size=(380, 530),
-        stage_width=320,
-        focused_width=440,
-        focused_scale=1.15,
+        device="display",
         screen="avatar",
         owned=_("your display"),
     ),
@@ -51,9 +43,7 @@ SURFACE_KINDS = {
         icon="web",
         window="anchorlab.ui.surfaces.web.window:WebWindow",
         size=(340, 530),
-        stage_width=300,
-        focused_width=350,
-        focused_scale=1.25,
+        device="phone",
         screen="page",
         owned=_("your phone"),
     ),

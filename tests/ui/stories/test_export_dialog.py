@@ -16,7 +16,7 @@ def test_a_clip_is_left_while_the_demo_goes_on(designer):
     assert "captioned and silent" in designer.find("export-dialog", "about").text()
     designer.click("export-dialog", "start-export")
     designer.press("Space")
-    designer.until(lambda: designer.slide.caption == "Second")
+    designer.until(lambda: designer.slide.caption.text == "Second")
     designer.until(lambda: dialog.status.text() == "Saved tea.mp4")
     with av.open(designer.folder / "tea.mp4") as clip:
         assert clip.streams.video[0].frames > 150
@@ -56,4 +56,4 @@ def test_with_no_story_the_run_so_far_is_exported(designer):
     designer.click("export-dialog", "kind-html")
     designer.click("export-dialog", "start-export")
     designer.until(lambda: dialog.status.text().startswith("Saved") or dialog.failure.text())
-    assert dialog.output.read_text("utf-8").count("<figure>") == 1
+    assert dialog.output.read_text("utf-8").count("<figure ") == 1

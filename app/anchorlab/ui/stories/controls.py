@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QListView
 from anchorlab.ui.widgets.basic import Button, set_tooltip
 from anchorlab.viewmodel.look import Look
 
+_REPEATING = ("go-back", "go-on")  # quick clicks on these are meant
+
 
 class StoryCommand(NamedTuple):
     name: str
@@ -20,7 +22,9 @@ class StoryCommand(NamedTuple):
 
 
 def command_button(look: Look, command: StoryCommand, kind: str = "", *, icon_only: bool = False) -> Button:
-    button = Button(look, command.name, command.label, command.icon, kind, icon_only=icon_only)
+    button = Button(
+        look, command.name, command.label, command.icon, kind, icon_only=icon_only, repeats=command.name in _REPEATING
+    )
     button.clicked.connect(lambda: command.run())
     if command.key_name:
         set_tooltip(button, f"{command.label} ({command.key_name})")

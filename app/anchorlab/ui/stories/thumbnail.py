@@ -9,7 +9,7 @@ from anchorlab.sim import actions
 from anchorlab.sim.surface_kinds import surface_kind
 from anchorlab.ui.theme import paint_icon
 from anchorlab.viewmodel.look import Look
-from anchorlab.viewmodel.stories.layout import BOTTOM, TOP, WIDTH, arrange
+from anchorlab.viewmodel.stories.layout import WIDE, arrange
 from anchorlab.viewmodel.theme import anchor_tone
 
 _HEIGHT_PX, _MARGIN_PX = 170, 18
@@ -33,7 +33,7 @@ class StoryThumbnail(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        zoom = (_HEIGHT_PX - 2 * _MARGIN_PX) / (BOTTOM - TOP)
+        zoom = (_HEIGHT_PX - 2 * _MARGIN_PX) / (WIDE.floor - WIDE.top)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
@@ -41,8 +41,8 @@ class StoryThumbnail(QWidget):
             painter.drawRoundedRect(self.rect(), 12, 12)
             for name, slot in arrange(list(self._tones), "all").items():
                 left, _top, width, _height = slot.rectangle
-                left = self.width() / 2 + (left - WIDTH / 2) * zoom * 1.15
-                self._window(painter, name, QRectF(left, _MARGIN_PX, width * zoom * 1.1, _HEIGHT_PX - 2 * _MARGIN_PX))
+                left = self.width() / 2 + (left - WIDE.width / 2) * zoom
+                self._window(painter, name, QRectF(left, _MARGIN_PX, width * zoom, _HEIGHT_PX - 2 * _MARGIN_PX))
 
     def _window(self, painter: QPainter, name: str, area: QRectF) -> None:
         tokens, kind = self._look.tokens, surface_kind(name)

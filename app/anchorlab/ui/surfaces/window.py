@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QCoreApplication, QEvent, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QSize, Signal
 from PySide6.QtGui import QCloseEvent, QImage
 from PySide6.QtWidgets import QWidget
 
@@ -15,6 +15,7 @@ from anchorlab.viewmodel.view import Control, SurfaceView
 
 if TYPE_CHECKING:
     from anchorlab.sim.session import Session
+    from anchorlab.viewmodel.avatar.stage_time import StageTime
 
 
 class Unreachable(DriverError):
@@ -35,10 +36,12 @@ class SurfaceWindow(QWidget):
     """
 
     closing = Signal(str)
+    paints_elsewhere = False  # in another process, so `picture` has to wait
 
     def __init__(self, name: str, session: Session, look: Look) -> None:
         super().__init__()
         self.name, self.session, self.look = name, session, look
+        self.stage_time: StageTime | None = None  # in a story, whose clock is often held
         self.setObjectName(name)
         self.setMinimumSize(280, 320)
         set_ground(self, "panel")
@@ -55,6 +58,23 @@ class SurfaceWindow(QWidget):
     def animated(self) -> bool:
         """Whether time alone changes the picture."""
         return False
+
+    def fit_stage(self, width: int, height: int, pixels: QSize) -> None:
+        """Become a device's screen: laid out at that width and height, and sharp when scaled to `pixels`."""
+        self.resize(width, height)
+
+    def leave_stage(self) -> None:
+        """Be an ordinary window again."""
+
+    def locate(self, control: str) -> tuple[float, float] | None:
+        """The middle of the control with that id, if it is in view."""
+        widget = next(
+            (each for each in self.findChildren(QWidget, control) if not each.visibleRegion().isEmpty()), None
+        )
+        if widget is None:
+            return None
+        middle = widget.mapTo(self, widget.rect().center())
+        return middle.x(), middle.y()
 
     def request_picture(self) -> None:
         """Start whatever `picture` would wait for, so that windows paint side by side."""

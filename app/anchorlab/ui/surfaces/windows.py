@@ -8,6 +8,7 @@ from pkgutil import resolve_name
 from time import perf_counter
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QImage
 
@@ -16,6 +17,7 @@ from anchorlab.sim.surface_kinds import kind_of, surface_kind
 from anchorlab.ui.surfaces.placeholder import CrashedWindow
 from anchorlab.ui.surfaces.window import SurfaceWindow, settle
 from anchorlab.ui.widgets.basic import discard
+from anchorlab.viewmodel.avatar.stage_time import StageTimes
 from anchorlab.viewmodel.chat.presenter import SurfacePresenter
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.surface_labels import dotted, surface_title
@@ -53,6 +55,13 @@ class _OpenWindow:
         self.presenter = SurfacePresenter(window.name, window.look)
         self.view: SurfaceView | None = None
         self.drawn_s = 0.0
+        self._typed: tuple[SurfaceView, str, SurfaceView] | None = None
+
+    def with_draft(self, view: SurfaceView, draft: str) -> SurfaceView:
+        """The view with another draft. It is the same object for as long as both stay the same."""
+        if self._typed is None or self._typed[0] is not view or self._typed[1] != draft:
+            self._typed = view, draft, replace(view, composer=replace(view.composer, draft=draft))
+        return self._typed[2]
 
     @property
     def is_moving(self) -> bool:
@@ -75,6 +84,9 @@ class SurfaceWindows(QObject):
         super().__init__()
         self.session, self.look = session, look
         self._place, self._live, self._continue_on = place, live, continue_on
+        self.typed: dict[str, str] = {}  # drafts that a story is typing, and that the world knows nothing of
+        self.stage_times = StageTimes()
+        self.is_held = False  # the windows stay as they are, while a story seeks its place
         self._world = session.world
         self._open_windows: dict[str, _OpenWindow] = {}
         self._dismissed: set[str] = set()  # placeholders that were closed
@@ -136,7 +148,7 @@ class SurfaceWindows(QObject):
 
     def draw(self, *, paced: bool = False) -> None:
         """Bring every window to this instant. If `paced`, one that is moving keeps to its own rate."""
-        if self._drawing:
+        if self._drawing or self.is_held:
             return
         self._drawing = True
         try:
@@ -159,6 +171,8 @@ class SurfaceWindows(QObject):
                 continue
             frozen, profiles, rewound = surfaces[name].frozen, self._world.profiles, self.session.is_rewound
             view = shown.presenter.view(shown.client, now_ms, frozen, running, profiles, rewound=rewound)
+            view = shown.with_draft(view, self.typed[name]) if name in self.typed else view
+            shown.window.stage_time = self.stage_times.get(name)
             if view is not shown.view or shown.window.animated():
                 self._news_s = self._news_s if shown.is_moving else now_s
                 shown.view, shown.drawn_s = view, now_s

@@ -8,6 +8,7 @@ from anchorlab.surface.thread import Thread
 from anchorlab.viewmodel.avatar.exchange import Exchange
 from anchorlab.viewmodel.avatar.pose import Pose, pose_at
 from anchorlab.viewmodel.avatar.speech import Utterance, utterance_at
+from anchorlab.viewmodel.avatar.stage_time import StageTime
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.surface_labels import dotted
 from anchorlab.viewmodel.view import Badge, SurfaceView
@@ -73,7 +74,10 @@ def _last_sentence(thread: Thread | None, now_ms: int) -> Utterance | None:
     return None
 
 
-def moment_at(client: SurfaceClient, view: SurfaceView, now_ms: int, look: Look) -> Moment:
+def moment_at(
+    client: SurfaceClient, view: SurfaceView, now_ms: int, look: Look, time: StageTime | None = None
+) -> Moment:
+    now_ms = max(now_ms, time.speech_ms) if time else now_ms
     thread, speech = client.thread, None if view.asleep else client.speech
     utterance = utterance_at(speech, now_ms) if speech else _last_sentence(thread, now_ms)
     cue: str
@@ -90,7 +94,9 @@ def moment_at(client: SurfaceClient, view: SurfaceView, now_ms: int, look: Look)
     # A laugh or a gasp may open the mouth, but only until speech begins.
     is_free = thread is not None and thread.stream is not None and thread.speech is None
     mouth = utterance.mouth if utterance else None if is_free else 0.0
-    pose = pose_at(now_ms, cue, previous, since_ms, mouth)
+    speech = speech if speech and speech.end_ms > now_ms else None
+    pose_ms, since_ms = (time.shown_ms, time.posed_ms) if time else (now_ms, since_ms)
+    pose = pose_at(pose_ms, cue, previous, since_ms, mouth)
     spoken = not view.asleep and thread is not None and thread.speech is not None and thread.speech.end_ms <= now_ms
     return Moment(pose, _status(cue, speech is not None, view.tone, look), speech is not None, utterance, spoken, cue)
 

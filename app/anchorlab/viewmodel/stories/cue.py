@@ -4,6 +4,7 @@ from unicodedata import east_asian_width
 
 from msgspec import Struct
 
+from anchorlab.sim.actions import OnSurface
 from anchorlab.viewmodel.look import Look
 
 _SECOND_MS, _MINUTE_MS, _HOUR_MS, _DAY_MS = 1_000, 60_000, 3_600_000, 86_400_000
@@ -14,12 +15,24 @@ class Typing(Struct, frozen=True):
     draft: str
 
 
+class Tap(Struct, frozen=True):
+    """A finger on its way to the control that causes an action."""
+
+    action: OnSurface
+    share: float  # of the way
+
+
 class Cue(Struct, frozen=True):
     caption: str = ""
+    subtitle: str = ""
+    card: str = ""  # "title" or "end", while the caption fills the stage
     focus: str = "all"
+    active: str = ""  # the surface where things happen
+    arriving: frozenset[str] = frozenset()  # launched, and kept off the stage until they have something to show
     typing: Typing | None = None
+    tap: Tap | None = None
     later_ms: int = 0  # a long wait is passing
-    scene: int = 0  # how many captions and pauses have been shown
+    beat: int = 0  # how many beats have begun
 
 
 def _letters(text: str) -> int:
@@ -27,8 +40,12 @@ def _letters(text: str) -> int:
     return sum(3 if east_asian_width(character) in "WF" else 1 for character in text)
 
 
+def skimming_ms(text: str) -> int:
+    return 45 * _letters(text)
+
+
 def reading_ms(text: str) -> int:
-    return min(10_000, 900 + 45 * _letters(text)) if text.strip() else 0
+    return min(10_000, 900 + skimming_ms(text)) if text.strip() else 0
 
 
 def typing_ms(text: str) -> int:

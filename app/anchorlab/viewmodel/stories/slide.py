@@ -1,44 +1,68 @@
-"""One instant of a show, apart from what is in the windows."""
+"""One instant of the stage, apart from what is in the windows. Lengths are in the canvas's pixels."""
 
 from msgspec import Struct
 
-from anchorlab.sim.world import World
-from anchorlab.viewmodel.look import Look
-from anchorlab.viewmodel.stories.cue import Cue, later_text
-from anchorlab.viewmodel.stories.layout import Slots
-from anchorlab.viewmodel.surface_labels import DAY_MS, surface_title, time_of
-from anchorlab.viewmodel.truncation import one_line
+from anchorlab.viewmodel.stories.layout import WIDE, Canvas, Slot
 from anchorlab.viewmodel.view import Badge
 
-_CAPTION_CHARACTERS = 600  # more than fits
+Point = tuple[float, float]
+
+
+class Device(Struct, frozen=True):
+    slot: Slot
+    label: str
+    tone: str  # of its conversation
+    glow: float  # 1 where the action is
+    is_label_below: bool = False
+
+
+class Strand(Struct, frozen=True):
+    """The part of a conversation's thread that runs from one device to the conversation's name."""
+
+    port: Point
+    hub: Point
+    tone: str
+    grown: float  # the share of its length that is there
+    broken: float  # 1 when it has come apart
+    cause: str  # such as "Offline"
+
+
+class Hub(Struct, frozen=True):
+    at: Point
+    text: str
+    tone: str
+    opacity: float
+
+
+class Pulse(Struct, frozen=True):
+    """A message on its way along a device's strand."""
+
+    surface: str
+    inwards: bool  # from the device
+    share: float
+
+
+class Touch(Struct, frozen=True):
+    at: Point
+    share: float  # the finger comes down until 1, and its ripple spreads until 2
+
+
+class Words(Struct, frozen=True):
+    text: str = ""
+    detail: str = ""
+    opacity: float = 0.0
 
 
 class Slide(Struct, frozen=True):
-    slots: Slots = {}
+    canvas: Canvas = WIDE
+    devices: dict[str, Device] = {}
+    strands: dict[str, Strand] = {}
+    hubs: tuple[Hub, ...] = ()
+    pulses: tuple[Pulse, ...] = ()
+    touch: Touch | None = None
     title: str = ""
-    caption: str = ""
-    later: str = ""
     clock: str = ""
     troubles: tuple[Badge, ...] = ()
-    scene: int = 0
-    scenes: int = 0
-
-
-def slide_of(world: World, look: Look, slots: Slots, title: str, cue: Cue, scenes: int) -> Slide:
-    clock = time_of(world.clock.now_ms, world.setup.start_ms // DAY_MS)
-    later = later_text(cue.later_ms, look) if cue.later_ms else ""
-    caption = "" if later else cue.caption.strip()[:_CAPTION_CHARACTERS]
-    return Slide(slots, one_line(title), caption, later, clock, _troubles(world, look), cue.scene, scenes)
-
-
-def _troubles(world: World, look: Look) -> tuple[Badge, ...]:
-    """What is broken where no surface's window would show it."""
-    _ = look.gettext
-    down = {"runtime": _("The runtime is down"), "realm": _("Realm is down")}
-    texts = [text for node, text in down.items() if not world.is_running(node)]
-    faulty = [surface_title(name, look) for name, link in world.links.items() if link.faults]
-    if faulty:
-        texts.append(_("Faulty link: {names}").format(names=", ".join(faulty)))
-    if world.monitor.violations and not look.audience:
-        texts.append(_("Broken invariant: {name}").format(name=world.monitor.violations[0].invariant))
-    return tuple(Badge(text, "fault", "bolt") for text in texts)
+    caption: Words = Words()
+    later: Words = Words()
+    card: Words = Words()

@@ -15,15 +15,15 @@ from anchorlab.viewmodel.stories.cue import later_text
 from anchorlab.viewmodel.truncation import one_line
 
 if TYPE_CHECKING:
-    from anchorlab.ui.stories.controller import StoryController
+    from anchorlab.ui.stories.show import StoryShow
 
 _CHARACTERS, _ON_ONE_LINE = 400, 90
 
 
 class CaptionStrip(QWidget):
-    def __init__(self, story_controller: StoryController) -> None:
+    def __init__(self, show: StoryShow) -> None:
         super().__init__()
-        self._controller, self._look = story_controller, story_controller.host.look
+        self._show, self._look = show, show.host.look
         look, _ = self._look, self._look.gettext
         self.setObjectName("caption-strip")
         set_ground(self, "sunken")
@@ -32,20 +32,20 @@ class CaptionStrip(QWidget):
         self.caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.caption.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.hint = Pill(look, name="hint")
-        back = StoryCommand("go-back", _("Go back"), "chevron-left", story_controller.go_back)
-        on = StoryCommand("go-on", _("Go on"), "chevron-right", story_controller.go_on)
-        steps = StoryCommand("show-steps", _("Steps"), "edit", story_controller.show_steps)
-        stop = StoryCommand("stop-story", _("Stop the story"), "close", story_controller.stop)
+        back = StoryCommand("go-back", _("Go back"), "chevron-left", show.go_back)
+        on = StoryCommand("go-on", _("Go on"), "chevron-right", show.go_on)
+        steps = StoryCommand("show-steps", _("Edit"), "edit", show.exits.edit)
+        stop = StoryCommand("stop-story", _("Stop the story"), "close", show.stop)
         before = command_button(look, back, icon_only=True), command_button(look, on)
         after = command_button(look, steps, "quiet"), command_button(look, stop, "quiet", icon_only=True)
         self.setLayout(row(*before, self.caption, self.hint, *after, margins=(12, 5, 12, 5)))
-        story_controller.moved.connect(self.draw)
+        show.moved.connect(self.draw)
         self.draw()
 
     def draw(self) -> None:
-        cue = self._controller.cue
-        text = later_text(cue.later_ms, self._look) if cue.later_ms else cue.caption or self._controller.title
+        cue = self._show.cue
+        text = later_text(cue.later_ms, self._look) if cue.later_ms else cue.caption or self._show.title
         if (text := one_line(text, _CHARACTERS)) != self.caption.text():
             self.caption.setText(text)
             self.caption.setStyleSheet("font-size: 14px" if len(text) > _ON_ONE_LINE else "")
-        self.hint.draw(self._controller.hint(with_keys=False))
+        self.hint.draw(self._show.hint(with_keys=False))

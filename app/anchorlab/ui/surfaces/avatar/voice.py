@@ -8,7 +8,6 @@ from tempfile import gettempdir
 from PySide6.QtCore import QLockFile
 
 from anchorlab.agents.profile import Voice
-from anchorlab.sim.session import Session
 from anchorlab.ui.surfaces.avatar.engine import SpeechEngine
 from anchorlab.ui.surfaces.avatar.synthesiser import Phrase
 from anchorlab.ui.surfaces.chat.header import toggle
@@ -37,17 +36,17 @@ class Speaker:
         lock.setStaleLockTime(0)  # a long reply is not stale; a dead process's lock still is
         return lock
 
-    def follow(self, moment: Moment, voice: Voice, session: Session) -> None:
+    def follow(self, moment: Moment, voice: Voice, speed: float, *, is_running: bool) -> None:
         if (engine := self._engine) is None:
             return
-        is_heard = engine.ready and not self.button.isChecked() and session.clock_runs and session.speed == 1
+        is_heard = engine.ready and not self.button.isChecked() and is_running and speed == 1
         if is_heard and moment.utterance and moment.speaking:
             self._say(engine, moment.utterance, voice)
         elif is_heard and moment.spoken:
             self._yield_floor()
         else:
             self.hush()
-        self.note.draw(self._why_silent(engine.problem, session.speed))
+        self.note.draw(self._why_silent(engine.problem, speed))
 
     def hush(self) -> None:
         self._yield_floor()

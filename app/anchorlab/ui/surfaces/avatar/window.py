@@ -61,13 +61,14 @@ class AvatarWindow(ConversationWindow):
             self._greeter.draw(pose_at(now_ms, "greet", "greet", 0, None), "greet", host, now_ms)
         client = self.session.world.surfaces[self.name].client
         assert client is not None
-        moment, agent = moment_at(client, view, now_ms, self.look), self.context.agent
+        moment, agent = moment_at(client, view, now_ms, self.look, self.stage_time), self.context.agent
         self.speaking = moment.speaking
         self._status.draw(shown_status(self._exchange, moment, self.look))
         self.figure.draw(moment.pose, moment.cue, agent, now_ms)
         for caption, line in zip((self.caption, self._lead_in), captions(self._exchange, moment), strict=True):
             caption.draw(line, view.tone)
-        self._speaker.follow(moment, agent.voice, self.session)
+        is_running = self.stage_time.is_running if self.stage_time else self.session.clock_runs
+        self._speaker.follow(moment, agent.voice, self.session.speed, is_running=is_running)
 
     def _draw_exchange(self, exchange: Exchange) -> None:
         last, self._exchange = self._exchange, exchange

@@ -100,6 +100,12 @@ class Browser(QWebEngineView):
         self.ready = False
         self.reload()
 
+    def set_screen(self, zoom: float, top_px: int, bottom_px: int) -> None:
+        """Zoom the page, and have it keep clear of that much at the top and the bottom."""
+        self.setZoomFactor(zoom)
+        if self.ready:
+            self.call("keepClear", top_px, bottom_px)
+
     def call(self, function: str, *arguments: object) -> None:
         """Run one of the page's `lab` functions, without waiting."""
         self._stamp_is_current = False

@@ -22,6 +22,7 @@ class Phone(QWidget):
         super().__init__(parent)
         _, tokens = look.gettext, look.tokens
         self._look = look
+        self.is_bare = False  # the stage draws the phone, so this is only its screen
         self.glass = QWidget(self)  # clips the page, whose stamp lies below it
         self.address = QLineEdit(self)
         self.address.setObjectName("address")
@@ -43,8 +44,6 @@ class Phone(QWidget):
             f"#reload {{ padding: 4px; }} #reload:hover {{ background: {tokens.control}; }}"
             f"#address:focus, #reload:focus {{ border-color: {tokens.colour('accent')}; color: {tokens.text}; }}"
         )
-        for technical in (self.address, self.reload):
-            technical.setHidden(look.audience)
 
     def show_address(self, address: str) -> None:
         self.address.setText(QUrl(address).toDisplayString())
@@ -53,6 +52,11 @@ class Phone(QWidget):
     def fit(self, size: QSize) -> QSize:
         """Take this size, and say how much of it is the page's."""
         self.resize(size)
+        for technical in (self.address, self.reload):
+            technical.setHidden(self._look.audience or self.is_bare)
+        if self.is_bare:
+            self.glass.setGeometry(self.rect())
+            return size
         width, top = self.width(), BEZEL_PX + BAR_PX
         self.glass.setGeometry(BEZEL_PX, top, width - 2 * BEZEL_PX, self.height() - top - BEZEL_PX - CHIN_PX)
         self.address.setGeometry(22, 14, width - 44 - 28, 23)
@@ -60,6 +64,8 @@ class Phone(QWidget):
         return self.glass.size()
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        if self.is_bare:
+            return
         tokens, inset = self._look.tokens, BEZEL_PX / 2
         body = QColor(load_theme("dark").control)  # a phone is dark whatever its screen shows
         with QPainter(self) as painter:

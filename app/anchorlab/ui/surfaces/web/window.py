@@ -1,6 +1,7 @@
 """The web surface's window."""
 
 from contextlib import suppress
+from math import ceil
 
 from PySide6.QtCore import QEvent, QPoint, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
@@ -21,13 +22,18 @@ from anchorlab.viewmodel.page.patches import Patcher
 from anchorlab.viewmodel.surface_labels import refusal_text
 from anchorlab.viewmodel.view import SurfaceView
 
+_ISLAND_PX, _HOME_BAR_PX = 36, 12
+
 
 class WebWindow(SurfaceWindow):
+    paints_elsewhere = True
+
     def __init__(self, name: str, session: Session, look: Look) -> None:
         super().__init__(name, session, look)
         self.view: SurfaceView | None = None
         self._patcher = Patcher(look)
         self._unconfirmed: list[str] = []
+        self._zoom = 1.0
         self.phone = Phone(look, self)
         self.phone.address_entered.connect(self._go_to)
         self.phone.reload_pressed.connect(self.reload)
@@ -56,8 +62,32 @@ class WebWindow(SurfaceWindow):
         return super().event(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lay_out()
+
+    def fit_stage(self, width: int, height: int, pixels: QSize) -> None:
+        """A page is painted at its own size, so it grows and zooms where other windows are scaled."""
+        zoom = max(1.0, pixels.width() / width)
+        if (zoom, True) != (self._zoom, self.phone.is_bare):
+            self._zoom, self.phone.is_bare = zoom, True
+            self._tell_screen()
+        self.resize(pixels if zoom > 1 else QSize(width, height))
+        self._lay_out()
+
+    def leave_stage(self) -> None:
+        self._zoom, self.phone.is_bare = 1.0, False
+        self._tell_screen()
+        self._lay_out()
+
+    def _tell_screen(self) -> None:
+        self.browser.set_screen(self._zoom, *((_ISLAND_PX, _HOME_BAR_PX) if self.phone.is_bare else (0, 0)))
+
+    def _lay_out(self) -> None:
         glass = self.phone.fit(self.size())
-        self.browser.setGeometry(0, 0, glass.width(), glass.height() + STAMP_PX)
+        self.browser.setGeometry(0, 0, glass.width(), glass.height() + ceil(STAMP_PX * self._zoom))
+
+    def locate(self, control: str) -> tuple[float, float] | None:
+        found = self.browser.ask("locate", control) if self.browser.ready else None
+        return (found["x"], found["y"]) if found else None
 
     def showEvent(self, event: QShowEvent) -> None:
         self.browser.show()
@@ -83,6 +113,7 @@ class WebWindow(SurfaceWindow):
         self.browser.restart()
 
     def _start_again(self) -> None:
+        self._tell_screen()
         self._patcher, self._unconfirmed = Patcher(self.look), []
         if self.view:
             self._send_patch(self.view)
@@ -150,4 +181,5 @@ class WebWindow(SurfaceWindow):
         if crashed:
             self.browser.destroy_page()
         else:
+            self.browser.set_screen(1, 0, 0)
             give_back(self.browser)
