@@ -9,6 +9,7 @@ import typer
 COMMANDS = (
     "lab",
     "play",
+    "check",
     "test",
     "accept",
     "explore",

@@ -13,6 +13,7 @@ from anchorlab.protocol.names import EVENT_NAMES
 from anchorlab.protocol.refusals import ErrorCode
 from anchorlab.protocol.sizes import Sizes
 from anchorlab.protocol.values import BusyPolicy
+from anchorlab.scenario.app import App
 from anchorlab.sim.actions import DEFAULT_AGENT, AnyAction, Choose, Count, Duration, Step, SurfaceName
 from anchorlab.sim.flaws import FLAWS
 from anchorlab.sim.invariants.monitor import INVARIANT_NAMES
@@ -138,6 +139,7 @@ class Scenario(Struct, frozen=True, omit_defaults=True):
     about: Prose = ""
     id: str = ""
     tags: tuple[str, ...] = ()
+    app: App | None = None  # a real app, which the steps then drive in place of the simulator
     seed: Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)] = 0
     busy: BusyPolicy = "queue"
     flaws: tuple[FlawName, ...] = ()

@@ -88,7 +88,9 @@ def read_playable(path: Path, *, as_test: bool = False) -> Bundle:
     """A bug report, or a scenario or story file as a report with an empty start. Raises `ScenarioError`."""
     if story_archive.is_archive(path):
         return Bundle(Manifest(), story_archive.unpack(path)[1])
-    return read_bundle(path) if is_bundle(path) else Bundle(Manifest(), read_scenario(path, as_test=as_test))
+    if is_bundle(path):
+        return read_bundle(path, may_drive_app=as_test)
+    return Bundle(Manifest(), read_scenario(path, as_test=as_test))
 
 
 def open_runner(path: Path) -> Runner:
@@ -113,13 +115,13 @@ def bundle_bytes(bundle: Bundle, words: str, screenshots: dict[str, bytes]) -> b
     return content.getvalue()
 
 
-def read_bundle(path: Path, content: bytes | None = None) -> Bundle:
+def read_bundle(path: Path, content: bytes | None = None, *, may_drive_app: bool = False) -> Bundle:
     """`content` stands in for the file. Raises `ScenarioError`."""
     with opened_zip(path, content, "bug report") as archive:
-        return _read(archive, path)
+        return _read(archive, path, may_drive_app)
 
 
-def _read(archive: zipfile.ZipFile, path: Path) -> Bundle:
+def _read(archive: zipfile.ZipFile, path: Path, may_drive_app: bool) -> Bundle:
     if _MANIFEST not in archive.namelist():
         raise BundleError(path, f"this zip file is not an Anchor Lab bug report: it has no {_MANIFEST}")
     encoded = _member(archive, _MANIFEST, path)
@@ -133,7 +135,8 @@ def _read(archive: zipfile.ZipFile, path: Path) -> Bundle:
             f"this one reads up to {FORMAT_VERSION}",
         )
     manifest = msgspec.json.decode(encoded, type=Manifest)
-    scenario = parse_scenario(_member(archive, _SCENARIO, path).decode("utf-8-sig"), f"{path}/{_SCENARIO}", None)
+    text = _member(archive, _SCENARIO, path).decode("utf-8-sig")
+    scenario = parse_scenario(text, f"{path}/{_SCENARIO}", None, may_drive_app=may_drive_app)
     if not manifest.has_start_state:
         return Bundle(manifest, scenario)
     try:

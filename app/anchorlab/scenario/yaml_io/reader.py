@@ -17,6 +17,8 @@ from anchorlab.agents.reply import ITEM_TYPES
 from anchorlab.pictures import PictureFile
 from anchorlab.protocol.content import Prose
 from anchorlab.scenario import format
+from anchorlab.scenario.app import App
+from anchorlab.scenario.app_steps import APP_STEP_TYPES, mistake_on_app
 from anchorlab.scenario.format import STEP_TYPES, Placed, Repeat, Scenario, ScenarioError, Screenshot, Wait
 from anchorlab.scenario.yaml_io.errors import Mistakes, PastLimit
 from anchorlab.scenario.yaml_io.mistakes import (
@@ -42,9 +44,12 @@ _MERGED_CHARACTERS = 12  # for each merged key and value, which cost more to rea
 
 
 def read_scenario(path: Path, *, as_test: bool = False) -> Scenario:
-    """Raises `ScenarioError` with every mistake, as do the other readers. A test may name no absent surface."""
+    """Raises `ScenarioError` with every mistake, as do the other readers.
+
+    A test may name no absent surface, and only a test may drive a real app.
+    """
     reader = _Reader(Source.read(path, _names()), path.parent)
-    return reader.read(lambda root: reader.scenario(root, as_test))
+    return reader.read(lambda root: reader.scenario(root, as_test, may_drive_app=as_test))
 
 
 def parse_scenario(
@@ -54,13 +59,14 @@ def parse_scenario(
     carried: Mapping[str, bytes] | None = None,
     *,
     confined: bool = False,
+    may_drive_app: bool = False,
 ) -> Scenario:
     """With no `folder` the text may name no file, and if `confined` none outside it.
 
     `carried` holds pictures, by name, that are in no folder.
     """
     reader = _Reader(Source(text, name, _names()), folder, carried, confined)
-    return reader.read(reader.scenario)
+    return reader.read(lambda root: reader.scenario(root, may_drive_app=may_drive_app))
 
 
 def read_agents(path: Path) -> tuple[AgentProfile, ...]:
@@ -74,6 +80,11 @@ def read_brand(path: Path) -> Brand:
     return brand
 
 
+def read_app(path: Path) -> App:
+    reader = _Reader(Source.read(path, _names()), path.parent)
+    return reader.read(reader.app)
+
+
 @cache
 def fields_of(kind: type) -> dict[str, inspect.Field]:
     info = inspect.type_info(kind)
@@ -83,7 +94,9 @@ def fields_of(kind: type) -> dict[str, inspect.Field]:
 
 @cache
 def _names() -> frozenset[str]:
-    return frozenset({*STEP_TYPES, "id", "name", "when", "conversation", "agent", "turns", "messages", "reply"})
+    return frozenset(
+        {*STEP_TYPES, *APP_STEP_TYPES, "id", "name", "when", "conversation", "agent", "turns", "messages", "reply"}
+    )
 
 
 @contextmanager
@@ -112,6 +125,7 @@ class _Reader:
         self._values: dict[tuple[int, int], Any] = {}
         self._steps: dict[int, Placed] = {}
         self._extents: dict[int, tuple[int, int]] = {}  # of a repeat: its steps once expanded, and its depth
+        self._folder, self._verbs = folder, STEP_TYPES
         self._has_screenshots = False
         self._characters = 0
         self._mistakes = Mistakes()
@@ -126,13 +140,18 @@ class _Reader:
         self._mistakes.raise_all()
         return value
 
-    def scenario(self, root: Node, as_test: bool = False) -> Scenario:
+    def scenario(self, root: Node, as_test: bool = False, *, may_drive_app: bool = False) -> Scenario:
         if not root.is_mapping:
             self.source.fail(root.line, "a scenario is a mapping with `steps:` in it")
         pairs = self._pairs_of(root, normal_name)
         version = self._value(pairs["format"][1], fields_of(Scenario)["format"].type) if "format" in pairs else _BAD
         if version is not _BAD and version > format.FORMAT_VERSION:
             self.source.fail(pairs["format"][0].line, "this file's format is from a newer Anchor Lab")
+        if "app" in pairs:
+            if not may_drive_app:
+                ways = "Run it with `anchorlab test`, or open it under “Test your own app…” in the lab"
+                self.source.fail(pairs["app"][0].line, f"this scenario drives a real app. {ways}.")
+            self._verbs, as_test = APP_STEP_TYPES, False
         values = self._fields(root, Scenario, "a scenario")
         scenario = replace(Scenario(()), **{name: value for name, value in values.items() if value is not _BAD})
         self._extent(scenario.steps)
@@ -148,6 +167,17 @@ class _Reader:
         if sum(len(text) for thread in scenario.history for text in thread.messages) > _EXPANDED_CHARACTERS:
             self._fail_expanded(pairs["history"][0])
         return scenario
+
+    def app(self, node: Node) -> App:
+        """An address, a mapping, or an app file. Its command runs beside the file that gives it."""
+        if node.items is None and "://" not in node.text and node.text.lower().endswith(format.SUFFIXES):
+            if self._verbs is STEP_TYPES:
+                self.source.fail(node.line, "an app file is a mapping with `address:` in it")
+            return read_app(self._scalars.path(node))
+        app: App = self.struct(node, App, "an app")
+        if app is _BAD or self._folder is None or not app.start:
+            return app
+        return replace(app, folder=str(self._folder / app.folder))
 
     def agents(self, node: Node, inline_only: bool = False) -> tuple[AgentProfile, ...]:
         """A list of agents and files, one of either, or a mapping from id to agent."""
@@ -287,6 +317,8 @@ class _Reader:
                 return _BAD if any(value is _BAD for value in mapping.values()) else mapping
             case inspect.StructType(cls=kind) if kind is Placed:
                 return self._step(node)
+            case inspect.StructType(cls=kind) if kind is App:
+                return self.app(node)
             case inspect.StructType(cls=kind) if kind is Brand and node.items is None:
                 return None if node.is_blank else read_brand(self._scalars.included(node))
             case inspect.StructType(cls=kind):
@@ -367,19 +399,23 @@ class _Reader:
     def _new_step(self, node: Node) -> Any:
         if node.items is not None and not node.is_mapping:  # an alias of several steps
             return Repeat(1, _good(map(self._step, node.items)))
-        if node.items is None and normal_name(node.text) == "pause":
-            return format.Pause()
-        if node.items is None and normal_name(node.text) not in STEP_TYPES:
-            self._scalars.unknown(node, "a step is `verb: fields`, and there is no verb", STEP_TYPES)
+        if node.items is None and normal_name(node.text) in {"pause", "release"} & self._verbs.keys():
+            return self._verbs[normal_name(node.text)]()
+        if node.items is None and normal_name(node.text) not in self._verbs:
+            self._scalars.unknown(node, "a step is `verb: fields`, and there is no verb", self._verbs)
         pairs = list(self._pairs_of(node, normal_name).items()) if node.items else []
         if len(pairs) != 1:
             line = pairs[1][1][0].line if pairs else node.line
             self.source.fail(line, "a step is one verb with its fields, such as `say: {surface: web, text: Hi}`")
         verb, (key, value) = pairs[0]
-        if verb not in STEP_TYPES:
-            self._scalars.unknown(key, "there is no verb", STEP_TYPES)
-        step = self.struct(value, STEP_TYPES[verb], f"`{verb}`")
-        if step is not _BAD and (cause := mistake_in(step)):
+        is_on_app = self._verbs is APP_STEP_TYPES
+        if verb not in self._verbs and verb in (STEP_TYPES if is_on_app else APP_STEP_TYPES):
+            cause = "cannot work on a real app" if is_on_app else "needs a real app, named by `app:` in the header"
+            self.source.fail(key.line, f"`{verb}` {cause}")
+        if verb not in self._verbs:
+            self._scalars.unknown(key, "there is no verb", self._verbs)
+        step = self.struct(value, self._verbs[verb], f"`{verb}`")
+        if step is not _BAD and (cause := mistake_in(step) or (mistake_on_app(step) if is_on_app else "")):
             self.source.fail(node.line, cause)
         self._has_screenshots |= isinstance(step, Screenshot)
         return step

@@ -1,0 +1,157 @@
+"""One device's link: its open connections, and the faults that are on it."""
+
+import asyncio
+import json
+import random
+import secrets
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, Protocol
+from urllib.parse import quote, quote_plus
+
+Way = Literal["up", "down"]  # to the server, and from it
+BOTH_WAYS: frozenset[Way] = frozenset({"up", "down"})
+
+
+class Connection(Protocol):
+    is_silent: bool  # nothing passes any more, and neither end is told
+
+    @property
+    def is_busy(self) -> bool:
+        """It is a tunnel, or an answer is still to come on it."""
+
+    def abort(self) -> None: ...
+
+
+@dataclass(eq=False)
+class Request:
+    """What may be told of a request: never its query, headers or body."""
+
+    method: str  # CONNECT for a WebSocket or HTTPS
+    target: str
+    began_s: float
+    status: int = 0
+    outcome: Literal["open", "done", "refused", "broken", "lost"] = "open"
+
+
+class AnswerLoss:
+    """The order to lose the answer to one message."""
+
+    def __init__(self, message: str) -> None:
+        spellings = {message, json.dumps(message)[1:-1], quote(message), quote_plus(message)}
+        self._spellings = [spelling.encode() for spelling in spellings]
+        self.taken = asyncio.Event()  # set from outside, once the server has acted on the message
+        self.carrier: Connection | None = None  # the one in whose plain text the message was seen
+        self.has_landed = False
+
+    def is_in(self, data: bytes) -> bool:
+        return any(spelling in data for spelling in self._spellings)
+
+
+class Link:
+    def __init__(self, watcher: Callable[[Request], object] = lambda request: None) -> None:
+        self.user, self.password = secrets.token_hex(8), secrets.token_hex(16)
+        self.watcher = watcher  # hears of each request's start and end
+        self.connections: set[Connection] = set()
+        self.requests: set[Request] = set()  # the open ones
+        self.active_s = 0.0  # when a request last began or ended
+        self.is_cut = False
+        self.silenced: frozenset[Way] = frozenset()
+        self.swallowed_bytes = 0
+        self.loss: AnswerLoss | None = None
+        self._flowing = {way: asyncio.Event() for way in BOTH_WAYS}
+        self._delay_s = self._jitter_s = 0.0
+        self._bytes_per_s: float | None = None
+        self._free_s = dict.fromkeys(BOTH_WAYS, 0.0)
+        self._flapping: asyncio.Task[None] | None = None
+        self.heal()
+
+    def cut(self) -> None:
+        """Close every connection so that both ends know, and refuse new ones."""
+        self.is_cut = True
+        for connection in list(self.connections):
+            connection.abort()
+
+    def stall(self) -> None:
+        """Silence the connections that are in use. New ones work.
+
+        Idle ones are closed instead. Otherwise the browser would hand them to a page that reconnects as it should.
+        """
+        busy = {connection for connection in self.connections if connection.is_busy} or set(self.connections)
+        for connection in list(self.connections):
+            if connection in busy:
+                connection.is_silent = True
+            else:
+                connection.abort()
+
+    def blackhole(self, ways: frozenset[Way] = BOTH_WAYS) -> None:
+        """Silence every connection that carries anything, new ones too."""
+        self.silenced |= ways
+
+    def hold(self, ways: frozenset[Way] = BOTH_WAYS) -> None:
+        for way in ways:
+            self._flowing[way].clear()
+
+    def delay(self, by_s: float, jitter_s: float = 0) -> None:
+        self._delay_s, self._jitter_s = by_s, jitter_s
+
+    def throttle(self, bytes_per_s: float) -> None:
+        self._bytes_per_s = bytes_per_s
+
+    def flap(self, down_s: float, up_s: float) -> None:
+        async def alternate() -> None:
+            while True:
+                self.cut()
+                await asyncio.sleep(down_s)
+                self.is_cut = False
+                await asyncio.sleep(up_s)
+
+        self._stop_flapping()
+        self._flapping = asyncio.create_task(alternate())
+
+    def heal(self) -> None:
+        """A silenced connection has lost bytes, so it ends as it would on a real network."""
+        self._stop_flapping()
+        self.is_cut, self.silenced, self.loss = False, frozenset(), None
+        self._delay_s, self._jitter_s, self._bytes_per_s = 0, 0, None
+        self._free_s = dict.fromkeys(BOTH_WAYS, 0.0)
+        for flowing in self._flowing.values():
+            flowing.set()
+        for connection in [connection for connection in self.connections if connection.is_silent]:
+            connection.abort()
+
+    @property
+    def portion_bytes(self) -> int:
+        """How much to read at once: on a slow link, a tenth of a second's worth."""
+        return 262_144 if self._bytes_per_s is None else max(1, int(self._bytes_per_s / 10))
+
+    def due_s(self, way: Way, size: int) -> float:
+        """When bytes that set out now arrive. All of the link's connections share its bandwidth."""
+        sent_s = time.monotonic()
+        if self._bytes_per_s is not None:
+            sent_s = self._free_s[way] = max(sent_s, self._free_s[way]) + size / self._bytes_per_s
+        return sent_s + self._delay_s + random.uniform(0, self._jitter_s)
+
+    async def carry(self, way: Way, due_s: float) -> None:
+        while (left_s := due_s - time.monotonic()) > 0 and (self._delay_s or self._jitter_s or self._bytes_per_s):
+            await asyncio.sleep(min(left_s, 0.1))  # in short spells, so that healing ends the wait
+        await self._flowing[way].wait()
+
+    def begin(self, method: str, target: str) -> Request:
+        request = Request(method, target, time.monotonic())
+        self.requests.add(request)
+        self.active_s = request.began_s
+        self.watcher(request)
+        return request
+
+    def end(self, request: Request | None, outcome: Literal["done", "refused", "broken", "lost"]) -> None:
+        if request is not None and request.outcome == "open":
+            request.outcome, self.active_s = outcome, time.monotonic()
+            self.requests.discard(request)
+            self.watcher(request)
+
+    def _stop_flapping(self) -> None:
+        if self._flapping is not None:
+            self._flapping.cancel()
+            self._flapping = None

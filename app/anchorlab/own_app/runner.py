@@ -1,0 +1,257 @@
+"""Running a scenario on a real app, step by step on real time, to a verdict."""
+
+import asyncio
+import itertools
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from anchorlab.own_app.app_under_test import AppUnderTest
+from anchorlab.own_app.errors import CannotTry
+from anchorlab.own_app.judge import Judge, Problem
+from anchorlab.own_app.notices import outlines
+from anchorlab.own_app.participant import Exchange, Participant
+from anchorlab.own_app.results import Picture, RunResult, Verdict
+from anchorlab.own_app.run import AppRun
+from anchorlab.scenario import app_steps
+from anchorlab.scenario.app_steps import SERVER
+from anchorlab.scenario.format import Placed, Scenario, Wait, expand
+from anchorlab.sim import actions
+
+# What a finding's time is counted from, by the verb that came last.
+_MOMENTS = {
+    "heal": "healing",
+    "reload": "the reload",
+    "launch": "opening",
+    "stall": "the stall",
+    "stop": "Stop",
+    "say": "the send",
+}
+_DISTURBANCES = (actions.OnLink, app_steps.Crash, app_steps.Reload, actions.Stop, actions.Freeze, app_steps.Release)
+_BASELINE_NUMBER = 10_001
+
+
+class _Ended(Exception):
+    def __init__(self, verdict: Verdict, finding: str) -> None:
+        self.verdict, self.finding = verdict, finding
+
+
+class AppRunner:
+    """`run` raises `CannotApply` for a step that makes no sense. Set `before_step` to take screenshots."""
+
+    def __init__(self, scenario: Scenario, app: AppUnderTest, *, is_numbered: bool, takes_pictures: bool) -> None:
+        self._steps = list(expand(scenario.steps))
+        has_baselines = any(isinstance(placed.step, app_steps.Screenshot) for placed in self._steps)
+        numbers = itertools.count(_BASELINE_NUMBER) if has_baselines and not is_numbered else None
+        self.run_state = AppRun(app, is_numbered=is_numbered, numbers=numbers)
+        self.before_step: Callable[[Placed], Awaitable[object]] | None = None
+        self.learns_habits = False  # nothing goes wrong in this scenario, so what the page does is its usual way
+        self.is_alone = True
+        self.line = 0
+        self._app, self._takes_pictures = app, takes_pictures
+        self._pictures: list[Picture] = []
+        self._moment = ("the start", 0.0)
+        self._subject: Participant | None = None
+        self._written_at_cut: dict[str, dict[Exchange, int]] = {}
+
+    async def run(self) -> RunResult:
+        run = self.run_state
+        try:
+            result = await self._judged()
+            moment, at_s = self._moment
+            caption = f"{run.timeline.now_s - at_s:.0f} s after {moment}" if run.exchanges or run.typed else ""
+            await self._take_picture(caption or "what the lab saw", is_needed=result.verdict == "not-tried")
+            result.finding, result.advice = self._app.public(result.finding), self._app.public(result.advice)
+            result.duration_s = run.timeline.now_s
+            result.pictures = self._pictures[:1] + self._pictures[1:][-2:]
+            for entry in run.timeline.entries:
+                run.timeline.end(entry)
+            result.timeline = list(run.timeline.entries)
+            return result
+        finally:
+            run.close()
+
+    async def _judged(self) -> RunResult:
+        try:
+            for index, placed in enumerate(self._steps):
+                self.line = placed.line
+                if self.before_step is not None:
+                    await self.before_step(placed)
+                await self._do(placed.step, [each.step for each in self._steps[index + 1 : index + 4]])
+        except _Ended as ended:
+            return RunResult(ended.verdict, ended.finding, line=self.line)
+        except CannotTry as error:
+            return RunResult("not-tried", error.cause, error.advice, self.line, error.may_be_load)
+        return RunResult("held", "Every check held")
+
+    async def _do(self, step: actions.Step, upcoming: list[actions.Step]) -> None:
+        run = self.run_state
+        if isinstance(step, Wait):
+            await self._wait(step)
+        elif isinstance(step, app_steps.Expect):
+            await self._expect(step)
+        elif isinstance(step, actions.Action):
+            is_second_device = isinstance(step, app_steps.Launch) and step.like is not None
+            if (isinstance(step, _DISTURBANCES) or is_second_device) and not self._pictures:
+                await self._take_picture("streaming" if any(e.turn.is_held for e in run.exchanges) else "before")
+            if isinstance(step, actions.Cut) and any(isinstance(each, app_steps.Say) for each in upcoming):
+                await run.slot.take()  # now, because waiting for it later would make the cut longer
+            if isinstance(step, actions.Heal):
+                await self._require_cut_held(run.device(step.link, may_be_crashed=True))
+            name = next(filter(None, (getattr(step, field, "") for field in ("surface", "link", "node"))), "")
+            try:
+                await run.apply(step)
+            finally:
+                self._subject = run.devices.get(name, self._subject)
+            await self._after(step, name)
+
+    async def _after(self, step: actions.Action, name: str) -> None:
+        run = self.run_state
+        if isinstance(step, actions.Cut):
+            turns = {each: max((r.written for r in each.turn.runs), default=0) for each in run.exchanges}
+            self._written_at_cut[name] = turns
+        if step.verb in _MOMENTS and name != SERVER:
+            self._moment = _MOMENTS[step.verb], run.timeline.now_s
+        if isinstance(step, app_steps.Reload | app_steps.Launch) and self._pictures and name != SERVER:
+            await self._take_picture("reloaded" if step.verb == "reload" else "opened")
+
+    async def _require_cut_held(self, device: Participant) -> None:
+        """If words got through a cut, they took a way that the relay does not carry."""
+        written = self._written_at_cut.pop(device.name, None)
+        if written is None or device.is_crashed:
+            return
+        if any(device.reply(each).words > written.get(each, 0) for each in device.conversation):
+            raise CannotTry("The reply reached the page during the cut, by a way that the lab's relay does not carry")
+
+    # Waiting
+
+    async def _wait(self, wait: Wait) -> None:
+        run = self.run_state
+        if wait.for_ms is not None:
+            await self._let_time_pass(wait.for_ms / 1000)
+        elif wait.until is not None:
+            for exchange in run.exchanges:
+                await self._wait_for_reply(exchange)
+        elif not run.exchanges:
+            raise actions.CannotApply("no message has been sent, so no event can come")
+        else:
+            last = run.exchanges[-1]
+            device = run.device(wait.surface or last.sender)
+            count = {"turn.started": 0, "turn.text_delta": wait.count}.get(wait.event or "", len(last.turn.words))
+
+            def has_come() -> bool:
+                written = max((each.written for each in last.turn.runs), default=-1)
+                return min(written, device.reply(last).words if wait.surface else written) >= count
+
+            if not await device.page.until(has_come, self._patience_for(last)):
+                raise CannotTry(f"The lab was still waiting for {wait.event}", may_be_load=True)
+
+    async def _let_time_pass(self, duration_s: float) -> None:
+        """The pages are watched meanwhile, apart from the clock: the length of an outage changes the result."""
+
+        async def watch() -> None:
+            await asyncio.sleep(duration_s / 2)
+            if self._subject and self._subject.faults.is_blocked and len(self._pictures) < 2:
+                await self._take_picture("the link is cut")
+            while True:
+                for device in [device for device in self.run_state.devices.values() if not device.is_crashed]:
+                    with suppress(CannotTry):
+                        await device.page.look()
+                await asyncio.sleep(0.25)
+
+        watching = asyncio.create_task(watch())
+        try:
+            await asyncio.sleep(duration_s)
+        finally:
+            watching.cancel()
+
+    def _patience_for(self, exchange: Exchange) -> float:
+        return self._app.patience_s + len(exchange.turn.words) / exchange.turn.words_per_s
+
+    async def _wait_for_reply(self, exchange: Exchange) -> None:
+        """Until the model is done. If nothing has gone wrong, also until the page shows it all and is idle."""
+        run, turn = self.run_state, exchange.turn
+        device = run.devices.get(exchange.sender)
+        if turn.is_held:
+            raise actions.CannotApply("the model is holding a reply, so nothing settles; `release` it first")
+        if device is None or device.is_crashed:
+            return
+        page = device.page
+        await page.until(lambda: not turn.is_running, self._patience_for(exchange))
+        if run.has_faults:
+            return
+        if not await page.until(lambda: not device.reply(exchange).missing, self._app.patience_s):
+            shown = f"{device.reply(exchange).words} of {len(turn.words)} words"
+            raise CannotTry(f"Before any fault, the page showed only {shown} of a reply", may_be_load=True)
+        await page.until(lambda: not page.looks_busy, self._app.patience_s)
+
+    # Judging
+
+    async def _expect(self, expect: app_steps.Expect) -> None:
+        run = self.run_state
+        device = self._subject = run.device(expect.surface)
+        if not device.conversation and (expect.reply or expect.prompt or expect.model_runs is not None):
+            raise actions.CannotApply(f"no message has been sent in the conversation of {device.name}")
+        if self.learns_habits:
+            await self._learn(device)
+        judge = Judge(device, run.exchanges, self._app.habits, run.typed)
+        patience_s = self._app.patience_s if expect.within_ms is None else expect.within_ms / 1000
+        problem = await self._watch(device, lambda: judge.problem(expect), patience_s, expect.stays_ms / 1000)
+        if problem and not problem.is_final and not self.is_alone and device.conversation:
+            problem = await self._last_chance(device, lambda: judge.problem(expect), expect.stays_ms / 1000)
+        for each in run.devices.values():
+            each.faults.require_landed()
+        if problem is None:
+            return
+        if not self.is_alone and not await self._app.is_listening():
+            raise CannotTry("The server went down while several cases were running", may_be_load=True)
+        raise self._ending(device, problem, judge.excuse(problem))
+
+    async def _watch(
+        self, device: Participant, problem: Callable[[], Problem | None], patience_s: float, stays_s: float
+    ) -> Problem | None:
+        """None once all is well and stays so. A page may flicker on its way there."""
+        page, deadline_s = device.page, time.monotonic() + patience_s
+        while True:
+            await page.until(lambda: (found := problem()) is None or found.is_final, patience_s)
+            if problem() is not None or not await page.until(problem, stays_s):
+                return problem()
+            if time.monotonic() > deadline_s:
+                return problem()
+            patience_s = deadline_s - time.monotonic()
+
+    async def _last_chance(
+        self, device: Participant, problem: Callable[[], Problem | None], stays_s: float
+    ) -> Problem | None:
+        """A request that the page sent late may be queued behind another run's reply."""
+        slot, turn = self.run_state.slot, device.conversation[-1].turn
+        if turn.is_running or (not turn.runs and self._app.model_slot.locked()):
+            await slot.take()
+            slot.keep_for(1)
+            return await self._watch(device, problem, 1.5, stays_s)
+        return problem()
+
+    def _ending(self, device: Participant, problem: Problem, excuse: str) -> _Ended:
+        timeline, (moment, at_s) = self.run_state.timeline, self._moment
+        if problem.missing_words:
+            entry = timeline.begin("page", device.name, "missing", f"{problem.missing_words} words not shown")
+            shown = [each.end_s or 0 for each in timeline.entries if each.kind == "work" and each.device == device.name]
+            entry.start_s = max(shown, default=at_s)
+        when = "" if problem.is_final else f", {timeline.now_s - at_s:.0f} s after {moment}"
+        if excuse:
+            return _Ended("told", f"{problem.sentence}{when}; {excuse}")
+        return _Ended("broke", f"{problem.sentence}{when}")
+
+    async def _learn(self, device: Participant) -> None:
+        page, habits, last = device.page, self._app.habits, device.conversation[-1]
+        await page.until(lambda: not device.reply(last).missing and not page.looks_busy, self._app.patience_s / 3)
+        await page.settle()
+        habits.title, habits.message_copies = page.view.title, device.copies(last)
+        habits.usual_lines |= outlines(page.view)
+
+    async def _take_picture(self, caption: str, *, is_needed: bool = False) -> None:
+        device = self._subject
+        if device is not None and not device.is_crashed and (self._takes_pictures or is_needed):
+            at_s = self.run_state.timeline.now_s
+            with suppress(CannotTry):
+                self._pictures.append(Picture(device.name, at_s, caption, await device.page.picture()))

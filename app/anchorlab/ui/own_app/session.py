@@ -1,0 +1,47 @@
+"""An app under test with real browser windows, for the command line and for test runs."""
+
+import asyncio
+import os
+import signal
+import sys
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import TypeVar
+
+from anchorlab.own_app.app_under_test import AppUnderTest
+from anchorlab.scenario.app import App
+from anchorlab.ui.app import create_application, create_loop
+from anchorlab.ui.own_app.browser import BrowserDevice
+from anchorlab.ui.surfaces.web.proxy import proxy_socket
+
+T = TypeVar("T")
+
+
+def run_on_app(
+    app: App, work: Callable[[AppUnderTest], Awaitable[T]], *, local_only: bool, is_shown: bool = False
+) -> T:
+    """Runs `work` on Qt's loop, and then ends all that was started. A signal to end raises `KeyboardInterrupt`."""
+
+    async def run() -> T:
+        task, loop = asyncio.current_task(), asyncio.get_running_loop()
+        assert task is not None
+        endings = [each for each in (signal.SIGINT, signal.SIGTERM) if signal.getsignal(each) != signal.SIG_IGN]
+        usual = {each: signal.signal(each, lambda *_: loop.call_soon_threadsafe(task.cancel)) for each in endings}
+        tested = AppUnderTest(app, partial(BrowserDevice, is_shown=is_shown), proxy_socket(), local_only=local_only)
+        try:
+            return await work(tested)
+        finally:
+            await tested.close()
+            for number, handler in usual.items():
+                signal.signal(number, handler)
+
+    application = create_application(offscreen=not is_shown)
+    try:
+        with asyncio.Runner(loop_factory=lambda: create_loop(application)) as runner:
+            return runner.run(run())
+    except asyncio.CancelledError:
+        raise KeyboardInterrupt from None
+
+
+def has_display() -> bool:
+    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))
