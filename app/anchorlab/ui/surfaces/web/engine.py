@@ -16,6 +16,7 @@ from PySide6.QtWebEngineCore import (
     QWebEngineUrlSchemeHandler,
 )
 
+from anchorlab.ui.surfaces.web.proxy import proxy_socket
 from anchorlab.viewmodel.page.files import INDEX, MEDIA_TYPES, assets, media_type_of
 
 SCHEME = "anchorlab"
@@ -72,6 +73,7 @@ def profile() -> QWebEngineProfile:
     scheme.setFlags(QWebEngineUrlScheme.Flag.SecureScheme | QWebEngineUrlScheme.Flag.CorsEnabled)
     QWebEngineUrlScheme.registerScheme(scheme)
     os.environ["QTWEBENGINE_CHROMIUM_FLAGS"] = f"{_FLAGS} {os.environ.get('QTWEBENGINE_CHROMIUM_FLAGS', '')}"
+    proxy_socket()
     _skip_chatter_at_start()
     shared = QWebEngineProfile.defaultProfile()  # off the record: it writes nothing to disk
     shared.installUrlSchemeHandler(SCHEME.encode(), _Files(shared))
