@@ -4,12 +4,15 @@ import { byId, byTestId } from './dom.js';
 
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const isShown = node => node.checkVisibility({ visibilityProperty: true });
-const textsOf = (selector, root) => all(selector, root).map(node => node.textContent);
+const textsOf = selector => all(selector).map(node => node.textContent);
 
-// A block of a message is one text, however much of it is bold or linked.
+// A block of a message is one text, however much of it is bold or linked. The button that only scrolling brings is left out.
 function visibleTexts() {
   const holders = new Set(), walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
-  while (walker.nextNode()) holders.add(walker.currentNode.parentElement.closest('.bubble > *') ?? walker.currentNode.parentElement);
+  while (walker.nextNode()) {
+    const { data, parentElement } = walker.currentNode;
+    if (data.trim() && !parentElement.closest('#latest')) holders.add(parentElement.closest('.bubble > *') ?? parentElement);
+  }
   const texts = [...holders].filter(isShown).map(holder => holder.innerText.trim());
   const fields = all('textarea, input:not([type="file"])').filter(isShown).map(field => field.value || field.placeholder);
   return [...texts, ...fields, ...all('[data-testid="send"]').filter(isShown).map(send => send.ariaLabel)];
@@ -33,7 +36,7 @@ export function read() {
       live: live === 'true', conversation: byId('app').dataset.conversation, error,
       draft: byTestId('composer').value, can_stop: byTestId('stop') !== null, caught_up_by: byId('caught-up').dataset.by,
       texts: visibleTexts(),
-      asking: textsOf('[data-question]', all('#lock').find(isShown))[0] ?? '',
+      asking: textsOf('#thread [data-question]')[0] ?? '',
       notifications: all('#lock .notification .text').filter(isShown).map(node => node.textContent),
     },
     rows: all('article[data-id]').map(readRow),

@@ -287,7 +287,6 @@ class SurfaceView(Struct, frozen=True):
     facts: tuple[FactView, ...]
     composer: ComposerView
     continue_on: tuple[Control, ...]
-    close: Control | None
     asleep: bool
     inert: bool = False
     """Asleep or rewound, so nothing can be pressed."""
@@ -316,7 +315,7 @@ class SurfaceView(Struct, frozen=True):
             for notification in self.lock.notifications:
                 yield from (*notification.controls, notification.open)
             return
-        yield from filter(None, (self.composer.stop, self.older, self.close, *self.manage, *self.continue_on))
+        yield from filter(None, (self.composer.stop, self.older, *self.manage, *self.continue_on))
         yield from (attachment.remove for attachment in self.composer.pictures)
         for fact in self.facts:
             yield from fact.controls

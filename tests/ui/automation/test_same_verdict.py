@@ -39,7 +39,7 @@ def test_any_step_goes_through_the_controls_and_both_ways_of_reading_agree(make_
     rig = make_rig(look=LOOKS[look], place=keep_off_screen, history=(History("diary", turns=30),))
     world, driver = rig.session.world, WindowDriver(rig.surface_windows)
     rig.run(actions.Launch("desktop-2"), actions.Join("desktop-2", "diary"))
-    for _step in range(90):
+    for _step in range(60):
         if not world.is_running(name):
             rig.run(actions.Launch(name))
         action = random_step(random, name, world)

@@ -8,7 +8,7 @@ import shiboken6
 from PySide6.QtWidgets import QWidget
 
 from anchorlab.ui.automation.painted_text import texts_in, texts_of
-from anchorlab.ui.automation.reading import PaintedItem, PaintedRow, with_list, with_rows
+from anchorlab.ui.automation.reading import PaintedItem, PaintedRow, with_list, with_locked_question, with_rows
 from anchorlab.ui.surfaces.avatar.window import AvatarWindow
 from anchorlab.ui.surfaces.chat.pictures import PictureTile
 from anchorlab.ui.surfaces.chat.row import MessageRow
@@ -70,9 +70,8 @@ def _named_texts(window: QWidget, name: str) -> list[str]:
 def _read_question(window: ConversationWindow, view: SurfaceView, rows: list[_Reading]) -> str:
     if painted := _named_texts(window, "open-question"):
         # A caption holds only a page of a very long question.
-        return view.asking if painted[0] and painted[0] in view.asking and view.lock is None else painted[0]
-    elsewhere = _named_texts(window, "notification-text") if view.lock else [text for row in rows for text in row.texts]
-    return view.asking if view.asking in elsewhere else ""
+        return view.asking if painted[0] and painted[0] in view.asking else painted[0]
+    return view.asking if any(view.asking in row.texts for row in rows) else ""  # it is scrolled out of view
 
 
 def read(window: ConversationWindow, *, with_texts: bool) -> Shown:
@@ -83,7 +82,9 @@ def read(window: ConversationWindow, *, with_texts: bool) -> Shown:
     if with_texts:
         texts = list(texts_in(window))
         texts += [text for row in rows for text in row.texts if window.thread_view.isVisible()]
-        texts += [window.composer.send.accessibleName()] if window.composer.send.isVisible() else []
+        texts += [
+            button.accessibleName() for button in (window.composer.stop, window.composer.send) if button.isVisible()
+        ]
     connection = view.connection if shows_connection(view, window.look) else None
     shown = Shown(
         live=view.live and window.header.connection.badge == connection,
@@ -97,4 +98,5 @@ def read(window: ConversationWindow, *, with_texts: bool) -> Shown:
         notifications=tuple(_named_texts(window, "notification-text")),
         speaking=window.speaking if isinstance(window, AvatarWindow) and not view.asleep else None,
     )
-    return with_list(with_rows(shown, view, {row.id: row for row, _texts in rows}), view, _read_list(window, view))
+    shown = with_rows(shown, view, {row.id: row for row, _texts in rows})
+    return with_locked_question(with_list(shown, view, _read_list(window, view)), view)

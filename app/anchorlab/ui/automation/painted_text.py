@@ -96,5 +96,5 @@ def texts_of(widget: QWidget) -> list[str]:
 def texts_in(root: QWidget) -> Iterator[str]:
     """The texts of every widget in `root` that is not hidden, whether or not it is scrolled into view."""
     for widget in root.findChildren(QWidget):
-        if widget.isVisibleTo(root):
+        if widget.isVisibleTo(root) and widget.objectName() != "new-messages":  # only scrolling brings that
             yield from filter(None, texts_of(widget))

@@ -76,3 +76,8 @@ def with_list(shown: Shown, view: SurfaceView, painted: Iterable[PaintedItem]) -
         conversations=tuple(item.title for _conversation, item in listed),
         unread=tuple(conversation for conversation, item in listed if item.unread),
     )
+
+
+def with_locked_question(shown: Shown, view: SurfaceView) -> Shown:
+    """On a lock screen the open question is one of the notifications."""
+    return replace(shown, asking=view.asking if view.asking in shown.notifications else "") if view.lock else shown

@@ -4,7 +4,7 @@ import msgspec
 
 from anchorlab.sim import actions
 from anchorlab.ui.automation import web_input
-from anchorlab.ui.automation.reading import PaintedItem, PaintedRow, with_list, with_rows
+from anchorlab.ui.automation.reading import PaintedItem, PaintedRow, with_list, with_locked_question, with_rows
 from anchorlab.ui.surfaces.web.window import WebWindow
 from anchorlab.ui.surfaces.window import Unreachable
 from anchorlab.viewmodel.view import Shown
@@ -28,6 +28,8 @@ def perform(window: WebWindow, action: actions.Action) -> None:
             if isinstance(action, actions.Rename):
                 web_input.type_text(browser, "prompt-text", action.title)
             web_input.click(browser, "prompt-accept")
+        elif isinstance(action, actions.Forget | actions.Resolve):  # the memory sheet stays open for the next fact
+            web_input.click(browser, "toggle-details")
     elif isinstance(action, actions.Search):
         web_input.type_text(browser, "search", action.text)
         if window.view.conversation:
@@ -50,4 +52,4 @@ def read(window: WebWindow) -> Shown:
     assert window.view is not None
     page = msgspec.convert(window.browser.ask("read"), _Page)
     shown = with_rows(page.controls, window.view, {row.id: row for row in page.rows})
-    return with_list(shown, window.view, page.listed)
+    return with_locked_question(with_list(shown, window.view, page.listed), window.view)

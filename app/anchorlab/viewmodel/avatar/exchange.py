@@ -91,6 +91,8 @@ def exchange_of(view: SurfaceView, look: Look) -> Exchange:
     last = next((row for row in view.tail if row.kind == "streaming"), rows[-1] if rows else None)
     reply = last if last and last.kind != "ending" and not last.mine else None
     tool = reply.tools[-1] if reply and reply.tools else None
+    if tool and tool.controls and look.audience:
+        tool = replace(tool, status=None)  # its buttons say that it waits
     has_strip = not (look.audience or tool) and not (
         view.tail and view.tail[-1].kind == "refused" and last and last.kind != "streaming"
     )

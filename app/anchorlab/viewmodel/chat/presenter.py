@@ -151,7 +151,6 @@ class SurfacePresenter:
             facts=self._facts,
             composer=self._composer(client, agent_name, circumstances),
             continue_on=self._continue_on(agent, conversation, running) if thread and running is not None else (),
-            close=next((control for control in self._manage if control.id == "close-conversation"), None),
             asleep=asleep,
             inert=asleep or rewound,
             unsent=tuple(row for _sent_to, row in unsent),
@@ -165,8 +164,8 @@ class SurfacePresenter:
         look = self._look
         if look.brand and look.brand.name:
             return one_line(look.brand.name)
-        if look.audience and agent_name:
-            return agent_name
+        if look.audience:
+            return agent_name or look.gettext("Conversations")
         return one_line(look.device_name(self._name)) or surface_title(self._name, look)
 
     def _anchor(self, client: SurfaceClient) -> Badge | None:

@@ -157,7 +157,7 @@ class ThreadRows:
         if not client.live:
             return _("waiting for the rest")
         if client.thread and client.thread.question:
-            return _("waiting for your answer")
+            return "" if self._look.audience else _("waiting for your answer")  # the question says so
         if not stream.text and not stream.parts:
             return _("thinking")
         return _("replying…") if self._look.audience else dotted(_("streaming"), _("not yet committed"))
@@ -174,7 +174,7 @@ class ThreadRows:
             False,
             stream.text,
             with_marks(self._markdown.render(stream.text[start:]), recalled),
-            dotted(self._agent_name, self._progress(stream, client)),
+            dotted(self._agent_name, progress) if (progress := self._progress(stream, client)) else "",
             reasoning=stream.reasoning,
             stalled=not client.live,
             parts=parts,

@@ -2,9 +2,9 @@ import pickle
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QImage
+from PySide6.QtGui import QColor, QImage, QPainter
 
-from anchorlab.agents.profile import AgentProfile, Colours
+from anchorlab.agents.profile import AgentProfile, Art, Brand, Colours
 from anchorlab.scenario.runner import Runner
 from anchorlab.scenario.yaml_io.reader import parse_scenario
 from anchorlab.sim.actions import Crash, Cut, Freeze, Launch, Say, Start, Stop
@@ -157,3 +157,38 @@ def test_it_asks_for_frames_only_while_the_character_can_be_seen_moving(make_rig
     assert not avatar(rig).animated()
     click(rig.find("toggle-transcript", avatar(rig)))
     assert not avatar(rig.run(Freeze("avatar"))).animated()
+
+
+def test_its_own_art_is_whole_and_follows_the_emotion_and_the_mouth(make_rig, tmp_path):
+    def art(name, colour):
+        image = QImage(60, 200, QImage.Format.Format_RGB32)
+        image.fill(QColor(colour))
+        with QPainter(image) as painter:
+            painter.fillRect(0, 0, 60, 12, QColor("#00ff00"))
+            painter.fillRect(0, 188, 60, 12, QColor("#0000ff"))
+        image.save(str(tmp_path / name))
+        return tmp_path / name
+
+    pictures = Art(mouth_open=art("talk.png", "#220022"), sad=art("sad.png", "#333300"))
+    rig = make_rig(agents=(AgentProfile("mira", "Juno", picture=art("juno.png", "#110000"), art=pictures),)).run(*BEGIN)
+    assert {"#110000", "#00ff00", "#0000ff"} <= colours(avatar(rig).figure)
+    rig.run(Say("avatar", "Go", reply=REPLY, emotion="sad", pace=4), 2500)
+    assert {"#220022", "#333300"} <= set().union(*(colours(avatar(rig.run(70)).figure) for _frame in range(12)))
+
+
+def test_a_branded_story_never_shows_the_stock_robot(make_rig, monkeypatch):
+    drawn = []
+    monkeypatch.setattr("anchorlab.ui.surfaces.avatar.figure.draw_character", lambda *_: drawn.append("robot"))
+    rig = make_rig(look=Look(brand=Brand("Juniper"))).run(Launch("avatar"), 100)
+    rig.surface_windows.pictures()
+    assert len(colours(avatar(rig.run(Start("avatar", "trip"), 100)).figure)) > 50
+    assert drawn == []
+    make_rig().run(*BEGIN).surface_windows.pictures()
+    assert drawn
+
+
+def test_a_table_is_left_to_the_transcript(make_rig):
+    rig = make_rig().run(*BEGIN, Say("avatar", "Go", reply="Two inns.\n\n| Inn | Yen |\n|---|---|\n| Ume | 9000 |"))
+    captions = {avatar(rig.run(100)).caption.painted_texts()[0] for _frame in range(60)}
+    assert not any("Ume" in caption for caption in captions)
+    assert "There is more in the transcript." in avatar(rig).caption.painted_texts()[0]

@@ -4,7 +4,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QMenu, QWidget
 
 from anchorlab.agents.profile import AgentProfile, Brand
-from anchorlab.sim.actions import Close, Cut, EditRemote, Forget, Freeze, Heal, Join, Launch, Say, Start
+from anchorlab.sim.actions import Close, Cut, EditRemote, Forget, Freeze, Heal, Join, Launch, Lock, Say, Start
 from anchorlab.ui.automation.driver import perform, read
 from anchorlab.ui.automation.qt_input import click, type_text
 from anchorlab.viewmodel.look import Look
@@ -34,6 +34,7 @@ def test_a_refused_id_stays_in_its_field(make_rig):
     type_text(rig.find("conversation-id"), "nowhere")
     QTest.keyClick(rig.find("conversation-id"), Qt.Key.Key_Return)
     assert rig.run(100).shows("There is no such conversation")
+    click(rig.find("open-by-id"))
     assert rig.find("conversation-id").text() == "nowhere"
     click(rig.find("start-by-id"))
     assert read(rig.run(100).desktop).conversation == "nowhere"
@@ -43,7 +44,8 @@ def test_the_list_shows_previews_who_is_attached_and_what_is_unread(rig):
     def entry():
         return rig.desktop.conversations.index_of("join:mira/other").data(Qt.ItemDataRole.AccessibleTextRole)
 
-    rig.run(Launch("desktop-2"), Start("desktop-2", "other"), Say("desktop-2", "Hi", reply="**Hello** you."), 3000)
+    rig.run(Launch("desktop-2"), Start("desktop-2", "other"), Say("desktop-2", "Hi", reply="**Hello** you."))
+    rig.run(Lock("desktop-2"), 3000)
     assert entry() == "other · Hello you. · Desktop 2 · Unread"
     perform(rig.desktop, Join("desktop", "other"))
     rig.run(100)

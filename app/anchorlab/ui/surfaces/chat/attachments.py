@@ -18,7 +18,7 @@ TILE_PX, GAP_PX = 52, 8
 FILE_PATTERN = "*.png *.jpg *.jpeg *.webp"
 _MEDIA_TYPES = ("image/png", "image/jpeg", "image/webp")
 
-Source = Callable[[], PictureFile]  # raises `BadPicture`
+Source = Callable[[], PictureFile]  # raises `BadPicture` or `OSError`
 
 
 def file_source(path: Path) -> tuple[str, Source]:

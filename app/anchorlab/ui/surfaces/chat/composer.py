@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 from PySide6.QtCore import QMimeData, QSignalBlocker, QSizeF, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QInputMethodEvent, QKeyEvent, QTextCursor
+from PySide6.QtGui import QFocusEvent, QInputMethodEvent, QKeyEvent, QResizeEvent, QTextCursor
 from PySide6.QtWidgets import QSizePolicy, QTextEdit, QWidget
 
 from anchorlab.pictures import BadPicture
@@ -26,6 +26,7 @@ from anchorlab.viewmodel.truncation import one_line
 from anchorlab.viewmodel.view import Badge, ComposerView
 
 MIN_HEIGHT_PX, MAX_HEIGHT_PX = 30, 116
+WORDED_STOP_PX = 360
 
 
 class DraftField(QTextEdit):
@@ -124,6 +125,7 @@ class Composer(QWidget):
         self.attach.setFixedSize(28, MIN_HEIGHT_PX)
         self.send.setFixedSize(32, MIN_HEIGHT_PX)
         self.stop.setFixedHeight(MIN_HEIGHT_PX)
+        self.stop.setStyleSheet("padding: 6px 7px 6px 9px;")
         set_ground(self, "field")
         line = row(self.attach, self.field, self.stop, self.send, spacing=4)
         for button in (self.attach, self.stop, self.send):
@@ -161,11 +163,17 @@ class Composer(QWidget):
                 self.picture_added.emit(load())
             except BadPicture as error:
                 causes.append(dotted(one_line(name, 40), refusal_text(error.refusal, self._look)))
+            except OSError as error:
+                causes.append(dotted(one_line(name, 40), error.strerror or str(error)))
         self._refusal.draw(Badge(causes[0], "fault", "warning") if causes else None)
 
     def _choose_picture(self) -> None:
         title = labels(self._look)["attach"]
         ask_for_file(self, title, FILE_PATTERN, lambda path: self.add_pictures([file_source(path)]))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Where Stop's word would cut the placeholder short, its icon stands alone."""
+        self.stop.setText("" if self.width() < WORDED_STOP_PX else self.stop.accessibleName())
 
     def _set_draft(self, draft: str) -> None:
         if draft != self._draft:

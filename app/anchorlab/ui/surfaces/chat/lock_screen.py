@@ -22,6 +22,7 @@ PORTRAIT_PX = 22
 _STYLE = """#lock-date { font-size: 15px; font-weight: 600; color: white; }
 #lock-time { font-size: 68px; font-weight: 600; color: white; }
 #no-notifications { font-size: 13px; color: white; }
+QPushButton { padding: 8px 12px; }
 #unlock { background: rgba(16, 20, 43, 170); border-radius: 16px; padding: 8px 18px; }
 #unlock:hover { background: rgba(16, 20, 43, 220); }"""
 
