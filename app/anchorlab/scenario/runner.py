@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from msgspec import Struct
 
 from anchorlab.scenario.driver import Driver, DriverError
-from anchorlab.scenario.expect import differences
+from anchorlab.scenario.expect import ON_SCREEN, differences
 from anchorlab.scenario.format import Expect, Placed, Repeat, Scenario, Screenshot, Wait, expand
 from anchorlab.scenario.unmet_faults import UnmetFaults
 from anchorlab.scenario.waits import PATIENCE_MS, Waiting
@@ -168,11 +168,13 @@ class Runner:
         return [_essence(action) for action in alike] == [_essence(step)]
 
     def _look(self, expect: Expect) -> "Look | None":
-        if self.look is None and (expect.shows is not None or expect.hides is not None):
+        if self.look is None and any(getattr(expect, name) is not None for name in ON_SCREEN):
             from anchorlab.viewmodel.look import Look
 
-            scenario = self.scenario
-            self.look = Look(scenario.theme or "dark", scenario.locale or "en", scenario.brand, scenario.audience)
+            scenario, devices = self.scenario, tuple(self.scenario.devices.items())
+            self.look = Look(
+                locale=scenario.locale or "en", brand=scenario.brand, audience=scenario.audience, devices=devices
+            )
         return self.look
 
     def _converge(self) -> bool:

@@ -27,7 +27,7 @@ def picture(path: Path, width_px: int, height_px: int, *, cover: bool = False) -
 
 def paint_portrait(painter: QPainter, area: QRectF, agent: AgentProfile, look: Look) -> None:
     """The agent's picture, or its initial on its colour, in a circle."""
-    side_px, portrait = round(area.width()), portrait_of(agent)
+    side_px, portrait = round(area.width()), portrait_of(agent, look)
     painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
     painter.setPen(Qt.PenStyle.NoPen)
     if agent.picture:

@@ -9,7 +9,7 @@ from anchorlab.viewmodel.chat.markdown import render_plain
 from anchorlab.viewmodel.chat.plain_text import plain_text
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.truncation import one_line
-from anchorlab.viewmodel.view import CardView, MessageView, PictureView, SurfaceView, TextView, ToolView
+from anchorlab.viewmodel.view import CardView, MessageView, PictureView, SurfaceView, TextView, ToolView, WaveView
 
 _SENTENCE_START = re.compile(r"(?<=[.!?…]) (?=\w)|(?<=[。！？])(?=\w)")
 _NEW_LINE = "\N{LINE SEPARATOR}"
@@ -64,13 +64,17 @@ def _held(row: MessageView) -> CardView | PictureView | None:
     return replace(held, lines=lines, tool=None)
 
 
-def _strip(rows: list[MessageView], reply: MessageView | None) -> MessageView | None:
+def _waveform(row: MessageView) -> tuple[WaveView, ...]:
+    """The one part that fits the strip. The character holds up the pictures."""
+    return tuple(part for part in row.parts if isinstance(part, WaveView))
+
+
+def _strip(mine: MessageView | None, reply: MessageView | None) -> MessageView | None:
     if reply and reply.kind == "streaming":
         return replace(reply, blocks=_being_written(reply.blocks), reasoning="", parts=())
-    mine = next((row for row in reversed(rows) if row.mine), None)
     if mine is None:
         return None
-    mine = replace(mine, blocks=mine.blocks[-_BLOCKS:], parts=() if mine.pictures and mine.blocks else mine.parts)
+    mine = replace(mine, blocks=mine.blocks[-_BLOCKS:], parts=_waveform(mine))
     if reply and len(reply.facts) > 1:  # the chips need the whole line
         return replace(mine, meta="", status=reply.status, facts=reply.facts)
     return replace(mine, status=reply.status or mine.status, facts=reply.facts) if reply else mine
@@ -83,24 +87,28 @@ def _footer(view: SurfaceView, reply: MessageView | None, strip: MessageView | N
     return replace(reply, meta="") if reply and strip is None and (reply.facts or reply.status) else None
 
 
+def _shown_tool(reply: MessageView | None, look: Look) -> ToolView | None:
+    tool = reply.tools[-1] if reply and reply.tools else None
+    return replace(tool, status=None) if tool and tool.controls and look.audience else tool  # buttons say that it waits
+
+
 def exchange_of(view: SurfaceView, look: Look) -> Exchange:
-    """In the product voice there is no strip: the caption quotes the person until the reply begins."""
+    """The product voice has less on screen: the person's words, only until the reply begins."""
     if not view.conversation or not (view.messages or view.tail):
         return Exchange(f"{view.notice.title}{_NEW_LINE}{view.notice.body}" if view.notice else "")
     rows = [row for row in (*view.messages[-_ROWS_BACK:], *view.tail) if row.kind != "refused"]
-    last = next((row for row in view.tail if row.kind == "streaming"), rows[-1] if rows else None)
-    reply = last if last and last.kind != "ending" and not last.mine else None
-    tool = reply.tools[-1] if reply and reply.tools else None
-    if tool and tool.controls and look.audience:
-        tool = replace(tool, status=None)  # its buttons say that it waits
-    has_strip = not (look.audience or tool) and not (
-        view.tail and view.tail[-1].kind == "refused" and last and last.kind != "streaming"
-    )
-    strip = _strip(rows, reply) if has_strip else None
-    caption = _caption(reply, look) if reply and (reply.kind == "message" or tool) else ""
-    mine = next((row for row in reversed(rows) if row.mine), None)
-    is_unanswered = reply is None or (reply.kind == "streaming" and not tool)
-    if look.audience and is_unanswered and mine and mine.text.strip():
-        caption = f"“{one_line(mine.text)}”"
-    held = (reply and _held(reply)) or (_held(mine) if mine and is_unanswered else None)
+    streaming = next((row for row in view.tail if row.kind == "streaming"), None)
+    reply = streaming or (rows[-1] if rows and rows[-1].kind == "message" and not rows[-1].mine else None)
+    mine, tool = next((row for row in reversed(rows) if row.mine), None), _shown_tool(reply, look)
+    is_answered = reply is not None and (reply is not streaming or tool is not None)
+    caption, strip = _caption(reply, look) if reply and is_answered else "", None
+    unanswered = None if is_answered else mine
+    if not look.audience:
+        is_displaced = tool is not None or (not streaming and any(row.kind == "refused" for row in view.tail[-1:]))
+        strip = None if is_displaced else _strip(mine, reply)
+    elif unanswered and _waveform(unanswered) and not (reply and reply.text):
+        strip = replace(unanswered, meta="", parts=_waveform(unanswered))
+    elif unanswered and unanswered.text.strip():
+        caption = f"“{one_line(unanswered.text)}”"
+    held = (_held(reply) if reply else None) or (_held(unanswered) if unanswered else None)
     return Exchange(caption, strip, held, tool, _footer(view, reply, strip))

@@ -37,7 +37,7 @@ def _notification(
     opening = Unlock(client.name), Join(client.name, conversation, agent)
     return NotificationView(
         id=f"{agent}/{conversation}",
-        portrait=portrait_of(profiles.get(agent) or AgentProfile(agent, sender)),
+        portrait=portrait_of(profiles.get(agent) or AgentProfile(agent, sender), look),
         agent=agent,
         sender=sender,
         title=title,

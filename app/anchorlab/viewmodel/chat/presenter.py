@@ -60,7 +60,7 @@ class SurfacePresenter:
         self._manage: tuple[Control, ...] = ()
         self._lock: LockView | None = None
         self._rows = ThreadRows(name, "", 0, look)
-        self._portrait = portrait_of(AgentProfile())
+        self._portrait = portrait_of(AgentProfile(), look)
 
     def view(
         self,
@@ -110,7 +110,7 @@ class SurfacePresenter:
         if self._changed("rows", (client.conversation, agent_name, today)):
             self._rows = ThreadRows(name, agent_name, today, look)
         if self._changed("portrait", (profile, agent_name)):
-            self._portrait = portrait_of(profile or AgentProfile(name=agent_name))
+            self._portrait = portrait_of(profile or AgentProfile(name=agent_name), look)
         if self._changed("manage", (thread and thread.anchor,)):
             self._manage = manage_controls(name, thread.anchor if thread else None, look)
 

@@ -14,7 +14,7 @@ from anchorlab.ui.theme import font
 from anchorlab.ui.widgets.basic import discard
 from anchorlab.ui.widgets.pictures import picture
 from anchorlab.viewmodel.avatar.pose import Pose
-from anchorlab.viewmodel.chat.portrait import portrait_of
+from anchorlab.viewmodel.chat.portrait import accent_of, portrait_of
 from anchorlab.viewmodel.look import Look
 
 _ART_PX = 360
@@ -80,12 +80,19 @@ class Figure(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         agent, pose, now_ms = self._agent, self.pose, self._now_ms
-        accent, path = QColor(agent.colours.accent), agent.picture_for(self._cue, pose.mouth_open > _MOUTH_OPEN)
+        accent, path = QColor(accent_of(agent, self._look)), agent.picture_for(self._cue, pose.mouth_open > _MOUTH_OPEN)
         with QPainter(self) as painter:
             if path and (art := _art(path)):
-                draw_art(painter, self._area(0.06), pose, accent, art, now_ms)
+                draw_art(painter, self._area(0), pose, accent, art, now_ms)
             elif self._look.brand or not agent.stock:
-                draw_orb(painter, self._area(0.15), pose, portrait_of(agent), font(self._look, 56, bold=True), now_ms)
+                draw_orb(
+                    painter,
+                    self._area(0.15),
+                    pose,
+                    portrait_of(agent, self._look),
+                    font(self._look, 56, bold=True),
+                    now_ms,
+                )
             else:
                 area = self._area(0.22)
                 draw_character(painter, area, self._gripping(area), Palette(accent, QColor(agent.colours.body)), now_ms)
