@@ -37,6 +37,9 @@ class End:
         if self.peer is None:
             return
         link = self.link
+        if link.unheard_closes is not None and not self.at_runtime:
+            link.unsent.append((self, frame))
+            return
         for hook in link.hooks.sent:
             hook(link.name, not self.at_runtime, frame)
         if link.faults or self.overtaken is not None:
@@ -101,6 +104,7 @@ class Link:
         self.ends: list[End] = []  # those that are open
         self.faults: list[OnLink] = []  # in force; a count is what is left of it
         self.unheard_closes: list[End] | None = None  # a list while the surface is frozen
+        self.unsent: list[tuple[End, Frame]] = []  # what a frozen surface sends waits for the thaw
         self._listener, self._seed = listener, seed
         self._held: list[tuple[End, Cargo, int]] = []
 
@@ -154,6 +158,9 @@ class Link:
         closes, self.unheard_closes = self.unheard_closes or [], None
         for end in closes:
             end.learn_of_close()
+        unsent, self.unsent = self.unsent, []
+        for end, frame in unsent:
+            end.send(frame)
 
     def lose(self, source: End, cargo: Cargo) -> None:
         if cargo is not None:

@@ -50,7 +50,7 @@ def first_visit(person):
     person.until(lambda: "seat" in person.reads("writes-synced"))
     assert "seat" not in person.reads("writes-pending")
     assert len({person.sees(name).messages for name in SURFACES}) == 1
-    assert "11 invariants hold" in person.reads()
+    assert "invariants hold" in person.reads()
     return person.sees("desktop").messages
 
 

@@ -1,13 +1,17 @@
 """The history of runs, as a tester meets it."""
 
 import sqlite3
+import subprocess
+import sys
+import zlib
 
 import pytest
 from tests.helpers.scenarios import ROOT
 
+from anchorlab.protocol.agent import Chunk
 from anchorlab.scenario.recent_runs import store
 from anchorlab.scenario.recent_runs.store import RunStore
-from anchorlab.sim.actions import Say
+from anchorlab.sim.actions import Delete, ModelChunk, Say, Start, UseModel
 
 
 def reopen(person, qtbot, row=0):
@@ -114,3 +118,72 @@ def test_a_long_draft_takes_its_own_room_and_not_that_of_every_key_press(person)
         person.features.recent_runs.history.save(person.lab.run)
     person.features.recent_runs.history.flush()
     assert sqlite3.connect(RunStore().path).execute("SELECT bytes FROM run").fetchone()[0] < 2_000
+
+
+def history_bytes(person):
+    person.features.recent_runs.history.flush() if not person.has_left else None
+    images = sqlite3.connect(RunStore().path).execute("SELECT image FROM start WHERE image NOT NULL").fetchall()
+    return RunStore().path.read_bytes() + b"".join(zlib.decompress(image) for (image,) in images)
+
+
+@pytest.mark.parametrize("way", ["surface", "dialog", "dialog during a scratch run", "command line"])
+def test_deleting_a_conversation_erases_it_from_every_kept_run(open_lab, loop, qtbot, tmp_path, way):
+    person = open_lab(path := tmp_path / "saved.sqlite")
+    person.lab.apply([Start("avatar", "kept", title="Kept"), Say("avatar", "stays here")])
+    person.lab.apply([Start("desktop", "zanzibar-id", title="zanzibar title")])
+    chat(person, "my secret is zanzibar").click("add-check", "add-check")
+    person.lab.restart()
+    chat(person, "more about zanzibar").fill_composer("a zanzibar draft")
+    person.lab.continue_from_here()
+    chat(person, "zanzibar in a branch")
+    if way != "dialog during a scratch run":
+        person.choose("keeping", "saved")
+        person.wait(1000)
+    assert b"zanzibar" in history_bytes(person)
+
+    if way == "surface":
+        person.lab.apply([Delete("desktop")])
+        person.wait(1000)
+    elif way == "command line":
+        loop.run(person.leave())
+        command = "conversations", "zanzibar-id", "--delete", "--workspace", path
+        subprocess.run([sys.executable, "-m", "anchorlab", *command], check=True)
+        person = open_lab(path)
+    else:
+        person.choose("keeping", "conversations")
+        person.click("delete", "confirm", "done")
+    if person.lab.has_previous:  # it is still in memory, and must not write the words again
+        person.choose("menu", "previous-run")
+        person.lab.continue_from_here()
+        chat(person, "zanzibar once more")
+    person.click("clean-run")
+    assert b"zanzibar" not in history_bytes(person)
+    reopen(person, qtbot, row=len(RunStore().listed()) - 1)
+    assert (person.sees("avatar").messages[0], person.lab.run.violations) == ("stays here", [])
+
+
+def test_a_real_models_replies_in_other_conversations_outlast_a_deletion(person, qtbot):
+    def ask(text, reply):
+        person.lab.apply([Say("desktop", text)])
+        person.wait(200)
+        (turn_id,) = person.world.model_agent.waiting
+        person.lab.apply([ModelChunk(turn_id, Chunk(reply)), ModelChunk(turn_id, Chunk(done=True))])
+        person.wait(1000)
+
+    person.lab.apply([UseModel("tiny")])
+    ask("about zanzibar", "zanzibar is warm")
+    person.lab.apply([Start("desktop", "second")])
+    ask("Hi", "From the model")
+    person.lab.apply([Delete("desktop", "first")])
+    person.wait(1000)
+    person.click("clean-run")
+    assert b"zanzibar" not in history_bytes(person)
+    reopen(person, qtbot)
+    assert person.sees("desktop").messages == ("Hi", "From the model")
+
+
+def test_deleting_in_one_scratch_run_leaves_another_runs_conversation_of_that_name(person):
+    chat(person, "hello").click("clean-run")
+    chat(person, "other").lab.apply([Delete("desktop")])
+    person.wait(1000)
+    assert "“hello”" in listed(person) and "“other”" not in listed(person)

@@ -33,6 +33,20 @@ def test_a_conversation_is_renamed_and_exported(person, tmp_path):
     assert person.sees("desktop").messages[0] == "my secret is zanzibar"
 
 
+def test_renaming_disturbs_neither_the_timeline_nor_another_conversations_reply(person):
+    run = person.lab.run
+    person.lab.apply([Start("avatar", "other"), Say("avatar", "Hi", reply="one two three four five", pace=5)])
+    person.wait(700)
+    assert person.sees("avatar").streaming
+    person.choose("keeping", "conversations")
+    person.find("conversations").setCurrentRow(1)
+    person.fill("title", "Secrets")
+    person.click("rename", "done")
+    person.wait(3000)
+    assert (person.lab.run, person.sees("avatar").messages) == (run, ("Hi", "one two three four five"))
+    assert "Secrets" in person.sees("desktop").texts
+
+
 def test_the_world_that_a_restart_replaces_runs_no_further(person):
     left = person.lab.session
     left.speed, left.paused = 100_000, False
@@ -58,7 +72,7 @@ def test_deleting_asks_first_and_leaves_no_trace_in_the_file(person, path):
     person.choose("keeping", "conversations")
     person.click("delete", "cancel")
     assert is_on_disk()
-    person.click("delete", "delete", "done")
+    person.click("delete", "confirm", "done")
     person.wait(5000)
     assert not is_on_disk()
     assert (person.sees("desktop").conversation, person.world.monitor.violations) == ("", [])

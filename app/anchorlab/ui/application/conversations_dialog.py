@@ -2,20 +2,22 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QListWidgetItem
 
 from anchorlab.fileio import write_atomically
 from anchorlab.protocol import limits
-from anchorlab.protocol.values import Anchor
+from anchorlab.protocol.values import Anchor, Key
 from anchorlab.sim import conversations
-from anchorlab.sim.actions import CannotApply
+from anchorlab.sim.actions import Action, CannotApply, DeleteConversation, RenameConversation
 from anchorlab.sim.markdown_export import export_conversation
-from anchorlab.ui.application.lab import Lab
+from anchorlab.ui.host import Host
 from anchorlab.ui.theme import icon
 from anchorlab.ui.widgets.basic import STRETCH, row
-from anchorlab.ui.widgets.dialog import Dialog, field, framed_list
+from anchorlab.ui.widgets.dialog import Dialog, confirm, field, framed_list
 from anchorlab.ui.widgets.file_dialogs import ask_for_file
 from anchorlab.viewmodel.surface_labels import dotted, time_of
 from anchorlab.viewmodel.theme import anchor_tone
@@ -24,12 +26,14 @@ from anchorlab.workspace.database import StorageError, Workspace
 
 
 class ConversationsDialog(Dialog):
-    def __init__(self, lab: Lab, workspace: Workspace) -> None:
-        look, _ = lab.look, lab.look.gettext
+    deleted_from_file = Signal(object, object)  # the conversation and the file, if no running world heard of it
+
+    def __init__(self, host: Host, workspace: Workspace) -> None:
+        look, _ = host.look, host.look.gettext
         super().__init__(
-            look, lab.room, "conversations-dialog", _("Saved conversations"), breakable(str(workspace.path))
+            look, host.window, "conversations-dialog", _("Saved conversations"), breakable(str(workspace.path))
         )
-        self._lab, self._workspace = lab, workspace
+        self._host, self._workspace = host, workspace
         self._anchors: list[Anchor] = []
         self._list = framed_list("conversations", _("Conversations"))
         self._list.currentRowChanged.connect(self._show_chosen)
@@ -69,25 +73,32 @@ class ConversationsDialog(Dialog):
 
     def _rename(self) -> None:
         key, title = self._chosen.conversation, self._title.text()
-        self._change(lambda: conversations.rename_conversation(self._workspace, key, title))
+        rename = partial(conversations.rename_conversation, self._workspace, key, title)
+        self._change(RenameConversation(key[1], title, key[0]), rename)
 
     def _confirm_deletion(self) -> None:
         _, anchor = self.look.gettext, self._chosen
         title = _("Delete “{title}”?").format(title=one_line(anchor.metadata.title, 28))
         about = _("Its messages and facts are erased from the file. This cannot be undone.")
-        sheet = Dialog(self.look, self, "confirm-deletion", title, about)
-        sheet.fill([], sheet.button("delete", _("Delete"), sheet.accept), sheet.cancel_button())
-        sheet.accepted.connect(
-            lambda: self._change(lambda: conversations.delete_conversation(self._workspace, anchor.conversation))
-        )
-        sheet.open()
+        confirm(self.look, self, title, about, _("Delete"), partial(self._delete, anchor.conversation))
 
-    def _change(self, edit: Callable[[], object]) -> None:
-        """The tables change behind the world's back, so a new world follows."""
+    def _delete(self, key: Key) -> None:
+        def delete_from_file() -> None:
+            conversations.delete_conversation(self._workspace, key)
+            self.deleted_from_file.emit(key, self._workspace.path)
+
+        self._change(DeleteConversation(key[1], key[0]), delete_from_file)
+
+    def _change(self, action: Action, change_file: Callable[[], object]) -> None:
+        """Ask the runtime that is running on this workspace. During a scratch run none is, so change the file."""
+        run = self._host.run
+        self.refuse("")
         try:
-            edit()
-            if self._lab.run.is_saved:
-                self._lab.restart()
+            if run.is_saved:
+                run.return_to_present()
+                run.session.act(action)
+            else:
+                change_file()
         except (CannotApply, StorageError) as error:
             self.refuse(str(error))
         self._load()
@@ -104,4 +115,4 @@ class ConversationsDialog(Dialog):
         except OSError as error:
             self.refuse(f"{path}: {error.strerror}")
         else:
-            self._lab.tell(self.look.gettext("Exported to {path}").format(path=path), "ok")
+            self._host.tell(self.look.gettext("Exported to {path}").format(path=path), "ok")

@@ -18,3 +18,4 @@ class Features:
         self.run_saver = RunSaver(lab)
         self.checklist = ChecklistController(lab, self.stories, self.run_saver)
         lab.error_reporter.report_wanted.connect(self.run_saver.save_bug_report)
+        lab.deleted_from_file.connect(self.recent_runs.erase)

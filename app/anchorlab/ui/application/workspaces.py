@@ -55,7 +55,9 @@ class Workspaces:
     def _show_conversations(self) -> None:
         lab = self._lab
         if (lab.workspace or self.open()) and lab.workspace:
-            ConversationsDialog(lab, lab.workspace).open()
+            dialog = ConversationsDialog(lab, lab.workspace)
+            dialog.deleted_from_file.connect(lab.deleted_from_file)
+            dialog.open()
 
     def _ask_to_open(self) -> None:
         lab = self._lab

@@ -13,6 +13,7 @@ from anchorlab.ui.widgets.menus import add_item
 from anchorlab.viewmodel.control_room.faults import FaultOptions, fault_buttons, link_controls, node_controls
 from anchorlab.viewmodel.control_room.labels import direction_names, duration_words, node_title
 from anchorlab.viewmodel.look import Look
+from anchorlab.viewmodel.verbs import VERBS
 from anchorlab.viewmodel.view import Control
 
 _DELAYS_MS = ((2_000, 0), (200, 0), (500, 0), (1_000, 0), (5_000, 0), (12_000, 0), (200, 400), (1_000, 2_000))
@@ -53,7 +54,8 @@ class FaultBar(QWidget):
         self._link = QWidget()
         self._link.setLayout(row(rule(upright=True), *parts, spacing=5))
         self._title.setMinimumWidth(64)
-        own = (button for verb, button in self._buttons.items() if verb not in of_a_link)
+        of_a_node = (verb for verb in self._buttons if verb not in of_a_link)
+        own = (self._buttons[verb] for verb in sorted(of_a_node, key=lambda verb: VERBS[verb].group != "node"))
         self.setLayout(row(self._title, *own, self._edit, self._bar, self._link, spacing=5))
 
     @property

@@ -19,10 +19,13 @@ from anchorlab.ui.theme import font, paint_icon
 from anchorlab.ui.widgets.basic import discard, elide, set_tooltip
 from anchorlab.viewmodel.control_room.map import AnchorView, LinkView, MapView, NodeView
 from anchorlab.viewmodel.look import Look
+from anchorlab.viewmodel.surface_labels import dotted
 from anchorlab.viewmodel.theme import mix
 from anchorlab.viewmodel.truncation import one_line
+from anchorlab.viewmodel.view import Badge
 
 CARD_PX = 48
+_ACTIVITY_PX = 17
 _GAP_PX = 8
 _MARGIN_PX = 14
 _LINK_REACH_PX = 12
@@ -47,8 +50,9 @@ class Card(QAbstractButton):
         if (view, is_selected) != (self.view, self._is_selected):
             self.view, self._is_selected = view, is_selected
             faults = view.link.label if isinstance(view, NodeView) and view.link else ""
-            self.setAccessibleName(one_line(f"{view.title}: {view.line}"))
-            set_tooltip(self, f"{view.title}: {view.line}" + (f" ({faults})" if faults else ""))
+            activity = view.activity.text if isinstance(view, AnchorView) and view.activity else ""
+            self.setAccessibleName(one_line(f"{view.title}: {dotted(view.line, activity)}"))
+            set_tooltip(self, self.accessibleName() + (f" ({faults})" if faults else ""))
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -67,7 +71,7 @@ class Card(QAbstractButton):
             painter.setBrush(QColor(tokens.tint(view.tone) if is_anchor else tokens.raised))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 9, 9)
             top, width = 4 if is_anchor else 6, self.width()
-            paint_icon(painter, "anchor" if is_anchor else "dot", colour, 8, top + 2, 14)
+            paint_icon(painter, "anchor" if isinstance(view, AnchorView) else view.icon, colour, 8, top + 2, 14)
             painter.setFont(self._fonts[0])
             painter.setPen(QColor(colour if is_anchor else tokens.text))
             title = elide(painter.fontMetrics(), one_line(view.title), width - 32)
@@ -76,6 +80,14 @@ class Card(QAbstractButton):
             painter.setPen(QColor(tokens.colour("muted")))
             painter.drawText(QRect(11, top + 18, width, 17), _LEFT, elide(painter.fontMetrics(), view.line, width - 17))
             painter.drawText(QRect(11, self.height() - 24, width, 17), _LEFT, self.footnote)
+            if isinstance(view, AnchorView) and view.activity:
+                self._paint_activity(painter, view.activity, top + 35)
+
+    def _paint_activity(self, painter: QPainter, activity: Badge, top: int) -> None:
+        colour, room_px = self._look.tokens.colour(activity.tone), self.width() - 32
+        paint_icon(painter, activity.icon, colour, 10, top + 2, 12)
+        painter.setPen(QColor(colour))
+        painter.drawText(QRect(26, top, room_px, 17), _LEFT, elide(painter.fontMetrics(), activity.text, room_px))
 
 
 class MapCanvas(QWidget):
@@ -190,10 +202,13 @@ class MapCanvas(QWidget):
 
     def _arrange(self) -> None:
         view, shape = self._view, (self.size(), tuple(self._nodes), tuple(self._anchors))
-        if view is None or (shape, view.more) == self._arranged:
+        if view is None:
             return
-        self._arranged, count = (shape, view.more), len(view.surfaces)
-        hub_px = CARD_PX + len(view.anchors) * (CARD_PX - 2) + (4 if view.anchors else 0) + (20 if view.more else 0)
+        rows_px = [CARD_PX - 2 + (_ACTIVITY_PX if anchor.activity else 0) for anchor in view.anchors]
+        if (shape, view.more, rows_px) == self._arranged:
+            return
+        self._arranged, count = (shape, view.more, rows_px), len(view.surfaces)
+        hub_px = CARD_PX + sum(rows_px) + (4 if view.anchors else 0) + (20 if view.more else 0)
         self.setMinimumHeight(max(count * (CARD_PX + _GAP_PX), hub_px + _GAP_PX))
         width = self.width() - 2 * _MARGIN_PX
         # With many surfaces the map scrolls, and the runtime stays near the top.
@@ -207,8 +222,8 @@ class MapCanvas(QWidget):
         self._nodes["runtime"].footnote = view.more
         self._nodes["realm"].setGeometry(realm)
         for index, anchor in enumerate(view.anchors):
-            top = hub.top() + CARD_PX - 2 + index * (CARD_PX - 2)
-            self._anchors[anchor.key].setGeometry(hub.left() + 6, top, hub.width() - 12, CARD_PX - 4)
+            top = hub.top() + CARD_PX - 2 + sum(rows_px[:index])
+            self._anchors[anchor.key].setGeometry(hub.left() + 6, top, hub.width() - 12, rows_px[index] - 2)
             self._anchors[anchor.key].raise_()
         self._paths = {"realm": _curve(QPointF(hub.right(), middle), QPointF(realm.left() + 1, middle))}
         pitch = min(CARD_PX + 34, (self.height() - _GAP_PX - CARD_PX) // max(1, count - 1))

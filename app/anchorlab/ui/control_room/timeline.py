@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from anchorlab.scenario.timetravel.live_run import LiveRun
 from anchorlab.ui.control_room.timeline_painter import RULER_PX, TimelinePainter
 from anchorlab.ui.widgets.basic import set_tooltip
-from anchorlab.viewmodel.control_room.event_log import Mark, Span
+from anchorlab.viewmodel.control_room.event_log import TOOLS, Mark, Span
 from anchorlab.viewmodel.control_room.labels import summary
 from anchorlab.viewmodel.control_room.map import surface_names
 from anchorlab.viewmodel.control_room.timeline import Viewport
@@ -43,7 +43,8 @@ class TimelineCanvas(QWidget):
     def lanes(self) -> list[str]:
         """As many surfaces as fit. The filter makes room for the others."""
         surfaces = [name for name in surface_names(self.run.session.world) if name not in self.hidden]
-        return [*surfaces[: max(3, (self.height() - RULER_PX) // _LANE_PX - 2)], "runtime", "realm"]
+        others = ["runtime", "realm", TOOLS] if self.run.event_log.has_tools else ["runtime", "realm"]
+        return [*surfaces[: max(3, (self.height() - RULER_PX) // _LANE_PX - len(others))], *others]
 
     def draw(self) -> None:
         run, viewport = self.run, self.viewport

@@ -1,15 +1,17 @@
 """Draws an event log's lanes, and remembers where each thing went so that it can be clicked."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from anchorlab.sim.actions import Action
+from anchorlab.protocol.events import CallUpdated
+from anchorlab.sim.actions import Lock
 from anchorlab.ui.theme import font, paint_icon
+from anchorlab.ui.widgets.basic import elide
 from anchorlab.viewmodel.control_room.event_log import EventLog, Mark, Span
-from anchorlab.viewmodel.control_room.labels import fault_word, node_title
+from anchorlab.viewmodel.control_room.labels import mark_icon, node_title, span_words
 from anchorlab.viewmodel.control_room.timeline import Viewport, marks_in, spans_in
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.theme import mix
@@ -18,7 +20,8 @@ LABELS_PX = 76
 RULER_PX = 22
 _RIGHT_PX = 12
 _CLICK_PX = 7
-_APART_PX = {"event": 5, "request": 9, "replication": 9, "snapshot": 9, "fault": 7, "violation": 7}
+_FEWEST_WORDS_PX = 64
+_APART_PX = {"event": 5, "request": 9, "replication": 9, "snapshot": 9, "tool": 7, "fault": 7, "violation": 7}
 _IN_THE_MIDDLE = Qt.TextElideMode.ElideMiddle  # "Web app 12" differs from its neighbours at the end
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 
@@ -70,7 +73,9 @@ class TimelinePainter:
         painter.setClipRect(self._plot.adjusted(-4, 0, _RIGHT_PX, RULER_PX))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if "fault" not in hidden:
-            self._paint_faults(painter, event_log)
+            self._paint_labelled(painter, event_log.faults.values(), "bolt")
+        if "tool" not in hidden:
+            self._paint_labelled(painter, event_log.calls.values(), "spark")
         if "turn" not in hidden:
             self._paint_turns(painter, event_log)
         for kind in _APART_PX:
@@ -111,22 +116,21 @@ class TimelinePainter:
     def _visible(self, track: list[Span]) -> list[Span]:
         return list(spans_in(track, self.viewport.left_ms, self.viewport.right_ms, 6 * self.ms_a_pixel))
 
-    def _paint_faults(self, painter: QPainter, event_log: EventLog) -> None:
-        for lane in self._lanes:
-            for span in self._visible(event_log.faults.get(lane, [])):
-                box, colour = self._box(span, 20), self._tokens.colour(span.tone)
-                painter.setPen(QColor(mix(self._tokens.panel, colour, 0.4)))
-                painter.setBrush(QColor(self._tokens.tint(span.tone)))
-                painter.drawRoundedRect(box, 4, 4)
-                seen = box.intersected(self._plot)
-                if seen.width() < 20 or not isinstance(span.item, Action):
-                    continue
-                word = fault_word(span.item, self._look)
-                if painter.fontMetrics().horizontalAdvance(word) + 8 < seen.width():
-                    painter.setPen(QColor(colour))
-                    painter.drawText(seen, _CENTRE, word)
-                else:
-                    paint_icon(painter, "bolt", colour, seen.center().x() - 6, seen.center().y() - 6, 12)
+    def _paint_labelled(self, painter: QPainter, tracks: Iterable[list[Span]], icon: str) -> None:
+        """Faults and calls: a box with as many of its words as fit, or else with the icon."""
+        for span in (span for track in tracks for span in self._visible(track) if span.lane in self._lanes):
+            box, colour = self._box(span, 20), self._tokens.colour(span.tone)
+            painter.setPen(QColor(mix(self._tokens.panel, colour, 0.4)))
+            painter.setBrush(QColor(self._tokens.tint(span.tone)))
+            painter.drawRoundedRect(box, 4, 4)
+            seen, words = box.intersected(self._plot), span_words(span, self._look)
+            room_px = int(seen.width()) - 12
+            if room_px >= min(_FEWEST_WORDS_PX, painter.fontMetrics().horizontalAdvance(words)):
+                painter.setPen(QColor(colour))
+                painter.drawText(seen, _CENTRE, elide(painter.fontMetrics(), words, room_px + 1))
+            elif seen.width() >= 20:
+                name = "lock" if isinstance(span.item, Lock) else icon
+                paint_icon(painter, name, colour, seen.center().x() - 6, seen.center().y() - 6, 12)
 
     def _paint_turns(self, painter: QPainter, event_log: EventLog) -> None:
         painter.setPen(Qt.PenStyle.NoPen)
@@ -180,10 +184,14 @@ class TimelinePainter:
         elif mark.source in self._lanes:
             is_down = self._lanes[mark.source] < y
             paint_icon(
-                painter, "chevron-down" if is_down else "chevron-up", colour, x - 6, y - 7 + 2 * (not is_down), 12
+                painter, "chevron-down" if is_down else "chevron-up", colour, x - 6, y - 7 if is_down else y - 5, 12
             )
-        else:
-            paint_icon(painter, "dot", colour, x - 6, y - 6, 12)
+        elif icon := mark_icon(mark):
+            is_after_box = isinstance(mark.item, CallUpdated)
+            paint_icon(painter, icon, colour, x + 2 if is_after_box else x - 6, y - 6, 12)
+            if icon == "clock":
+                painter.setPen(QColor(colour))
+                painter.drawText(QPointF(x + 9, y + 4), self._look.gettext("follow-up"))
 
     def _paint_playhead(self, painter: QPainter, shown_ms: int) -> None:
         plot, ink = self._plot, QColor(self._tokens.text)

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from anchorlab.protocol.values import Key
 from anchorlab.scenario.recent_runs.history import RunHistory
 from anchorlab.scenario.recent_runs.store import HistoryError
-from anchorlab.scenario.timetravel.live_run import LiveRun
+from anchorlab.scenario.timetravel.live_run import LiveRun, Origin
 from anchorlab.ui.commands import Command
 from anchorlab.ui.host import Host
 from anchorlab.ui.recent_runs.dialog import RecentRunsDialog
@@ -48,6 +50,9 @@ class RecentRuns(QObject):
         with suppress(HistoryError):  # the next save, or the dialog, gives the cause
             if (runs := self.history.listed()) and not runs[0].summary.is_saved:
                 host.tell(host.look.gettext("Your last scratch run is kept in Recent runs (F3)."))
+
+    def erase(self, conversation: Key, workspace: Path) -> None:
+        self.history.erase(conversation, Origin(workspace, family=""))
 
     def _take_up(self, run: LiveRun) -> None:
         host = self._host

@@ -20,13 +20,22 @@ from anchorlab.sim.invariants.base import Violation
 from anchorlab.sim.world import World
 from anchorlab.viewmodel.theme import anchor_tone
 
-Kind = Literal["turn", "request", "snapshot", "replication", "event", "fault", "violation"]
+Kind = Literal["turn", "request", "snapshot", "replication", "event", "tool", "fault", "violation"]
+TOOLS = "tools"  # the lane of questions, tools and follow-ups
 KEPT_MARKS = 150_000
 _FLIGHTS_APART_MS = 80  # closer than this, two dots on the map are one
 _HEARTBEATS = (frames.Ping, frames.Pong)
 _OF_A_TURN = (events.TurnStarted, events.ReasoningDelta, events.TextDelta, events.MessageCommitted, events.TurnEnded)
-_ROUTINE = (actions.OnSurface, actions.Input)  # their frames tell of them
+_ROUTINE = (
+    actions.OnSurface,
+    actions.Input,
+    actions.RenameConversation,
+    actions.DeleteConversation,
+)  # their frames tell of them
+_MARKED = (actions.Quit, actions.Lock, actions.Unlock)  # routine, but with a lasting effect
+_CALL_TONES = {"asking": "pending", "running": "accent", "done": "ok", "failed": "fault"}
 _LASTING = (actions.Cut, actions.Blackhole, actions.Hold, actions.Delay)
+_SHOWN_WITH_MEMORY = (events.ReplicationUpdated, events.AnchorRenamed, events.AnchorDeleted)
 _VERDICT_TONES = {"accepted": "ok", "conflict": "fault", "barred": "muted"}
 place = attrgetter("at_ms", "ticks")
 at = attrgetter("at_ms")
@@ -46,7 +55,7 @@ class Mark(Struct, frozen=True, gc=False):
 
 
 class Span(Struct, gc=False):
-    """A turn, or a fault that lasts. `end_ms` is None while a fault does."""
+    """A turn, an open call, or a fault that lasts. `end_ms` is None while a call or a fault goes on."""
 
     at_ms: int
     ticks: int
@@ -70,6 +79,7 @@ class EventLog(Observer):
         self.marks: defaultdict[tuple[Kind, str], list[Mark]] = defaultdict(list)  # by kind and lane
         self.turns: defaultdict[tuple[str, str], list[Span]] = defaultdict(list)  # by lane and tone
         self.faults: defaultdict[str, list[Span]] = defaultdict(list)  # by lane
+        self.calls: defaultdict[tuple[str, int], list[Span]] = defaultdict(list)  # by anchor, and index in the reply
         self.flights: defaultdict[str, list[Flight]] = defaultdict(list)  # by link
         self.revision = self.memory_revision = 0
         self.last_ms = self.first_ms = world.clock.now_ms
@@ -82,17 +92,21 @@ class EventLog(Observer):
         """A copy that ends at that world's instant, and follows it from there."""
         branch, now = copy(self), (world.clock.now_ms, world.clock.ticks)
         branch.world, branch._clock, branch.last_ms, branch._tones = world, world.clock, now[0], dict(self._tones)
-        for name in ("marks", "turns", "faults", "flights"):
+        for name in ("marks", "turns", "faults", "calls", "flights"):
             kept = {key: track[: bisect_right(track, now, key=place)] for key, track in getattr(self, name).items()}
             setattr(branch, name, defaultdict(list, kept))
-        for track in filter(None, (*branch.turns.values(), *branch.faults.values())):
+        for track in filter(None, (*branch.turns.values(), *branch.faults.values(), *branch.calls.values())):
             last = track[-1]
             if last.end_ms is None or last.end_ms > now[0]:
-                track[-1] = replace(last, end_ms=None if isinstance(last.item, Action) else now[0])
+                track[-1] = replace(last, end_ms=None if isinstance(last.item, Action | events.CallUpdated) else now[0])
             else:
                 track[-1] = copy(last)
         world.hooks.add(branch)
         return branch
+
+    @property
+    def has_tools(self) -> bool:
+        return bool(self.marks.get(("tool", TOOLS)))
 
     def neighbour(self, of: tuple[int, float], direction: int, hidden: Collection[str] = ()) -> Mark | None:
         """The nearest mark after (1) or before (-1) a place in the run."""
@@ -119,11 +133,10 @@ class EventLog(Observer):
         self._tones[anchor.conversation_anchor_id] = anchor_tone(anchor.metadata.ordinal)
 
     def acted(self, action: Action) -> None:
-        if isinstance(action, _ROUTINE) and not isinstance(action, actions.Quit):
+        if isinstance(action, _ROUTINE) and not isinstance(action, _MARKED):
             self.revision += not isinstance(action, actions.Type)
             return
-        mends = isinstance(action, actions.Launch | actions.Heal | actions.Thaw)
-        self._add("fault", Mark(*self._now(), node_of(action), "ok" if mends else "fault", action))
+        self._add("fault", Mark(*self._now(), node_of(action), _tone_of(action), action))
         self._note_fault(node_of(action))
 
     def emitted(self, event: Event) -> None:
@@ -131,7 +144,11 @@ class EventLog(Observer):
         self._add("event", Mark(*self._now(), "runtime", tone, event))
         if isinstance(event, _OF_A_TURN):
             self._extend_turn("runtime", tone, event, event.stream_id)
-        self.memory_revision += isinstance(event, events.ReplicationUpdated)
+        elif isinstance(event, events.CallUpdated):
+            self._note_call(event)
+        elif isinstance(event, events.TurnAccepted) and event.turn.follow_up:
+            self._add("tool", Mark(*self._now(), TOOLS, tone, event))
+        self.memory_revision += isinstance(event, _SHOWN_WITH_MEMORY)
 
     def sent(self, link: str, to_runtime: bool, frame: Frame) -> None:
         if not isinstance(frame, _HEARTBEATS):
@@ -188,6 +205,15 @@ class EventLog(Observer):
         else:
             track.append(Span(*self._now(), now_ms, lane, tone, frame, key))
 
+    def _note_call(self, event: events.CallUpdated) -> None:
+        call = event.call
+        track, tone = self.calls[event.conversation_anchor_id, call.index], _CALL_TONES.get(call.state, "muted")
+        if track and track[-1].end_ms is None:
+            track[-1].end_ms = self._clock.now_ms
+        if call.is_open:
+            track.append(Span(*self._now(), None, TOOLS, tone, event))
+        self._add("tool", Mark(*self._now(), TOOLS, tone, event))
+
     def _note_fault(self, lane: str) -> None:
         fault, track = lasting_fault(self.world, lane), self.faults[lane]
         if track and track[-1].end_ms is None:
@@ -195,8 +221,8 @@ class EventLog(Observer):
                 return
             track[-1].end_ms = self._clock.now_ms
         if fault is not None:
-            tone = "pending" if isinstance(fault, actions.Delay) else "fault"
-            track.append(Span(*self._now(), None, lane, "muted" if isinstance(fault, actions.Quit) else tone, fault))
+            tone = "pending" if isinstance(fault, actions.Delay) else _tone_of(fault)
+            track.append(Span(*self._now(), None, lane, tone, fault))
 
     def _forget_oldest(self) -> None:
         longest = max(self.marks.values(), key=len)
@@ -208,6 +234,17 @@ class EventLog(Observer):
         for turns in self.turns.values():
             del turns[: bisect_right(turns, self.first_ms, key=at)]
         self._count = sum(map(len, self.marks.values()))
+
+
+def _tone_of(action: Action) -> str:
+    if isinstance(action, actions.Launch | actions.Heal | actions.Thaw):
+        return "ok"
+    return "muted" if isinstance(action, _MARKED) else "fault"
+
+
+def is_locked(world: World, node: str) -> bool:
+    client = world.surfaces[node].client if node in world.surfaces else None
+    return client is not None and client.locked
 
 
 def node_of(action: Action) -> str:
@@ -224,4 +261,5 @@ def lasting_fault(world: World, node: str) -> Action | None:
     if surface is not None and surface.frozen:
         return actions.Freeze(node)
     faults = world.links[node].faults if node in world.links else []
-    return next((fault for kind in _LASTING for fault in faults if isinstance(fault, kind)), None)
+    locked = actions.Lock(node) if is_locked(world, node) else None
+    return next((fault for kind in _LASTING for fault in faults if isinstance(fault, kind)), locked)

@@ -6,6 +6,7 @@ from anchorlab.protocol.values import Key
 from anchorlab.sim import actions
 from anchorlab.sim.actions import Action, Direction
 from anchorlab.sim.world import World
+from anchorlab.viewmodel.control_room.event_log import is_locked
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.verbs import VERBS
 from anchorlab.viewmodel.view import Badge, Control
@@ -22,9 +23,9 @@ class FaultOptions(Struct, frozen=True):
 def fault_buttons(look: Look) -> dict[str, Badge]:
     _ = look.gettext
     return {
-        name: Badge(_(verb.label), icon=verb.icon if verb.group == "node" else "", tooltip=_(verb.hint))
+        name: Badge(_(verb.label), icon="" if verb.group == "link" else verb.icon, tooltip=_(verb.hint))
         for name, verb in VERBS.items()
-        if verb.group in ("node", "link")
+        if verb.group in ("node", "link") or name in ("lock", "unlock")
     }
 
 
@@ -35,7 +36,9 @@ def node_controls(world: World, node: str, look: Look) -> list[Control]:
         return _controls(look, actions.Launch(node))
     if node not in world.surfaces:
         return _controls(look, actions.Crash(node))
-    return _controls(look, actions.Crash(node), (actions.Thaw if world.surfaces[node].frozen else actions.Freeze)(node))
+    freezing = actions.Thaw if world.surfaces[node].frozen else actions.Freeze
+    locking = actions.Unlock if is_locked(world, node) else actions.Lock
+    return _controls(look, actions.Crash(node), freezing(node), locking(node))
 
 
 def link_controls(link: str, options: FaultOptions, look: Look) -> list[Control]:

@@ -4,21 +4,51 @@ import msgspec
 
 from anchorlab.clock import clock_text
 from anchorlab.protocol import events, frames, realm_frames
+from anchorlab.protocol.content import Call
 from anchorlab.protocol.events import Frame, name_of
 from anchorlab.sim import actions
 from anchorlab.sim.actions import Action
 from anchorlab.sim.invariants.base import Violation
-from anchorlab.viewmodel.control_room.event_log import Mark, Span, node_of
+from anchorlab.viewmodel.control_room.event_log import TOOLS, Mark, Span, node_of
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.surface_labels import dotted, surface_title
 from anchorlab.viewmodel.truncation import one_line
 from anchorlab.viewmodel.verbs import VERBS
 
 _FRAME_CHARACTERS = 20_000
+_CALL_ICONS = {"done": "check", "failed": "warning", "declined": "close", "cancelled": "stop"}
 
 
 def node_title(node: str, look: Look) -> str:
-    return look.gettext("Runtime") if node == "runtime" else surface_title(node, look)
+    _ = look.gettext
+    return {"runtime": _("Runtime"), TOOLS: _("Tools")}.get(node) or surface_title(node, look)
+
+
+def call_words(call: Call, look: Look) -> str:
+    """A call's state, with its question while it asks and its label otherwise."""
+    _ = look.gettext
+    states = {
+        "asking": _("asks: {what}"),
+        "running": _("runs: {what}"),
+        "done": _("done: {what}"),
+        "failed": _("failed: {what}"),
+        "declined": _("declined: {what}"),
+        "cancelled": _("cancelled: {what}"),
+    }
+    return states[call.state].format(what=one_line(call.question if call.state == "asking" else call.label, 120))
+
+
+def span_words(span: Span, look: Look) -> str:
+    if isinstance(span.item, events.CallUpdated):
+        return call_words(span.item.call, look)
+    return fault_word(span.item, look) if isinstance(span.item, Action) else ""
+
+
+def mark_icon(mark: Mark) -> str:
+    """Empty where a span begins, which says more."""
+    if isinstance(mark.item, events.CallUpdated):
+        return _CALL_ICONS.get(mark.item.call.state, "")
+    return "clock" if mark.lane == TOOLS else "dot"
 
 
 def duration_words(duration_ms: int) -> str:
@@ -58,6 +88,7 @@ def kind_names(look: Look) -> dict[str, str]:
         "snapshot": _("Snapshots"),
         "replication": _("Replication"),
         "event": _("Events and acks"),
+        "tool": _("Tools and follow-ups"),
         "fault": _("Faults"),
     }
 
@@ -76,6 +107,9 @@ def invariant_rules(look: Look) -> dict[str, str]:
         "speech": _("A stop silences the speech, and the next reply is spoken."),
         "freshness": _("A surface is up to date, or says that it is reconnecting."),
         "agreement": _("Surfaces at one cursor show the same."),
+        "effect": _("A tool acts at most once, only if approved, and the thread shows it."),
+        "unread": _("A user's surfaces agree on what is unread."),
+        "erased": _("Nothing of a deleted conversation comes back."),
     }
 
 
@@ -95,6 +129,10 @@ def flaw_words(look: Look) -> dict[str, str]:
         "unscoped-recall": _("Recall ignores the conversation"),
         "last-write-wins": _("Realm overwrites without a conflict"),
         "speech-ignores-stop": _("The mouth runs on"),
+        "effect-repeats": _("A restart calls a tool again"),
+        "read-per-surface": _("Each surface keeps its own read marks"),
+        "delete-resurrects": _("A late message revives a deleted conversation"),
+        "snapshot-without-question": _("A joiner misses the open question"),
     }
 
 
@@ -109,15 +147,15 @@ def summary(picked: Mark | Span, look: Look) -> str:
     if isinstance(picked, Mark) and picked.source:
         where = f"{node_title(picked.source, look)} → {where}"
         lost = look.gettext("lost") if picked.lost else ""
-    return dotted(clock_text(picked.at_ms), where, name_of(type(item)), lost, one_line(_gist(item), 80))
+    return dotted(clock_text(picked.at_ms), where, name_of(type(item)), lost, one_line(_gist(item, look), 80))
 
 
 def frame_text(picked: Mark | Span) -> str:
-    text = msgspec.json.format(msgspec.json.encode(picked.item), indent=2).decode()
+    text = msgspec.json.format(msgspec.json.encode(picked.item, enc_hook=repr), indent=2).decode()
     return text if len(text) <= _FRAME_CHARACTERS else text[:_FRAME_CHARACTERS] + "\n…"
 
 
-def _gist(frame: Frame) -> str:
+def _gist(frame: Frame, look: Look) -> str:
     match frame:
         case frames.Say() | events.TextDelta() | events.ReasoningDelta() | events.VoiceRequested():
             return f"“{frame.text.strip()}”"
@@ -129,6 +167,13 @@ def _gist(frame: Frame) -> str:
             return frame.outcome
         case events.ReplicationUpdated():
             return f"{frame.record.key} {frame.record.state}"
+        case events.CallUpdated():
+            answerer = frame.call.answered_on
+            return dotted(call_words(frame.call, look), node_title(answerer, look) if answerer else "")
+        case events.TurnAccepted() if frame.turn.follow_up:
+            return look.gettext("follow-up")
+        case events.AnchorRenamed() | frames.Rename():
+            return f"“{frame.title}”"
         case frames.Snapshot():
             return f"#{frame.cursor[1]}"
         case frames.Error():

@@ -10,11 +10,12 @@ from anchorlab.protocol.values import Anchor, Key
 from anchorlab.sim import actions
 from anchorlab.sim.surface_kinds import surface_order
 from anchorlab.sim.world import World
-from anchorlab.viewmodel.control_room.event_log import EventLog, lasting_fault, place
-from anchorlab.viewmodel.control_room.labels import fault_word, node_title
+from anchorlab.viewmodel.control_room.event_log import EventLog, is_locked, lasting_fault, place
+from anchorlab.viewmodel.control_room.labels import call_words, fault_word, node_title
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.surface_labels import dotted
 from anchorlab.viewmodel.theme import anchor_tone
+from anchorlab.viewmodel.view import Badge
 
 SHOWN_ANCHORS = 3
 SHORTEST_FLIGHT_MS = 450  # no eye follows 15 ms
@@ -36,6 +37,7 @@ class NodeView(Struct, frozen=True):
     line: str
     tone: str
     link: LinkView | None = None
+    icon: str = "dot"
 
 
 class AnchorView(Struct, frozen=True):
@@ -43,6 +45,7 @@ class AnchorView(Struct, frozen=True):
     title: str
     line: str
     tone: str
+    activity: Badge | None = None  # an open question, a running tool or a scheduled follow-up
 
 
 class MapView(Struct, frozen=True):
@@ -109,7 +112,7 @@ def _surface(world: World, name: str, look: Look) -> NodeView:
     state, tone, lag = (_("live"), "ok", "") if is_live else (_("reconnecting"), "pending", "")
     if name in world.remotes and not is_live:
         state, tone = _("not connected"), "muted"
-    if fault is not None and not isinstance(fault, actions.Delay):
+    if fault is not None and not isinstance(fault, actions.Delay | actions.Lock):
         state, tone = fault_word(fault, look), "muted" if isinstance(fault, actions.Quit) else "fault"
     if thread is not None:
         ledger = world.monitor.ledgers[thread.anchor_id]
@@ -117,7 +120,11 @@ def _surface(world: World, name: str, look: Look) -> NodeView:
         # An event or two are always on their way to a healthy surface.
         lag = _("{count} behind").format(count=behind) if behind > 3 * (tone == "ok") else f"#{thread.sequence}"
     colour = anchor_tone(thread.anchor.metadata.ordinal) if thread else "ok" if name in world.remotes else "muted"
-    return NodeView(name, node_title(name, look), dotted(state, lag), tone, _link(world, name, colour, is_live, look))
+    link = _link(world, name, colour, is_live, look)
+    if is_locked(world, name):
+        state = _("locked") if tone == "ok" else state
+        return NodeView(name, node_title(name, look), dotted(state, lag), tone, link, "lock")
+    return NodeView(name, node_title(name, look), dotted(state, lag), tone, link)
 
 
 def _link(world: World, name: str, tone: str, is_up: bool, look: Look) -> LinkView:
@@ -155,7 +162,28 @@ def _anchor(world: World, anchor: Anchor, look: Look) -> AnchorView:
     _ = look.gettext
     key, directory = anchor.conversation, world.runtime.directory if world.runtime else None
     attached = list(directory.attached.get(key, ())) if directory else []
-    state = _("replying") if directory and key in directory.replying else _("closed") * (anchor.status == "closed")
-    names = ", ".join(node_title(name, look) for name in attached[:4]) + "…" * (len(attached) > 4)
+    state = _("closed") if anchor.status == "closed" else ""
+    if directory and key in directory.replying:
+        state = _("replying")
+    names = ", ".join(node_title(name, look) for name in attached[:4]) + ("…" if attached[4:] else "")
     line = dotted(state, names) or _("nobody attached")
-    return AnchorView(key, anchor.metadata.title, line, anchor_tone(anchor.metadata.ordinal))
+    return AnchorView(
+        key, anchor.metadata.title, line, anchor_tone(anchor.metadata.ordinal), _activity(world, key, look)
+    )
+
+
+def _activity(world: World, key: Key, look: Look) -> Badge | None:
+    """It is read from the runtime's tables, so it still shows while the runtime is down."""
+    store = world.runtime_store
+    if calls := [row.call for home, row in store.calls.find(is_open=True) if home == key]:
+        tone, icon = ("pending", "flag") if calls[-1].state == "asking" else ("accent", "spark")
+        return Badge(call_words(calls[-1], look), tone, icon)
+    if due_ms := min((row.due_ms for row in store.follow_ups.rows(*key)), default=0):
+        left = _countdown(max(0, due_ms - world.clock.now_ms))
+        return Badge(look.gettext("follow-up in {time}").format(time=left), "muted", "clock")
+    return None
+
+
+def _countdown(left_ms: int) -> str:
+    minutes, seconds = divmod(-(-left_ms // 1000), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"

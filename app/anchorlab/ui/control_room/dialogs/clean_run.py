@@ -11,6 +11,7 @@ from anchorlab.ui.widgets.basic import STRETCH, Label, column, row
 from anchorlab.ui.widgets.check_box import CheckBox
 from anchorlab.ui.widgets.dialog import Dialog, field, number_box, spaced_grid
 from anchorlab.ui.widgets.drop_down import DropDown
+from anchorlab.ui.widgets.panes import scrolling
 from anchorlab.viewmodel.control_room.labels import flaw_words
 from anchorlab.viewmodel.look import Look
 
@@ -39,12 +40,17 @@ class CleanRunDialog(Dialog):
             STRETCH,
             spacing=14,
         )
-        flaws = column(Label(_("Flaws: wrong designs, to see the invariants catch them"), "small"), grid, spacing=6)
+        grid.setContentsMargins(0, 0, 8, 0)
+        listed = QWidget()
+        listed.setLayout(column(grid, STRETCH))
+        heading = Label(_("Flaws: wrong designs, to see the invariants catch them"), "small")
+        flaws = column(heading, scrolling(listed), spacing=6)
         self.fill(
             [options, flaws],
             self.cancel_button(),
             self.button("start", _("Start"), self._submit, "primary"),
-            width_px=720,
+            width_px=760,
+            height_px=660,
         )
 
     def _submit(self) -> None:
