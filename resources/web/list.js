@@ -13,9 +13,9 @@ function conversation(item, agent, place, found) {
   const attributes = { type: 'button', class: 'conversation', 'data-tone': item.tone, 'data-testid': item.join.id, 'data-go': address };
   return element('button', { ...attributes, 'aria-current': address === place && 'true' },
     element('div', { class: 'emblem' }, icon(item.closed ? 'lock' : item.asking ? 'flag' : 'chat')),
-    text(item.title, 'name'),
-    item.unread && element('b', { class: 'unread', role: 'img', 'aria-label': look.labels.unread }),
-    text(item.preview, found ? 'preview hit' : 'preview'), text(item.note, 'note') || text(item.attached, 'attached'));
+    element('div', { class: 'words' },
+      text(item.title, 'name'), text(item.preview, found ? 'preview hit' : 'preview'), text(item.note, 'note') || text(item.attached, 'attached')),
+    item.unread && element('b', { class: 'unread', role: 'img', 'aria-label': look.labels.unread }));
 }
 
 function section({ agent, name, label, start, conversations }, place, found) {

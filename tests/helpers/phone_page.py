@@ -30,9 +30,10 @@ class PhonePage:
         return await self.js(f"[...document.querySelectorAll('{selector} .bubble')].map(each => each.textContent)")
 
     async def point_of(self, test_id):
-        control = f"document.querySelector('[data-testid^=\"{test_id}\"]')"
+        matching = f"[...document.querySelectorAll('[data-testid^=\"{test_id}\"]')]"
+        control = f"{matching}.find(each => each.checkVisibility({{visibilityProperty: true}}))"
         await self.bring_to_front()
-        await self.until(f"{control}?.checkVisibility()")
+        await self.until(control)
         box = await self.js(
             f"{control}.scrollIntoView({{block: 'nearest'}}), {control}.getBoundingClientRect().toJSON()"
         )
@@ -66,3 +67,8 @@ class PhonePage:
     async def go_to(self, conversation, agent="mira"):
         await self.open_list()
         await self.tap(f"join:{agent}/{conversation}")
+
+    async def has_sent(self, *texts):
+        """Wait until the thread's last messages from the user are these."""
+        mine = "[...document.querySelectorAll('#rows .message.mine .bubble')].map(each => each.textContent)"
+        await self.until(f"JSON.stringify({mine}.slice(-{len(texts)})) === JSON.stringify({json.dumps(texts)})")
