@@ -55,10 +55,7 @@ function enqueue(gesture) {
 }
 
 function report(gesture) {
-  if (new Blob([JSON.stringify(gesture)]).size > GESTURE_BYTES) {
-    warn(look.offline.oversized);
-    return false;
-  }
+  if (new Blob([JSON.stringify(gesture)]).size > GESTURE_BYTES) return false;
   if (gesture.type === 'say') enqueueMessage(gesture);
   else enqueue(gesture);
   if (gesture.type === 'start') place = gesture.at;

@@ -3,6 +3,7 @@
 import { addressOf } from './addresses.js';
 import { picture } from './content.js';
 import { byId, byTestId, element, fill, isTouchScreen } from './dom.js';
+import { warn } from './page.js';
 import { follow } from './scroll.js';
 import { link, view } from './state.js';
 import { button, iconButton, look, pressing } from './widgets.js';
@@ -42,8 +43,17 @@ function fitInput() {
   input.style.height = `${input.scrollHeight}px`;
 }
 
+// Text that is too large for the link stays in the field.
+function report(type, text) {
+  oversized = false;
+  if (link.report({ type, at: drawnAt, text })) return;
+  oversized = true;
+  if (input.value !== text) input.value = text;
+  warn(look.offline.oversized);
+}
+
 export function reportDraft() {
-  if (drawnAt) oversized = !link.report({ type: 'type', at: drawnAt, text: input.value });
+  if (drawnAt) report('type', input.value);
 }
 
 async function send(event) {
@@ -53,8 +63,7 @@ async function send(event) {
   const text = input.value;
   [input.value, composing] = ['', false];
   follow();
-  oversized = !link.report({ type: 'say', at: drawnAt, text });
-  if (oversized) input.value = text;
+  report('say', text);
   fitInput();
 }
 

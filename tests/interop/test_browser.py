@@ -12,6 +12,7 @@ from tests.helpers.network import network_to
 from tests.helpers.served_process import served_process
 
 from anchorlab.gateway import tabs
+from anchorlab.protocol.content import Tool
 from anchorlab.sim.actions import Crash, Cut, Heal, Join, Launch, Lock, Say, Start
 from anchorlab.sim.setup import History, Setup, wall_time_ms
 from anchorlab.viewmodel.page.files import address_of
@@ -124,7 +125,7 @@ async def test_a_question_is_answered_on_the_lock_screen_then_the_conversation_i
         page = await open_tab(await trip(lab))
         await page.shows("Hello there.")
         lab.act(Lock(TAB))
-        lab.act(Say("desktop", "book a room"))
+        lab.act(Say("desktop", "Book it", reply=(Tool("book", ask="Shall I book it?"),)))
         await page.tap("approve", times=2)
         await page.tap("unlock")
         await lab.until(lambda: lab.world.outside.effects(("mira", "trip")))

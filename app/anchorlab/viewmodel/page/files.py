@@ -14,7 +14,6 @@ MEDIA_TYPES = {
     ".js": "text/javascript",
     ".otf": "font/otf",
     ".ttf": "font/ttf",
-    ".ttc": "font/collection",
 }
 
 
