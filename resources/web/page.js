@@ -7,7 +7,7 @@ import { all, byId } from './dom.js';
 import { drawList, drawSearch, resetList, startList } from './list.js';
 import { drawLock } from './lock.js';
 import { drawBanners, drawDetails, drawHeader, drawNotices } from './panels.js';
-import { keepPosition, startReading } from './scroll.js';
+import { keepPosition, scrolled, startReading } from './scroll.js';
 import { link, useLink, view } from './state.js';
 import { drawThread, forgetRows, keepRows, patchRows } from './thread.js';
 import { look, setLook, showPortrait } from './widgets.js';
@@ -16,6 +16,7 @@ const app = byId('app');
 let drawn = {}, panel = '', warning = null;
 
 export function draw(patch) {
+  scrolled(); // its event may still be on its way
   if (patch.look) {
     setLook(patch.look);
     drawn = { place: drawn.place };

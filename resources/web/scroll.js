@@ -24,24 +24,22 @@ function setPosition(next) {
 }
 
 export function follow() {
-  setPosition(null);
-  keepPosition();
+  if (position) setPosition(null);
+  scrollTo(scroller.scrollHeight - scroller.clientHeight);
 }
 
 // For a conversation that has just come on screen.
 export function startReading() {
   [position, handScrolled, latest.hidden] = [link.readingPosition(), false, true];
   seeking = position !== null;
+  if (!position) follow();
 }
 
-// Puts the thread back where it was being read, after its rows have changed.
+// Puts the thread back where it was being read, after its rows have changed. The end is followed as sizes change.
 export function keepPosition() {
-  if (!position) return scrollTo(scroller.scrollHeight - scroller.clientHeight);
+  if (!position) return;
   const row = scroller.querySelector(`article[data-id="${position.row}"]`);
   if (row) {
-    // Scrolling that has not been reported yet is the person's own, and is kept.
-    const unreported = seeking || scroller.scrollTop >= scroller.scrollHeight - scroller.clientHeight - 1 ? 0 : scroller.scrollTop - lastTop;
-    position.offset += unreported;
     seeking = false;
     return scrollTo(row.offsetTop + position.offset);
   }
@@ -65,17 +63,21 @@ export function noteScroll() {
   return movedUp;
 }
 
+// Only a person's own scrolling asks for older messages: for a scenario that is a step of its own.
+export function scrolled() {
+  if (noteScroll() && handScrolled && scroller.scrollTop < NEAR_TOP_PX) loadOlder();
+}
+
 export function noteNewText() {
   if (!position || seeking) return;
   fill(latest, icon('arrow-down'), text(look.labels['new-messages']));
   latest.hidden = false;
 }
 
-const sizes = new ResizeObserver(() => position || keepPosition());
+const sizes = new ResizeObserver(() => position || follow());
 sizes.observe(scroller);
 sizes.observe(byId('sheet'));
-// A scenario's scrolling must not ask for older messages, since that is an action of its own.
-scroller.addEventListener('scroll', () => noteScroll() && handScrolled && scroller.scrollTop < NEAR_TOP_PX && loadOlder(), { passive: true });
+scroller.addEventListener('scroll', scrolled, { passive: true });
 for (const type of ['wheel', 'touchmove', 'keydown', 'pointerdown']) {
   scroller.addEventListener(type, event => {
     handScrolled = !event.target.closest('button');

@@ -10,7 +10,7 @@ from fontTools.ttLib import TTFont
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.theme import FONTS
 
-_BUNDLED = ("Inter-SemiBold.otf", "wqy-microhei.ttc", "NotoSansArabic-Regular.ttf", "NotoSansHebrew-Regular.ttf")
+_BUNDLED = ("Inter-SemiBold.otf", "wqy-microhei.ttf", "NotoSansArabic-Regular.ttf", "NotoSansHebrew-Regular.ttf")
 
 
 def font_faces(look: Look, text: str) -> list[str]:

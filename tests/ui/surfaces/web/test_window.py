@@ -13,7 +13,21 @@ from tests.helpers.surface_windows import Rig
 from anchorlab.agents.profile import AgentProfile, Brand
 from anchorlab.scenario.runner import Runner
 from anchorlab.scenario.yaml_io.reader import parse_scenario
-from anchorlab.sim.actions import Crash, Cut, Dismiss, EditRemote, Freeze, Heal, Hold, Join, Launch, Say, Start, Type
+from anchorlab.sim.actions import (
+    Crash,
+    Cut,
+    Dismiss,
+    EditRemote,
+    Freeze,
+    Heal,
+    Hold,
+    Join,
+    Launch,
+    Lock,
+    Say,
+    Start,
+    Type,
+)
 from anchorlab.sim.setup import History
 from anchorlab.ui.automation import web_input
 from anchorlab.ui.automation.driver import WindowDriver, perform, read
@@ -126,10 +140,10 @@ def test_it_follows_the_stream_only_from_the_end(panel):
     web.js(f"{THREAD}.scrollTop = 1000")
     web.paint()
     assert web.run(2000).js(f"{THREAD}.scrollTop") == 1000
-    assert "New messages" in web.read().texts
+    assert web.js("document.getElementById('latest').innerText") == "New messages"
     web.click("new-messages")
     assert web.run(2000).js(from_end) <= 1
-    assert "New messages" not in web.read().texts
+    assert web.js("document.getElementById('latest').hidden")
 
 
 def test_scrolling_up_pages_history_with_no_jump(panel):
@@ -184,7 +198,8 @@ def test_continue_on_and_the_list_with_its_unread_mark(panel):
     web = panel()
     web.click("continue:desktop")
     assert web.run(100).client.conversation == ("mira", "trip")
-    web.run(Start("desktop", "shop"), Say("desktop", "Milk", reply="Added milk."), 2000).click("toggle-picker")
+    web.run(Start("desktop", "shop"), Say("desktop", "Milk", reply="Added milk."), Lock("desktop"), 2000)
+    web.click("toggle-picker")
     assert {"Added milk.", "Desktop"} <= set(web.read().texts)
     assert web.js("document.querySelectorAll('#groups .unread').length") == 1
     web.click("join:mira/shop")
@@ -276,7 +291,7 @@ def test_a_brand_an_agents_picture_and_the_audience_switch(panel, tmp_path):
     colours = {picture.pixelColor(x, y).name() for x in range(0, 340, 3) for y in range(0, 530, 3)}
     assert {"#ff00ff", "#00ff00", "#ff8800"} <= colours
     assert web.js("[...document.fonts].find(face => face.family === 'Brand').status") == "loaded"
-    assert {"Acme", "Ada · 09:00"} <= set(web.read().texts)
+    assert {"Acme", "Ada · 9:00 am"} <= set(web.read().texts)
     assert "stored" not in web.read().texts
     assert not web.window.phone.address.isVisible()
 
