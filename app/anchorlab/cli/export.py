@@ -30,6 +30,7 @@ def command(
     aspect: Annotated[Aspect, Option(help="The shape of the picture.")] = Aspect.WIDE,
     device: Annotated[str, Option(metavar="NAME", help="Show this device alone, such as web.")] = "",
     beats: Annotated[str, Option(metavar="RANGE", help="Only these beats: 3, 2-5, or 4- to the end.")] = "1-",
+    voice: Annotated[bool, Option("--voice", help="Let the avatar speak; see `anchorlab voice`.")] = False,
     theme: Annotated[Theme | None, Option(case_sensitive=False, help="Instead of the story's theme.")] = None,
     locale: Annotated[Locale | None, Option(case_sensitive=False, help="Instead of the story's language.")] = None,
     brand: Annotated[Path | None, Option(metavar="FILE", help="For a story with no brand of its own.")] = None,
@@ -47,7 +48,7 @@ def command(
     from anchorlab.viewmodel.look import Look
     from anchorlab.viewmodel.stories.formats import ExportOptions
 
-    options = ExportOptions(aspect.value, device.strip(), *_range_of(beats))
+    options = ExportOptions(aspect.value, device.strip(), *_range_of(beats), voice)
     try:
         look = look_of(
             read_playable(scenario).scenario, Look(brand=read_brand(brand) if brand else None, audience=audience)

@@ -15,6 +15,7 @@ COMMANDS = (
     "explore",
     "shrink",
     "export",
+    "voice",
     "serve",
     "surface",
     "conversations",

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from anchorlab.export.frames import ExportError, advance, frame_durations
+from anchorlab.export.soundtrack import Soundtrack
 from anchorlab.fileio import replacing
 from anchorlab.scenario.format import Screenshot
 from anchorlab.scenario.player import Player, surfaces_of
 from anchorlab.scenario.save.bundle import open_runner
 from anchorlab.ui.hermetic import pin_environment
 from anchorlab.viewmodel.look import Look
-from anchorlab.viewmodel.stories.formats import FORMATS, ExportOptions, Format
+from anchorlab.viewmodel.stories.formats import FORMATS, ExportOptions, Format, has_video
 from anchorlab.viewmodel.surface_labels import surface_title
 
 LONGEST_CLIP_S = 3_600
@@ -24,16 +25,19 @@ def export(story: Path, output: Path, look: Look, options: ExportOptions, progre
     kind = _format_of(output)
     player = Player(open_runner(story))
     options = _checked(options, player, look, suffix)
+    soundtrack = Soundtrack(options.device) if options.voice else None
     try:
         with replacing(output) as partial:
-            frames = _dry_run(player, kind, options, progress)
+            frames = _dry_run(player, kind, options, soundtrack, progress)
+            if soundtrack is not None:
+                soundtrack.record()
             pin_environment()
             from anchorlab.export.filming import Filming
             from anchorlab.export.page import write_page
             from anchorlab.ui.app import create_application
 
             create_application(offscreen=True)
-            filming = Filming(lambda: Player(open_runner(story)), look, options, kind, frames, progress)
+            filming = Filming(lambda: Player(open_runner(story)), look, options, kind, frames, progress, soundtrack)
             write = write_page if suffix == ".html" else Filming.write_mp4 if suffix == ".mp4" else Filming.write_gif
             write(filming, partial)
             progress(1)
@@ -59,6 +63,8 @@ def _checked(options: ExportOptions, player: Player, look: Look, suffix: str) ->
         raise ExportError(f"{path}: there is no beat {wanted}; the last is {beats}")
     if suffix == ".html" and beats + sum(isinstance(step, Screenshot) for step in player.steps) > MOST_PANELS:
         raise ExportError(f"{path}: the page would have more than the limit of {MOST_PANELS} pictures")
+    if options.voice and (suffix == ".gif" or not has_video()):
+        raise ExportError("--voice needs a .mp4, or a .html with the extra `video`: nothing else holds sound")
     if not options.device:
         return options
     surfaces = surfaces_of(player.runner.scenario)
@@ -72,11 +78,15 @@ def _checked(options: ExportOptions, player: Player, look: Look, suffix: str) ->
     raise ExportError(f"{path}: there is no device {options.device!r}; the story has {', '.join(surfaces) or 'none'}")
 
 
-def _dry_run(player: Player, kind: Format, options: ExportOptions, progress: Progress) -> int:
+def _dry_run(
+    player: Player, kind: Format, options: ExportOptions, soundtrack: Soundtrack | None, progress: Progress
+) -> int:
     """Count the frames, and find a failure before any time is spent on pictures."""
     frames = 0
     for frames, _ in enumerate(frame_durations(player, kind.rate, options), 1):
         progress(0)
+        if soundtrack is not None:
+            soundtrack.listen(player, (frames - 1) * 1000 // kind.rate)
         if frames > LONGEST_CLIP_S * kind.rate:
             minutes = LONGEST_CLIP_S // 60
             raise ExportError(f"{player.runner.path}: the clip would be longer than the limit of {minutes} minutes")

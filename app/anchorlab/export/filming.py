@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtGui import QImage
 
 from anchorlab.export.frames import frame_durations
+from anchorlab.export.soundtrack import Soundtrack
 from anchorlab.scenario.player import Player
 from anchorlab.ui.stories.stage.renderer import FrameRenderer
 from anchorlab.viewmodel.look import Look
@@ -23,15 +24,21 @@ class Filming:
     kind: Format
     frames_to_take: int  # in all its passes
     progress: Callable[[float], None]
+    soundtrack: Soundtrack | None
     frames_taken: int = 0
 
     def renderer(self, player: Player, canvas: Canvas, zoom: float) -> "closing[FrameRenderer]":
         return closing(FrameRenderer(player, self.look, canvas, round(canvas.width * zoom), self.options.device))
 
-    def pictures(self, player: Player, renderer: FrameRenderer) -> Iterator[QImage]:
-        for duration_ms in frame_durations(player, self.kind.rate, self.options):
+    def frames(self, player: Player, renderer: FrameRenderer) -> Iterator[tuple[QImage, bytes]]:
+        """Each frame's picture, and its sound if the clip has any."""
+        frame_ms, sound = 1000 / self.kind.rate, b""
+        for number, duration_ms in enumerate(frame_durations(player, self.kind.rate, self.options)):
             self.count_frame()
-            yield renderer.picture(duration_ms)
+            if self.soundtrack is not None:
+                renderer.staging.mouths = self.soundtrack.mouths(number * frame_ms)
+                sound = self.soundtrack.between(number * frame_ms, (number + 1) * frame_ms)
+            yield renderer.picture(duration_ms), sound
 
     def count_frame(self) -> None:
         self.progress(min(0.99, self.frames_taken / self.frames_to_take))
@@ -42,11 +49,12 @@ class Filming:
 
         player = self.new_player()
         with self.renderer(player, self.options.canvas, self.kind.zoom) as renderer:
-            write_mp4(path, self.pictures(player, renderer), self.kind.rate, renderer.size)
+            write_mp4(path, self.frames(player, renderer), self.kind.rate, renderer.size)
 
     def write_gif(self, path: Path) -> None:
         from anchorlab.export.video import write_gif
 
         player = self.new_player()
         with self.renderer(player, self.options.canvas, self.kind.zoom) as renderer:
-            write_gif(path, self.pictures(player, renderer), self.kind.rate, renderer.size)
+            pictures = (picture for picture, _sound in self.frames(player, renderer))
+            write_gif(path, pictures, self.kind.rate, renderer.size)

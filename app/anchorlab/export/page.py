@@ -117,10 +117,10 @@ def _take_clips(filming: Filming, beats: list[_Beat], shape: str, canvas: Canvas
     player, by_number = filming.new_player(), {beat.number: beat for beat in beats}
     with filming.renderer(player, canvas, zoom) as renderer, TemporaryDirectory() as folder:
         renderer.has_captions, clip = False, Path(folder, "beat.mp4")
-        for number, pictures in groupby(
-            filming.pictures(player, renderer), lambda _: max(beats[0].number, player.cue.beat)
+        for number, frames in groupby(
+            filming.frames(player, renderer), lambda _: max(beats[0].number, player.cue.beat)
         ):
-            write_mp4(clip, pictures, filming.kind.rate, renderer.size, kilobits=_KILOBITS[shape])
+            write_mp4(clip, frames, filming.kind.rate, renderer.size, kilobits=_KILOBITS[shape])
             by_number[number].clips[shape] = b64encode(clip.read_bytes()).decode()
 
 

@@ -15,44 +15,58 @@ import numpy as np
 from av.video.reformatter import VideoReformatter
 from PySide6.QtGui import QImage
 
+from anchorlab.voice.recordings import SAMPLE_RATE
+
 _FRAMES_AHEAD = 4  # of the encoder
 _BT_709 = 1  # what players assume of HD video
 _PALETTE_EVERY = 5
+_SOUND_BITS = 56_000  # a second
 
 
 def _frame(pixels: bytes | bytearray | memoryview, width: int, height: int) -> av.VideoFrame:
     return av.VideoFrame.from_numpy_buffer(np.frombuffer(pixels, np.uint8).reshape(height, width, 4), format="bgra")
 
 
-def write_mp4(path: Path, pictures: Iterable[QImage], rate: int, size: tuple[int, int], *, kilobits: int = 0) -> None:
-    """With `kilobits` for each second, it is made small and not fast."""
+def write_mp4(
+    path: Path, frames: Iterable[tuple[QImage, bytes]], rate: int, size: tuple[int, int], *, kilobits: int = 0
+) -> None:
+    """Each frame is a picture and its sound, if any. With `kilobits` for each second, it is made small and not fast."""
     options = {"preset": "superfast", "crf": "20"}
     if kilobits:
         options = {"preset": "veryfast", "crf": "24", "maxrate": f"{kilobits}k", "bufsize": f"{3 * kilobits}k"}
+    frames = iter(frames)
+    first = next(frames)
     with av.open(path, "w", "mp4", options={"movflags": "+faststart"}) as file, ThreadPoolExecutor(1) as encoder:
         stream = file.add_stream("libx264", rate, options=options)
         codec = stream.codec_context
         codec.width, codec.height = size
         codec.pix_fmt, codec.thread_type = "yuv420p", "AUTO"
         codec.colorspace = codec.color_primaries = codec.color_trc = _BT_709
+        audio = file.add_stream("aac", SAMPLE_RATE, layout="mono", bit_rate=_SOUND_BITS) if first[1] else None
         converter, last_picture, frame = VideoReformatter(), QImage(), av.VideoFrame()
 
-        def encode(number: int, picture: QImage) -> None:
+        def encode(number: int, picture: QImage, sound: bytes) -> None:
             nonlocal last_picture, frame
             if picture is not last_picture:
                 source = _frame(picture.constBits(), *size)
                 last_picture, frame = picture, converter.reformat(source, format="yuv420p", dst_colorspace="ITU709")
             frame.pts, frame.time_base = number, Fraction(1, rate)
             file.mux(stream.encode(frame))
+            if audio is not None:
+                samples = av.AudioFrame.from_ndarray(np.frombuffer(sound, np.int16)[None], "s16", "mono")
+                samples.sample_rate, samples.pts = SAMPLE_RATE, number * SAMPLE_RATE // rate
+                file.mux(audio.encode(samples))
 
         pending: deque[Future[None]] = deque()
-        for number, picture in enumerate(pictures):
-            pending.append(encoder.submit(encode, number, picture))
+        for number, (picture, sound) in enumerate(chain([first], frames)):
+            pending.append(encoder.submit(encode, number, picture, sound))
             if len(pending) > _FRAMES_AHEAD:
                 pending.popleft().result()
         for future in pending:
             future.result()
         file.mux(stream.encode())
+        if audio is not None:
+            file.mux(audio.encode())
 
 
 def write_gif(path: Path, pictures: Iterable[QImage], rate: int, size: tuple[int, int]) -> None:

@@ -29,6 +29,11 @@ class Utterance(NamedTuple):
         return self.text[self.word[0] :]
 
     @property
+    def rest_ms(self) -> int:
+        """About how long the rest takes."""
+        return (self.end_ms - self.start_ms) * len(self.rest) // max(1, len(self.text))
+
+    @property
     def chinese(self) -> bool:
         return _IS_HAN.search(self.text) is not None
 

@@ -15,6 +15,7 @@ class StageTime:
         self.speech_ms = 0  # the virtual time that its speech has reached
         self.is_running = False  # speech moves at its natural pace, so a voice can follow it
         self.speech: Speech | None = None  # what it is saying
+        self.mouth: float | None = None  # how far a clip's sound opens it
         self._activity_at_ms: int | None = None
 
     def advance(self, client: SurfaceClient, now_ms: int, elapsed_ms: int, *, speaks: bool) -> None:

@@ -49,7 +49,7 @@ class Animator:
         devices = {
             name: Device(
                 slot,
-                _label(name, look) if has_threads else "",
+                device_label(name, look) if has_threads else "",
                 self._threads.tone_of(name),
                 self._glows[name],
                 is_label_below=len(slots) > 1 and slot.centre_y > self.canvas.lane,
@@ -97,7 +97,7 @@ class Animator:
             self._world = world
 
 
-def _label(name: str, look: Look) -> str:
+def device_label(name: str, look: Look) -> str:
     """A device's name: the story's, or else "Laptop" in the product's voice and "Desktop" in the lab's."""
     if named := one_line(look.device_name(name), 60):
         return named
@@ -115,7 +115,7 @@ def _troubles(world: World, look: Look) -> tuple[Badge, ...]:
     _ = look.gettext
     down = {"runtime": _("The runtime is down"), "realm": _("Realm is down")}
     texts = [text for node, text in down.items() if not world.is_running(node)]
-    faulty = [_label(name, look) for name, link in world.links.items() if link.faults]
+    faulty = [device_label(name, look) for name, link in world.links.items() if link.faults]
     if faulty:
         texts.append(_("Faulty link: {names}").format(names=", ".join(faulty)))
     if world.monitor.violations:

@@ -8,10 +8,13 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QButtonGroup, QLineEdit, QProgressBar, QWidget
 
+from anchorlab.scenario.format import Scenario, ScenarioError
+from anchorlab.scenario.save.bundle import read_playable
 from anchorlab.scenario.save.recorder import record_scenario
 from anchorlab.scenario.timetravel.run_snapshot import Progress, RunSnapshot
 from anchorlab.scenario.yaml_io.writer import write_scenario
 from anchorlab.ui.job import Job
+from anchorlab.ui.stories.export.choices import ExportChoices
 from anchorlab.ui.stories.export.process import Exporting
 from anchorlab.ui.widgets.badge import Banner, Pill
 from anchorlab.ui.widgets.basic import STRETCH, Button, Label, column, row
@@ -26,10 +29,17 @@ class ExportDialog(Dialog):
     """It is not modal, so the demo can go on meanwhile."""
 
     def __init__(
-        self, look: Look, parent: QWidget, source: Path | RunSnapshot, title: str, folder: Path, brand_file: str
+        self,
+        look: Look,
+        parent: QWidget,
+        source: Path | RunSnapshot,
+        title: str,
+        folder: Path,
+        brand_file: str,
+        aspect: str = "16:9",
     ) -> None:
         _ = look.gettext
-        about = _("Clips are captioned and silent. They show what presenter mode shows, with no frame dropped.")
+        about = _("It shows what presenter mode shows, with captions, and with no frame dropped.")
         super().__init__(look, parent, "export-dialog", _("Export “{title}”").format(title=title), about)
         self._source, self._brand_file = source, brand_file
         self._work: Exporting | Job | None = None
@@ -38,11 +48,12 @@ class ExportDialog(Dialog):
         self._abouts = {
             ".mp4": _("1080p H.264 video, for slides and calls."),
             ".gif": _("A small looping picture, for chats and documents."),
-            ".html": _("One page with a picture for each caption. It needs no other file."),
+            ".html": _("One file that plays beat by beat, on a phone too, and prints as a storyboard."),
         }
         self.kinds, self._group = self._kind_buttons(), QButtonGroup(self)
         for button in self.kinds.values():
             self._group.addButton(button)
+        self.choices = ExportChoices(look, _scenario_at(source), aspect)
         self.about_kind = Label(role="small", name="about-kind")
         first = next(suffix for suffix, kind in FORMATS.items() if kind.is_available)
         self.path = QLineEdit(str(unused_path(folder, title, "story", first)))
@@ -62,6 +73,7 @@ class ExportDialog(Dialog):
         outcome.addStrut(26)
         body = (
             column(row(*self.kinds.values()), self.about_kind, spacing=6),
+            self.choices,
             field(_("File"), "export-path", self.path, self.choose),
             column(self.bar, outcome, self.failure),
         )
@@ -78,7 +90,7 @@ class ExportDialog(Dialog):
         for suffix, label, icon in (
             (".mp4", _("Clip"), "play"),
             (".gif", "GIF", "retry"),
-            (".html", _("Storyboard"), "list"),
+            (".html", _("Web page"), "globe"),
         ):
             button = buttons[suffix] = Button(self.look, f"kind-{suffix[1:]}", label, icon)
             button.setCheckable(True)
@@ -103,8 +115,9 @@ class ExportDialog(Dialog):
         if suffix in self.kinds:
             self.kinds[suffix].setChecked(True)
         self.about_kind.setText(self._abouts.get(suffix, _("End the name in .mp4, .gif or .html.")))
-        for control in (*self.kinds.values(), self.path, self.choose, self.start):
+        for control in (*self.kinds.values(), self.choices, self.path, self.choose, self.start):
             control.setEnabled(not is_busy)
+        self.choices.fit_to(suffix)
         self.start.relabel(_("Export"))
         self.cancel.relabel(_("Cancel") if is_busy else _("Close"))
         self.show_file.setVisible(done)
@@ -140,7 +153,7 @@ class ExportDialog(Dialog):
         self._end(_("This run cannot be written down as a story. Save a bug report, open it, and export that."))
 
     def _write_clip(self, story: Path) -> None:
-        self._work = exporting = Exporting(story, self.output, self.look, self._brand_file)
+        self._work = exporting = Exporting(story, self.output, self.look, self._brand_file, self.choices.options)
         exporting.progressed.connect(self._show_progress)
         exporting.ended.connect(self._end)
         exporting.setParent(self)  # it outlasts its last signal
@@ -174,6 +187,13 @@ class ExportDialog(Dialog):
         if self._scratch is not None:
             self._scratch.cleanup()
         super().done(result)
+
+
+def _scenario_at(source: Path | RunSnapshot) -> Scenario | None:
+    try:
+        return read_playable(source).scenario if isinstance(source, Path) else None
+    except ScenarioError:  # the export itself says what is wrong
+        return None
 
 
 def _launch(path: Path) -> None:

@@ -9,7 +9,9 @@ from PySide6.QtCore import QObject, QProcess, Signal
 
 from anchorlab.fileio import partial_of
 from anchorlab.viewmodel.look import Look
+from anchorlab.viewmodel.stories.formats import ExportOptions
 
+LAB_COMMAND = [sys.executable, "-P", "-m", "anchorlab"]
 _CAUSE_CHARACTERS = 600
 _NICENESS = 10  # a demo that goes on meanwhile comes first
 
@@ -18,7 +20,7 @@ class Exporting(QObject):
     progressed = Signal(int)  # per cent
     ended = Signal(str)  # why it failed; empty if the file is written
 
-    def __init__(self, story: Path, output: Path, look: Look, brand_file: str) -> None:
+    def __init__(self, story: Path, output: Path, look: Look, brand_file: str, choices: ExportOptions) -> None:
         super().__init__()
         self._output, self._look, self._process_id = output, look, 0
         self._process = process = QProcess(self)
@@ -27,8 +29,13 @@ class Exporting(QObject):
         process.finished.connect(self._end)
         process.errorOccurred.connect(self._fail_to_start)
         options = ["--percent", "--theme", look.theme, "--locale", look.locale, "-o", str(output.absolute())]
-        options += ["--audience"] * look.audience + ["--brand", brand_file] * bool(brand_file and look.brand)
-        process.start(sys.executable, ["-P", "-m", "anchorlab", "export", *options, str(story.absolute())])
+        if look.audience:
+            options.append("--audience")
+        if brand_file and look.brand:
+            options += ["--brand", brand_file]
+        process.start(
+            LAB_COMMAND[0], [*LAB_COMMAND[1:], "export", *options, *choices.arguments(), str(story.absolute())]
+        )
 
     def cancel(self) -> None:
         """No signal follows."""

@@ -26,7 +26,7 @@ class FrameRenderer:
         """For the control room to show the whole run, make it before the story's first step."""
         self.has_captions = True
         self._windows = SurfaceWindows(player.runner.session, look, keep_off_screen, live=False)
-        self._staging = Staging(self._windows, canvas, alone)
+        self.staging = Staging(self._windows, canvas, alone)
         self._painter = StagePainter(look, canvas, width_px / canvas.width)
         self._room: ControlRoom | None = None
         self._sources: dict[str, tuple[QSize, object]] = {}
@@ -58,8 +58,8 @@ class FrameRenderer:
     def picture(self, elapsed_ms: int) -> QImage:
         """The next frame. It is the same object as the last one if nothing has changed."""
         cue = self._player.cue
-        self._staging.cue_windows(cue, elapsed_ms)
-        slide = self._staging.slide(cue, self._player.runner.scenario.title, elapsed_ms)
+        self.staging.cue_windows(cue, elapsed_ms)
+        slide = self.staging.slide(cue, self._player.runner.scenario.title, elapsed_ms)
         if not self.has_captions:
             slide = replace(slide, caption=Words())
         before, self._slide = self._slide, slide
@@ -71,7 +71,7 @@ class FrameRenderer:
         return self._frame
 
     def close(self) -> None:
-        self._staging.animator.close()
+        self.staging.animator.close()
         self._windows.close()
         self._drop_room()
         settle()
@@ -83,7 +83,7 @@ class FrameRenderer:
 
     def _paint_windows(self) -> list[str]:
         """Paint the windows that have changed, and name them."""
-        slots = self._staging.sharp_slots
+        slots = self.staging.sharp_slots
         sizes = {name: self._painter.screen(slot).size().expandedTo(QSize(1, 1)) for name, slot in slots.items()}
         sources = {name: (size, self._source(name)) for name, size in sizes.items()}
         stale = {name: self._window(name) for name in slots if sources[name] != self._sources.get(name)}

@@ -13,6 +13,7 @@ class Staging:
     def __init__(self, surface_windows: SurfaceWindows, canvas: Canvas = WIDE, alone: str = "") -> None:
         self.surface_windows, self.animator = surface_windows, Animator(canvas, alone)
         self.sharp_slots: dict[str, Slot] = {}  # the size at which each window should paint itself
+        self.mouths: dict[str, float] = {}  # how far a clip's sound opens each avatar's
         self._world = surface_windows.session.world
         self._tapped: tuple[OnSurface, Point | None] | None = None
 
@@ -22,8 +23,9 @@ class Staging:
         if windows.session.world is not self._world:
             self._world, windows.stage_times = windows.session.world, StageTimes()
         windows.stage_times.advance(self._world, elapsed_ms, speaks=speaks and not cue.later_ms)
-        if elapsed_ms >= AT_REST_MS:
-            for time in windows.stage_times.values():
+        for name, time in windows.stage_times.items():
+            time.mouth = self.mouths.get(name)
+            if elapsed_ms >= AT_REST_MS:
                 time.come_to_rest()
         windows.typed = {cue.typing.surface: cue.typing.draft} if cue.typing else {}
         windows.draw()

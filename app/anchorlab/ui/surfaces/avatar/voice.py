@@ -8,12 +8,14 @@ from tempfile import gettempdir
 from PySide6.QtCore import QLockFile
 
 from anchorlab.agents.profile import Voice
+from anchorlab.protocol.values import Speech
 from anchorlab.ui.surfaces.avatar.engine import SpeechEngine
+from anchorlab.ui.surfaces.avatar.natural_voice import NaturalVoice
 from anchorlab.ui.surfaces.avatar.synthesiser import Phrase
 from anchorlab.ui.surfaces.chat.header import toggle
 from anchorlab.ui.widgets.badge import Pill
 from anchorlab.viewmodel.avatar.scene import Moment
-from anchorlab.viewmodel.avatar.speech import Utterance
+from anchorlab.viewmodel.avatar.speech import Utterance, utterance_at
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.view import Badge
 
@@ -22,6 +24,7 @@ class Speaker:
     def __init__(self, name: str, look: Look) -> None:
         self._name, self._look = name, look
         self._engine = SpeechEngine.shared() if look.audible else None
+        self._natural = NaturalVoice.shared() if look.audible else None
         self._begun: Utterance | None = None
         self._has_floor = False
         self.note = Pill(look, name="voice-note", flat=True)
@@ -36,25 +39,36 @@ class Speaker:
         lock.setStaleLockTime(0)  # a long reply is not stale; a dead process's lock still is
         return lock
 
-    def follow(self, moment: Moment, voice: Voice, speed: float, *, is_running: bool) -> None:
-        if (engine := self._engine) is None:
+    @property
+    def mouth(self) -> float | None:
+        """How far the natural voice opens the mouth, while it speaks for this avatar."""
+        is_speaker = self._engine is not None and self._engine.last_speaker == self._name
+        return self._natural.mouth if self._natural and is_speaker else None
+
+    def follow(self, moment: Moment, speech: Speech | None, voice: Voice, speed: float, *, is_running: bool) -> None:
+        if (engine := self._engine) is None or (natural := self._natural) is None:
             return
-        is_heard = engine.ready and not self.button.isChecked() and is_running and speed == 1
+        is_heard = (engine.ready or natural.is_ready) and not self.button.isChecked() and is_running and speed == 1
         if is_heard and moment.utterance and moment.speaking:
-            self._say(engine, moment.utterance, voice)
+            self._say(engine, natural, moment.utterance, voice)
+            following = utterance_at(speech, moment.utterance.end_ms) if speech else None
+            if following and following.rest and (line := natural.line_for(following, voice.name)):
+                natural.prepare(line)
         elif is_heard and moment.spoken:
             self._yield_floor()
         else:
             self.hush()
-        self.note.draw(self._why_silent(engine.problem, speed))
+        self.note.draw(self._why_silent("" if natural.is_ready else engine.problem, speed))
 
     def hush(self) -> None:
         self._yield_floor()
         if self._engine and self._engine.last_speaker == self._name:
             self._engine.last_speaker = ""
             self._engine.say(None)
+            if self._natural is not None:
+                self._natural.hush()
 
-    def _say(self, engine: SpeechEngine, utterance: Utterance, voice: Voice) -> None:
+    def _say(self, engine: SpeechEngine, natural: NaturalVoice, utterance: Utterance, voice: Voice) -> None:
         """Each sentence starts once, from the word that the timeline has reached."""
         if self._begun and self._begun.start_ms == utterance.start_ms:
             return
@@ -64,7 +78,10 @@ class Speaker:
         self._has_floor = self._has_floor or self._floor.tryLock(0)
         if self._has_floor and utterance.rest:
             engine.last_speaker = self._name
-            engine.say(Phrase(utterance.rest, utterance.chinese, voice.name, voice.rate, voice.pitch))
+            if line := natural.line_for(utterance, voice.name):
+                natural.say(line)
+            elif engine.ready:
+                engine.say(Phrase(utterance.rest, utterance.chinese, voice.name, voice.rate, voice.pitch))
 
     def _yield_floor(self) -> None:
         self._begun = None

@@ -64,11 +64,14 @@ class AvatarWindow(ConversationWindow):
         moment, agent = moment_at(client, view, now_ms, self.look, self.stage_time), self.context.agent
         self.speaking = moment.speaking
         self._status.draw(shown_status(self._exchange, moment, self.look))
-        self.figure.draw(moment.pose, moment.cue, agent, now_ms)
+        mouth = self._speaker.mouth if self.look.audible or self.stage_time is None else self.stage_time.mouth
+        self.figure.draw(
+            moment.pose if mouth is None else moment.pose._replace(mouth_open=mouth), moment.cue, agent, now_ms
+        )
         for caption, line in zip((self.caption, self._lead_in), captions(self._exchange, moment), strict=True):
             caption.draw(line, view.tone)
         is_running = self.stage_time.is_running if self.stage_time else self.session.clock_runs
-        self._speaker.follow(moment, agent.voice, self.session.speed, is_running=is_running)
+        self._speaker.follow(moment, client.speech, agent.voice, self.session.speed, is_running=is_running)
 
     def _draw_exchange(self, exchange: Exchange) -> None:
         last, self._exchange = self._exchange, exchange
