@@ -101,7 +101,7 @@ class Connections:
             dialog.finished.connect(self._forget_dialog)
             dialog.sharing_chosen.connect(lambda address: self._then(lambda: self._share(address)))
             dialog.renewal_asked.connect(lambda: self._then(self._revoke))
-            dialog.stop_asked.connect(lambda: self._then(self._stop))
+            dialog.stop_asked.connect(lambda: self._then(self._turn_off))
             dialog.stop_asked.connect(dialog.accept)
         self._dialog.show()  # not modal, so that the windows can be watched as a phone joins
         self._dialog.raise_()
@@ -149,6 +149,11 @@ class Connections:
     async def _revoke(self) -> None:
         if self.gateway:
             self.gateway.revoke_link()
+
+    async def _turn_off(self) -> None:
+        """Unlike quitting the lab, this ends the sharing, and the shared link with it."""
+        await self._share("")
+        await self._stop()
 
     async def _stop(self) -> None:
         gateway, self.gateway = self.gateway, None

@@ -19,7 +19,7 @@ async def main():
     for action in (UseModel("bench"), Launch("desktop"), Start("desktop", "chat"), Say("desktop", "Talk")):
         session.act(action)
     session.advance(1000)
-    (turn_id,) = world.relay.waiting
+    (turn_id,) = world.model_agent.waiting
     session.paused = False
     pacing = asyncio.create_task(session.pace())
     gateway = Gateway(session, Look())
