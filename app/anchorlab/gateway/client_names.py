@@ -9,7 +9,7 @@ from msgspec import Raw, Struct
 
 from anchorlab.workspace import schema
 from anchorlab.workspace.database import Workspace
-from anchorlab.workspace.table import Table
+from anchorlab.workspace.table import Table, TableField
 
 # Format 1 kept no list of names, but each client that wrote anything is in one of the others.
 _BY_NAME = (
@@ -27,9 +27,10 @@ class _Client(Struct, frozen=True):
 
 
 class ClientNames:
+    _clients = TableField(schema.GatewayClient, _Client)
+
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        self._clients = Table(workspace, schema.GatewayClient, _Client)
+        self.workspace = workspace
 
     def __iter__(self) -> Iterator[str]:
         return (client.name for client in self._clients.rows())
@@ -42,9 +43,9 @@ class ClientNames:
         return next((client.name for client in self._clients.rows() if client.owner == owner), None)
 
     def is_used(self, name: str) -> bool:
-        return any(Table(self._workspace, model, Raw).get(name) is not None for model in _BY_NAME)
+        return any(Table(self.workspace, model, Raw).get(name) is not None for model in _BY_NAME)
 
     def give(self, name: str, owner: str) -> None:
         if self.owner_of(name) is None:
-            with self._workspace.transaction():
+            with self.workspace.transaction():
                 self._clients.put((), _Client(name, owner))

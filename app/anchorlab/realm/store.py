@@ -11,7 +11,7 @@ from anchorlab.protocol.realm_frames import MemoryNotice
 from anchorlab.protocol.values import Hit, Key, Message, digest_of
 from anchorlab.workspace import schema, search_blocks
 from anchorlab.workspace.database import Workspace
-from anchorlab.workspace.table import BytesTable, Table, delete_conversation_rows
+from anchorlab.workspace.table import BytesTable, TableField, delete_conversation_rows
 
 
 class RemoteFact(Struct, frozen=True, omit_defaults=True):
@@ -35,14 +35,15 @@ class Erased(Struct, frozen=True):
 
 
 class RealmStore:
+    messages = TableField(schema.RealmMessage, Message)
+    facts = TableField(schema.RealmFact, RemoteFact)
+    notices = TableField(schema.RealmNotice, MemoryNotice)
+    picture_uses = TableField(schema.RealmPictureUse, PictureUse)
+    tombstones = TableField(schema.RealmTombstone, Erased)
+
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self.messages = Table(workspace, schema.RealmMessage, Message)
-        self.facts = Table(workspace, schema.RealmFact, RemoteFact)
-        self.notices = Table(workspace, schema.RealmNotice, MemoryNotice)
         self.pictures = BytesTable(workspace, schema.RealmPicture)
-        self.picture_uses = Table(workspace, schema.RealmPictureUse, PictureUse)
-        self.tombstones = Table(workspace, schema.RealmTombstone, Erased)
         self._blocks = BytesTable(workspace, schema.RealmSearchBlock)
 
     def append(self, conversation: Key, message: Message) -> None:

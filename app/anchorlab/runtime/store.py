@@ -8,7 +8,7 @@ from anchorlab.protocol.values import NO_REPLY, Anchor, Key, LastReply, Message,
 from anchorlab.workspace import schema
 from anchorlab.workspace.backups import erase_from_backups
 from anchorlab.workspace.database import Workspace
-from anchorlab.workspace.table import BytesTable, Table, delete_conversation_rows
+from anchorlab.workspace.table import BytesTable, TableField, delete_conversation_rows
 
 END = 2**62  # past every position
 
@@ -116,20 +116,21 @@ class BacklogEntry(Struct, frozen=True):
 
 
 class RuntimeStore:
+    counters = TableField(schema.RuntimeEpoch, Counters)
+    senders = TableField(schema.RuntimeSender, Sender)
+    heads = TableField(schema.RuntimeAnchor, Head)
+    turns = TableField(schema.RuntimeTurn, TurnRow)
+    messages = TableField(schema.RuntimeMessage, MessageRow)
+    facts = TableField(schema.RuntimeFact, Fact)
+    records = TableField(schema.RuntimeRecord, Record)
+    backlog = TableField(schema.RuntimeBacklog, BacklogEntry)
+    calls = TableField(schema.RuntimeCall, CallRow)
+    follow_ups = TableField(schema.RuntimeFollowUp, FollowUpRow)
+    tombstones = TableField(schema.RuntimeTombstone, Tombstone)
+
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self.counters = Table(workspace, schema.RuntimeEpoch, Counters)
-        self.senders = Table(workspace, schema.RuntimeSender, Sender)
-        self.heads = Table(workspace, schema.RuntimeAnchor, Head)
-        self.turns = Table(workspace, schema.RuntimeTurn, TurnRow)
-        self.messages = Table(workspace, schema.RuntimeMessage, MessageRow)
-        self.facts = Table(workspace, schema.RuntimeFact, Fact)
-        self.records = Table(workspace, schema.RuntimeRecord, Record)
-        self.backlog = Table(workspace, schema.RuntimeBacklog, BacklogEntry)
-        self.calls = Table(workspace, schema.RuntimeCall, CallRow)
-        self.follow_ups = Table(workspace, schema.RuntimeFollowUp, FollowUpRow)
         self.pictures = BytesTable(workspace, schema.RuntimePicture)
-        self.tombstones = Table(workspace, schema.RuntimeTombstone, Tombstone)
 
     def erase(self, anchor: Anchor) -> None:
         key = anchor.conversation

@@ -8,7 +8,7 @@ from anchorlab.protocol.observer import Hooks
 from anchorlab.protocol.values import Key, digest_of
 from anchorlab.workspace import schema
 from anchorlab.workspace.database import Workspace
-from anchorlab.workspace.table import Table
+from anchorlab.workspace.table import TableField
 
 
 class Effect(Struct, frozen=True, omit_defaults=True):
@@ -22,16 +22,17 @@ class Effect(Struct, frozen=True, omit_defaults=True):
 
 
 class OutsideWorld:
+    _effects = TableField(schema.OutsideEffect, Effect)
+
     def __init__(self, workspace: Workspace, clock: Clock, hooks: Hooks) -> None:
-        self._workspace, self._clock, self._hooks = workspace, clock, hooks
-        self._effects = Table(workspace, schema.OutsideEffect, Effect)
+        self.workspace, self._clock, self._hooks = workspace, clock, hooks
 
     def call(self, conversation: Key, call_id: str, tool: Tool) -> int:
         """Act, unless this id has been seen. Return the milliseconds until the result is ready."""
         digest, now_ms = digest_of(conversation), self._clock.now_ms
         if known := self._effects.get(digest, call_id):
             return min(tool.takes, max(0, known.at_ms + tool.takes - now_ms))
-        with self._workspace.transaction():
+        with self.workspace.transaction():
             self._effects.put((digest,), Effect(call_id, tool.name, now_ms, self._clock.ticks, tool.fails is not None))
         if tool.fails is None:
             for hook in self._hooks.took_effect:

@@ -10,7 +10,7 @@ from anchorlab.protocol.refusals import DELETED, NAME_OF_DELETED, Refusal
 from anchorlab.protocol.values import Key, Scoped
 from anchorlab.workspace import schema
 from anchorlab.workspace.database import Workspace
-from anchorlab.workspace.table import BytesTable, Table
+from anchorlab.workspace.table import BytesTable, TableField
 
 NOWHERE: Key = ("", "")  # the picker
 _FALLBACKS = 16
@@ -58,13 +58,14 @@ def surfaces_in(workspace: Workspace) -> list[str]:
 class SurfaceStore:
     """Each change is made inside the caller's transaction, and shows here once that commits."""
 
+    _counters = TableField(schema.SurfaceCounter, Counter)
+    _drafts = TableField(schema.SurfaceDraft, Draft)
+    _choices = TableField(schema.SurfaceChoice, Choice)
+    _outgoing = TableField(schema.SurfaceOutgoing, Outgoing)
+
     def __init__(self, workspace: Workspace, name: str) -> None:
         self.workspace = workspace
         self._scope = (name,)
-        self._counters = Table(workspace, schema.SurfaceCounter, Counter)
-        self._drafts = Table(workspace, schema.SurfaceDraft, Draft)
-        self._choices = Table(workspace, schema.SurfaceChoice, Choice)
-        self._outgoing = Table(workspace, schema.SurfaceOutgoing, Outgoing)
         self._pictures = BytesTable(workspace, schema.SurfacePicture)
         self.picture_ids = {picture_id for _, picture_id in self._pictures.row_keys(name)}
         self.last_number = (self._counters.get(name) or Counter(0)).number

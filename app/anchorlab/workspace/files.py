@@ -10,6 +10,7 @@ import peewee
 from anchorlab.preferences import Preferences
 from anchorlab.workspace.database import Workspace, image_of
 from anchorlab.workspace.migrations import APPLICATION_ID, MIGRATIONS, Migration, create, upgrade
+from anchorlab.workspace.table import check_rows
 
 _SQLITE_MAGIC = b"SQLite format 3\0"
 _VERSION_BYTES, _APPLICATION_BYTES = slice(60, 64), slice(68, 72)
@@ -70,7 +71,7 @@ def open_image(image: bytes, name: str = "The saved state") -> Workspace:
     with closing(peewee.SqliteDatabase(":memory:")) as database:
         try:
             database.connection().deserialize(image)
-            _check_pages(database)
+            _check_content(database)
             upgrade(database)
         except (peewee.DatabaseError, sqlite3.DatabaseError) as error:
             raise WorkspaceError(f"{name} is damaged ({error}).") from error
@@ -115,10 +116,11 @@ def _check_version(version: int, name: str, newest: int) -> None:
         raise WorkspaceError(f"{name} is damaged (it has no format version). It was left as it is.")
 
 
-def _check_pages(database: peewee.SqliteDatabase) -> None:
+def _check_content(database: peewee.SqliteDatabase) -> None:
     verdict = database.pragma("quick_check(1)")
     if verdict != "ok":
         raise sqlite3.DatabaseError(verdict.splitlines()[-1])
+    check_rows(database)
 
 
 def _prepare(database: peewee.SqliteDatabase, path: Path, migrations: Sequence[Migration]) -> None:
@@ -126,7 +128,7 @@ def _prepare(database: peewee.SqliteDatabase, path: Path, migrations: Sequence[M
         create(database)
     version = database.pragma("user_version")
     _check_version(version, str(path), len(migrations) + 1)  # the log may be ahead of the header
-    _check_pages(database)
+    _check_content(database)
     if version <= len(migrations):
         with closing(sqlite3.connect(f"{path}.format-{version}.backup")) as backup:
             database.connection().backup(backup)

@@ -1,9 +1,10 @@
 """Typed rows in one table. peewee writes each statement once: building one costs more than running it."""
 
 import operator
+import sqlite3
 from collections.abc import Iterable
 from functools import cache
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 import msgspec
 from peewee import SQL, SqliteDatabase, fn
@@ -13,6 +14,7 @@ from anchorlab.workspace.database import Workspace
 from anchorlab.workspace.schema import CONVERSATION, TABLES, Row
 
 RowT = TypeVar("RowT")
+_ROW_TYPES: dict[type[Row], type] = {}
 _SLOT = SQL("?")
 _DIALECT = SqliteDatabase(None)
 _encode = msgspec.json.Encoder().encode
@@ -64,6 +66,43 @@ class Table(Generic[RowT]):
     def _decoded(self, sql: str, values: tuple[object, ...]) -> list[RowT]:
         decode = _decoder(self._row_type)
         return [decode(body) for (body,) in self._workspace.read(sql, values)]
+
+
+class _Store(Protocol):
+    workspace: Workspace
+
+
+class TableField(Generic[RowT]):
+    """Declares a `Table` of a store's `workspace`, and with it the type that `check_rows` holds its rows to."""
+
+    def __init__(self, model: type[Row], row_type: type[RowT]) -> None:
+        self._model, self._row_type = model, row_type
+        _ROW_TYPES[model] = row_type
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, store: _Store, owner: type) -> Table[RowT]:
+        table = Table(store.workspace, self._model, self._row_type)
+        setattr(store, self._name, table)  # later reads skip this method
+        return table
+
+
+def check_rows(database: SqliteDatabase) -> None:
+    """Decode every row that this process could come to read. Raises `sqlite3.DatabaseError` for a damaged one."""
+    present = database.get_tables()  # an older format has fewer
+    for model, row_type in _ROW_TYPES.items():
+        if (name := _table_name(model)) in present:
+            decode = _decoder(row_type)
+            try:
+                for (body,) in database.execute_sql(_sql(model.select(model.body))):
+                    decode(body)
+            except (msgspec.DecodeError, ValueError, TypeError) as error:
+                raise sqlite3.DatabaseError(f"a row of {name} cannot be read: {error}") from error
+
+
+def _table_name(model: Any) -> str:
+    return str(model._meta.table_name)
 
 
 class BytesTable:
