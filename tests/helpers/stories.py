@@ -58,11 +58,6 @@ class Designer:
         view.scrollTo(index)
         qt_input.click(view.viewport(), view.visualRect(index).center())
 
-    def edit(self, row, field, text):
-        self.story_controller.show_steps()
-        self.choose_row(self.story_controller.steps.list, row)
-        qt_input.type_text(self.find("step-list", f"copy-{field}"), text)
-
     def name_file(self, path):
         dialog = self.window("file-dialog")
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))

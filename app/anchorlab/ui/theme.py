@@ -34,10 +34,11 @@ def selection_colour(look: Look) -> str:
     return mix(look.tokens.panel, look.tokens.colour("accent"), 0.35)
 
 
-def style_sheet(look: Look) -> str:
+def style_sheet(look: Look, *extra: str) -> str:
     tokens = look.tokens
     accent = tokens.colour("accent")
-    return Template((RESOURCES / "themes" / "widgets.qss").read_text("utf-8")).substitute(
+    sheets = ((RESOURCES / "themes" / f"{name}.qss").read_text("utf-8") for name in ("widgets", *extra))
+    return Template("".join(sheets)).substitute(
         {name.replace("-", "_"): colour for name, colour in tokens.variables().items()},
         families=", ".join(f'"{family}"' for family in families(look)),
         selection=selection_colour(look),
@@ -46,12 +47,12 @@ def style_sheet(look: Look) -> str:
     )
 
 
-def apply_look(window: QWidget, look: Look) -> None:
-    """Style a window and all that is in it. Windows carry their own look, so one process can show several."""
+def apply_look(window: QWidget, look: Look, *extra: str) -> None:
+    """Style a window and all that is in it, with any `extra` style sheets. One process can show several looks."""
     palette = QPalette(QColor(look.tokens.control), QColor(look.tokens.panel))
     palette.setColor(QPalette.ColorRole.Link, QColor(look.tokens.colour("accent")))
     window.setPalette(palette)
-    window.setStyleSheet(style_sheet(look))
+    window.setStyleSheet(style_sheet(look, *extra))
 
 
 def set_ground(widget: QWidget, ground: str) -> None:

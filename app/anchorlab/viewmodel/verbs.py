@@ -38,7 +38,11 @@ VERBS = {
     ),
     "quit": Verb("person", _("Quit"), "close", _("Close the window of {surface}."), aftermath=_("not running")),
     "start": Verb(
-        "person", _("Start a conversation"), "plus", _("On {surface}, start the conversation “{conversation}”.")
+        "person",
+        _("Start a conversation"),
+        "plus",
+        _("On {surface}, start the conversation “{conversation}”."),
+        editable=("title",),
     ),
     "join": Verb(
         "person", _("Open a conversation"), "anchor", _("On {surface}, open the conversation “{conversation}”.")

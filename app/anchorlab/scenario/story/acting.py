@@ -9,7 +9,7 @@ from anchorlab.scenario.format import Wait
 from anchorlab.scenario.story.beats import Happening
 from anchorlab.scenario.story.completion import SETTLED
 from anchorlab.scenario.story.edits import happening_of
-from anchorlab.scenario.yaml_io.entries import Entry
+from anchorlab.scenario.yaml_io.document import Entry
 from anchorlab.sim import actions
 from anchorlab.sim.world import World
 

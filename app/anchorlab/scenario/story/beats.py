@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from typing import TypeGuard
 
 from msgspec import Struct
@@ -10,10 +11,22 @@ from msgspec.structs import replace
 from anchorlab.agents.builtin import profiles_with
 from anchorlab.agents.profile import AgentProfile
 from anchorlab.protocol.content import FollowUp
-from anchorlab.scenario.format import AnyStep, Caption, Expect, Focus, Pause, Scenario, Screenshot, Wait, expand, place
+from anchorlab.scenario.format import (
+    AnyStep,
+    Caption,
+    Expect,
+    Focus,
+    Pause,
+    Repeat,
+    Scenario,
+    Screenshot,
+    Wait,
+    expand,
+    place,
+)
 from anchorlab.scenario.player import LONG_WAIT_MS
-from anchorlab.scenario.yaml_io.entries import Entry
-from anchorlab.sim.actions import DEFAULT_AGENT, Choose, Launch, Say, Start
+from anchorlab.scenario.yaml_io.document import Entry
+from anchorlab.sim.actions import DEFAULT_AGENT, Choose, Launch, Say, Start, Unlock
 
 AUTO = "auto"  # marks a step that the editor added, and may take away again
 _FOLLOW_UP = "follow-up: "
@@ -88,10 +101,11 @@ class Story(Struct, frozen=True):
         known = self.conversations
         return replace(known[0], surface=surface) if known else Start(surface, "chat", self.agent.id or DEFAULT_AGENT)
 
-    def played_beat(self, index: int) -> int:
-        """Number a beat as a player does, which also counts the captions inside a `repeat`."""
-        earlier = expand(place(entry.step for entries in entries_by_beat(self)[:index] for entry in entries))
-        return sum(isinstance(placed.step, Caption | Pause) for placed in earlier)
+    def played_beats(self) -> list[int]:
+        """Number each beat as a player does, which also counts the captions inside a `repeat`."""
+        repeats = (place(e.step for e in beat.entries if isinstance(e.step, Repeat)) for beat in self.beats[:-1])
+        inner = (sum(isinstance(placed.step, Caption | Pause) for placed in expand(steps)) for steps in repeats)
+        return list(accumulate((1 + count for count in inner), initial=0))
 
 
 def is_long_wait(step: AnyStep) -> TypeGuard[Wait]:
@@ -122,7 +136,7 @@ def entries_by_beat(story: Story) -> list[list[Entry]]:
         set_up = beat.set_up if index == 0 else 0
         ordered = (*beat.happenings[:set_up], beat.heading, *beat.happenings[set_up:])
         found.append([changed.get(entry.key, entry) for happening in ordered for entry in happening.entries])
-    if len(found) == 1:
+    if len(found) == 1:  # a later beat would take the first one's steps as its set-up
         found[0] = [entry for entry in found[0] if (entry.key, entry.step) != (story.implied_caption, Caption(""))]
     return found
 
@@ -131,7 +145,7 @@ def _without_auto(entries: list[Entry]) -> Iterator[Entry]:
     above = ""
     for entry in entries:
         above += entry.above
-        if entry.mark != AUTO:
+        if entry.mark != AUTO or not isinstance(entry.step, Launch | Choose | Unlock | Wait):
             yield replace(entry, above=above, is_off=False)
             above = ""
 
@@ -156,8 +170,8 @@ def _with_follow_ups(happenings: list[Happening]) -> list[Happening]:
         step, mark = happening.step, happening.entry.mark
         if isinstance(step, Say) and step.follow_up:
             waited_ms[index] = 0
-        elif mark.startswith(_FOLLOW_UP):
-            text = json.JSONDecoder(strict=False).raw_decode(mark, len(_FOLLOW_UP))[0]
+        elif mark.startswith(_FOLLOW_UP) and is_long_wait(step):
+            text = json.loads(mark.removeprefix(_FOLLOW_UP))
             happenings[index] = replace(happening, entry=replace(happening.entry, mark=""), follow_up=text)
         if not is_long_wait(step):
             continue

@@ -15,7 +15,7 @@ from anchorlab.protocol.values import Key
 from anchorlab.scenario.format import AnyStep, Caption, Expect, Pause, Scenario, Screenshot, Wait, outline, place
 from anchorlab.scenario.runner import Runner
 from anchorlab.scenario.story.beats import AUTO, Story, entries_by_beat, is_empty, is_long_wait
-from anchorlab.scenario.yaml_io.entries import Entry, scenario_of
+from anchorlab.scenario.yaml_io.document import Entry, scenario_of
 from anchorlab.sim import actions
 from anchorlab.sim.world import World
 
@@ -215,13 +215,13 @@ def _needs(story: Story, state: _State, step: AnyStep) -> Iterator[AnyStep]:
         return
     if client.locked and isinstance(step, (*_NEEDS_A_CONVERSATION, actions.Choose)):
         yield actions.Unlock(name)
-    is_fault = isinstance(step, actions.Crash | actions.Cut) and is_new and state.latest is not None
+    is_entrance = isinstance(step, actions.Crash | actions.Cut | actions.Lock) and is_new and state.latest is not None
     if isinstance(step, actions.Join) and step.chosen not in state.begun:
         for start in story.conversations:
             if start.chosen == step.chosen:
                 yield replace(start, surface=name)
                 yield SETTLED
-    elif client.conversation is None and (is_fault or isinstance(step, _NEEDS_A_CONVERSATION)):
+    elif client.conversation is None and (is_entrance or isinstance(step, _NEEDS_A_CONVERSATION)):
         first = story.first_conversation(name)
         latest = state.latest or (first.chosen if first.chosen in state.begun else None)
         yield actions.Join(name, latest[1], latest[0]) if latest else first

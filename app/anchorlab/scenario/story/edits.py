@@ -13,7 +13,7 @@ from anchorlab.scenario.format import AnyStep, Caption, Expect, Screenshot, Wait
 from anchorlab.scenario.story.beats import Beat, Happening, Story
 from anchorlab.scenario.story.completion import SETTLED, device_of
 from anchorlab.scenario.story.fields import Address, replaced_at
-from anchorlab.scenario.yaml_io.entries import Entry
+from anchorlab.scenario.yaml_io.document import Entry
 from anchorlab.sim import actions
 from anchorlab.sim.surface_kinds import SURFACE_KINDS, surface_order
 
@@ -21,6 +21,7 @@ Kind = Literal[
     "message", "speech", "continue", "conversation", "time", "follow-up", "approve", "decline", "stop",
     "lock", "unlock", "offline", "online", "crash", "restart",
 ]  # fmt: skip
+Card = Literal["title", "end"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 _ON_A_DEVICE: dict[Kind, Callable[[str], AnyStep]] = {
@@ -82,9 +83,12 @@ def move_beat(story: Story, index: int, to: int) -> Story:
 
 
 def change_caption(story: Story, index: int, **changes: Any) -> Story:
+    """A title card that says the story's title renames the story too."""
     beat = story.beats[index]
     step = replace(beat.heading.step if changes.keys() == {"text"} else beat.caption, **changes)
-    return replaced_at(story, ("beats", index, "heading", "entry", "step"), step)
+    story = replaced_at(story, ("beats", index, "heading", "entry", "step"), step)
+    is_the_title = beat.caption.card == "title" and beat.caption.text == story.header.title
+    return change_header(story, title=changes["text"]) if is_the_title and "text" in changes else story
 
 
 # Happenings
@@ -104,7 +108,7 @@ def add(story: Story, index: int, kind: Kind, title: str = "") -> Story:
     chosen = next((step for step in reversed(earlier) if isinstance(step, actions.Choose)), None)
     steps: list[AnyStep] = []
     if kind == "conversation" or (kind in ("message", "speech", "continue") and not story.conversations):
-        steps.append(_new_conversation(story, device, title))
+        steps.append(new_conversation(story, device, title))
     if kind in ("message", "speech"):
         steps.append(actions.Say(device, text="", spoken=kind == "speech", pace=_WORDS_A_SECOND))
     elif kind == "continue" and not steps:
@@ -213,6 +217,14 @@ def change_header(story: Story, **changes: Any) -> Story:
     return replace(story, header=replace(story.header, **changes))
 
 
+def retitle(story: Story, title: str) -> Story:
+    """A title card that says the story's title goes on saying it."""
+    for index, beat in enumerate(story.beats):
+        if beat.caption.card == "title" and beat.caption.text == story.header.title:
+            return change_caption(story, index, text=title)
+    return change_header(story, title=title)
+
+
 def change_brand(story: Story, **changes: Any) -> Story:
     return change_header(story, brand=replace(story.header.brand or Brand(), **changes))
 
@@ -281,7 +293,7 @@ def _likeliest_device(kind: Kind, earlier: list[AnyStep]) -> str:
     return next(filter(None, undone), None) or _USUAL_DEVICE.get(kind) or (used[-1] if used else "desktop")
 
 
-def _new_conversation(story: Story, device: str, title: str) -> actions.Start:
+def new_conversation(story: Story, device: str, title: str) -> actions.Start:
     taken = {start.conversation for start in story.conversations} | {old.conversation for old in story.header.history}
     name = next(name for number in count(1) if (name := f"chat-{number}") not in taken)
     return actions.Start(device, name, story.agent.id, title)

@@ -6,7 +6,7 @@ from pathlib import Path
 from anchorlab.fileio import write_atomically
 from anchorlab.scenario.format import FILE_BYTES, Scenario, ScenarioError
 from anchorlab.scenario.story.beats import Story, story_of
-from anchorlab.scenario.yaml_io.entries import DocumentWriter, Entry, Layout, split_document
+from anchorlab.scenario.yaml_io.document import DocumentWriter, Entry, Layout, split_document
 from anchorlab.scenario.yaml_io.nodes import read_text
 
 

@@ -1,10 +1,12 @@
 """My stories: each is a folder that holds its scenario file and its pictures."""
 
 import io
+import os
 import re
 import shutil
 import tempfile
 import zipfile
+from contextlib import suppress
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
@@ -19,11 +21,12 @@ from anchorlab.scenario.format import Scenario
 from anchorlab.scenario.save import story_archive
 from anchorlab.scenario.save.story_archive import PICTURES, SCENARIO
 from anchorlab.scenario.story.fields import find, replaced_at
-from anchorlab.scenario.yaml_io.entries import DocumentWriter, Entry, Layout, split_document
+from anchorlab.scenario.yaml_io.document import DocumentWriter, Entry, Layout, split_document
 from anchorlab.scenario.yaml_io.nodes import read_text
 
 T = TypeVar("T")
 
+_LISTED = "elsewhere.txt"
 _ORIGINAL = ".original.yaml"  # in a translation's folder
 
 
@@ -32,8 +35,21 @@ def library_folder() -> Path:
 
 
 def my_stories() -> list[Path]:
-    """The most recently changed first."""
-    return sorted(library_folder().glob(f"*/{SCENARIO}"), key=lambda path: -path.stat().st_mtime_ns)
+    """Those in the library, and those that were edited where they are. The most recently changed come first."""
+    found = [*library_folder().glob(f"*/{SCENARIO}"), *filter(Path.is_file, _listed())]
+    return sorted(found, key=lambda path: -path.stat().st_mtime_ns)
+
+
+def set_listed(path: Path, is_listed: bool) -> None:
+    """List a story that is kept outside the library, or no longer list it. Raises `OSError`."""
+    others = [other for other in _listed() if other != path]
+    write_atomically(library_folder() / _LISTED, b"\n".join(map(os.fsencode, [*others, path] if is_listed else others)))
+
+
+def _listed() -> list[Path]:
+    with suppress(OSError):
+        return [Path(os.fsdecode(line)) for line in (library_folder() / _LISTED).read_bytes().splitlines()]
+    return []
 
 
 def is_mine(path: Path) -> bool:

@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from anchorlab.scenario.format import Caption, Pause
 from anchorlab.scenario.story import edits
 from anchorlab.scenario.story.beats import Story
 from anchorlab.scenario.story.fields import Address, find, replaced_at, value_at
-from anchorlab.sim import actions
+from anchorlab.viewmodel.verbs import VERBS
 
-_WORDED_STEPS = (Caption, Pause, actions.Say, actions.Type, actions.Start, actions.Rename)
 _IN_PARTS = frozenset({"lines", "alt", "label", "result", "fails", "ask", "declined", "button"})
 _IN_STEPS = _IN_PARTS | {"text", "subtitle", "notes", "title", "reply", "think"}
 _IN_THE_HEADER = _IN_STEPS | {"about", "devices", "fallback", "when"}
@@ -34,7 +32,7 @@ def texts_of(story: Story) -> list[Text]:
         places = [("heading",), *(("happenings", at) for at in range(len(beat.happenings)))]
         for place, happening in zip(places, (beat.heading, *beat.happenings), strict=True):
             at: Address = ("beats", index, *place)
-            if isinstance(happening.step, _WORDED_STEPS):
+            if VERBS[happening.step.verb].editable:
                 found += _texts_in(story, index, (*at, *_STEP), _IN_STEPS)
             if happening.follow_up:
                 found.append(Text(index, (*at, "follow_up"), "follow_up", happening.follow_up))

@@ -1,167 +1,214 @@
-"""A scenario file whose copy is being edited. Saving replaces those texts and keeps every other byte."""
+"""A scenario file as a header and a list of steps that can be edited. What is not edited keeps its bytes."""
 
-import json
-import os
 import re
-import shutil
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import count, groupby
 from pathlib import Path
-from typing import NamedTuple
+from textwrap import indent
+from typing import Literal
 
-from anchorlab.scenario.format import Placed, Scenario, ScenarioError
-from anchorlab.scenario.yaml_io.nodes import Node, Source
-from anchorlab.scenario.yaml_io.reader import parse_scenario, read_scenario
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from anchorlab.scenario.format import AnyStep, Placed, Repeat, Scenario, ScenarioError, place
+from anchorlab.scenario.yaml_io.nodes import Source
+from anchorlab.scenario.yaml_io.patching import comments_in, patched, rewritten
+from anchorlab.scenario.yaml_io.reader import parse_scenario
 from anchorlab.scenario.yaml_io.scalars import normal_name
 from anchorlab.scenario.yaml_io.writer import scenario_text
-from anchorlab.viewmodel.verbs import VERBS
 
-_QUOTING_CHECKS = ("messages", "outbox", "refused", "stored", "draft", "shows")
-_LINE = re.compile("[^\r\n\x85\u2028\u2029]*(?:\r\n|[\r\n\x85\u2028\u2029]|$)")
-_ANCHOR = re.compile(r"(?:&\S+\s+)?")
-_NEEDS_NO_QUOTES = re.compile(r"[^\W\d_][\w .!'’，。！？、]*(?<! )")
-_UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+OFF = "# off: "  # before each line of a step that is switched off
 
-
-class Copy(NamedTuple):
-    """One text, named so that it is found again after other lines have moved."""
-
-    verb: str  # empty in the header
-    field: str
-    text: str
-    occurrence: int
+_BOM = "\ufeff"
+_NO_STEPS = "steps: []\n"
+_EMPTY_STEPS = re.compile(r"(?im)^(steps *:) \[\](.*\n)")
+_MARK = re.compile(r'  # (auto|follow-up: "(?:[ !#-\[\]-~]|\\["\\bfnrt]|\\u[0-9a-f]{4})*")$')  # a JSON string
+_Afresh = Literal["nothing", "references", "everything"]
+_keys = count(1)
 
 
-class ScenarioDocument:
-    def __init__(self, path: Path) -> None:
-        """Raises `ScenarioError`."""
-        self.path = path
-        self.scenario: Scenario = read_scenario(path)
-        self.edits: dict[Copy, str] = {}
-        self._content = self._on_disk()
-        self._text = self._content.decode("utf-8-sig", "replace")
-        self._nodes: dict[Copy, Node] = {}
-        self._on_line: dict[int, list[Copy]] = {}
-        self._in_checks: list[Node] = []
-        self._named: dict[int, Copy] = {}
-        self._counts: Counter[tuple[str, str, str]] = Counter()
-        header = _fields(Source(self._text, path, frozenset()).compose())
-        self.header = [self._name("", field, header[field]) for field in ("title", "about") if _has_text(header, field)]
-        self._find_copy(header["steps"], set())
+class Written(Struct, frozen=True):
+    """A step as its file had it."""
 
-    @property
-    def is_stale(self) -> bool:
-        """Something else has changed or removed the file."""
-        return self._on_disk() != self._content
+    step: AnyStep
+    text: str  # from its dash, without the list's indentation
+    folder: Path
 
-    def copy_of(self, placed: Placed) -> list[Copy]:
-        step = placed.step
-        found = self._on_line.get(placed.line, [])
-        return [copy for copy in found if copy.verb == step.verb and getattr(step, copy.field) == copy.text]
 
-    def edit(self, copy: Copy, text: str) -> None:
-        if text == copy.text:
-            self.edits.pop(copy, None)
+class Entry(Struct, frozen=True):
+    """One item of `steps:`."""
+
+    step: AnyStep
+    written: Written | None = None
+    above: str = ""  # the comments and blank lines before it
+    mark: str = ""  # the editor's own comment at the end of its line
+    is_off: bool = False
+    key: int = field(default_factory=_keys.__next__)  # stays the same when it is edited or moved
+
+
+class Layout(Struct, frozen=True):
+    """All of a file but its steps."""
+
+    header: Scenario = Scenario(())
+    text: str = _NO_STEPS  # of the header, with an empty list of steps
+    folder: Path = Path()
+    margin: int = 2  # before each step's dash
+    below: str = ""  # the comments after the last step
+    newline: str = "\n"
+    bom: str = ""
+
+
+def split_document(text: str, path: Path) -> tuple[Layout, list[Entry]]:
+    """Read a scenario's text into its layout and its steps. Raises `ScenarioError`."""
+    bom, newline = _BOM if text.startswith(_BOM) else "", "\r\n" if "\r\n" in text else "\n"
+    text = text.removeprefix(_BOM).replace("\r\n", "\n").removesuffix("\n") + "\n"
+    scenario, folder = parse_scenario(text, str(path), path.parent), path.parent
+    steps = [placed.step for placed in _without_lines(scenario.steps)]
+    layout = Layout(replace(scenario, steps=()), folder=folder, newline=newline, bom=bom)
+    lines = [f"{line}\n" for line in text.split("\n")[:-1]]
+    first, end = _span_of_steps(text, path, len(lines))
+    end = next((at for at in range(first, end) if lines[at].startswith(("...", "---"))), end)
+    body = lines[first + 1 : end]
+    margin = next((_margin(line) for line in body if line.lstrip().startswith(("-", OFF))), 2)
+    chunks = list(_chunks(line[min(margin, _margin(line)) :] for line in body))
+    key = re.match(r"(?i)(steps *:)(?: *\[\])?( +#.*| *)$", lines[first])
+    if key is None or sum(chunk.startswith("-") for chunk in chunks) != len(steps):  # such as JSON
+        header = rewritten(text, scenario_text(layout.header, folder))
+        return replace(layout, text=header), [Entry(step) for step in steps]
+    entries, above, unread = [], "", iter(steps)
+    for chunk in chunks:
+        entry = _entry(next(unread), chunk, folder) if chunk.startswith("-") else _off_entry(chunk, folder)
+        if entry is None:
+            above += chunk
         else:
-            self.edits[copy] = text
+            entries.append(replace(entry, above=above))
+            above = ""
+    header = "".join([*lines[:first], f"{key[1]} []{key[2]}\n", *lines[end:]])
+    return replace(layout, text=header, margin=margin, below=above), entries
 
-    def adopt(self, edits: dict[Copy, str]) -> bool:
-        """Take over edits that were made to an older version. False if a text that they change is gone."""
-        self.edits = {copy: text for copy, text in edits.items() if copy in self._nodes}
-        return len(self.edits) == len(edits)
 
-    def save(self, path: Path) -> None:
-        """The file is whole or untouched. Raises `ScenarioError`."""
-        text = self._edited_text()
-        scenario = parse_scenario(text, str(path), self.path.parent)
-        if _names_files(scenario) and path.parent.resolve() != self.path.parent.resolve():
-            text = scenario_text(scenario, path.parent)  # pictures and fonts are named from the new folder
-        mark = "\ufeff" * self._content.startswith("\ufeff".encode())
-        target = path.resolve()  # a link stays a link
-        partial = target.with_name(f".{target.name}.partial")
-        try:
-            if target.exists() and not os.access(target, os.W_OK):
-                raise ScenarioError(path, 1, "cannot be saved: the file is read-only")
-            partial.write_bytes((mark + text).encode())
-            if target.exists():
-                shutil.copymode(target, partial)
-            partial.replace(target)
-        except OSError as error:
-            raise ScenarioError(path, 1, f"cannot be saved: {error.strerror}") from error
-        finally:
-            if partial.exists():
-                partial.unlink()
+def scenario_of(header: Scenario, entries: Iterable[Entry]) -> Scenario:
+    return replace(header, steps=place(entry.step for entry in entries if not entry.is_off))
 
-    def _on_disk(self) -> bytes:
-        try:
-            return self.path.read_bytes()
-        except OSError:
-            return b""
 
-    def _name(self, verb: str, field: str, node: Node) -> Copy:
-        if id(node) not in self._named:  # an alias is the same text
-            self._counts[verb, field, node.text] += 1
-            copy = self._named[id(node)] = Copy(verb, field, node.text, self._counts[verb, field, node.text])
-            self._nodes[copy] = node
-        return self._named[id(node)]
+class DocumentWriter:
+    """Writes versions of one document into a folder. It remembers each step's text, so a save costs what changed."""
 
-    def _find_copy(self, node: Node, seen: set[int]) -> None:
-        if node.items is None or id(node) in seen:
-            return
-        seen.add(id(node))
-        if not node.is_mapping:
-            for item in node.items:
-                self._find_copy(item, seen)
-            return
-        for verb, value in _fields(node).items():
-            fields = _fields(value) if value.is_mapping else {"text": value}
-            if verb == "repeat" and "steps" in fields:
-                self._find_copy(fields["steps"], seen)
-            elif verb == "expect":
-                quoting = (fields[name] for name in _QUOTING_CHECKS if name in fields)
-                self._in_checks += [text for texts in quoting for text in texts.items or [texts]]
-            editable = VERBS[verb].editable if verb in VERBS else ()
-            found = [self._name(verb, name, fields[name]) for name in editable if _has_text(fields, name)]
-            self._on_line.setdefault(node.line, []).extend(found)
+    def __init__(self, layout: Layout, folder: Path) -> None:
+        self._layout, self._folder = layout, folder
+        self._texts: dict[int, tuple[AnyStep, str]] = {}
 
-    def _changes(self) -> Iterator[tuple[Node, str]]:
-        """A check that quotes an edited message follows it, so that the story still passes."""
-        messages = [copy for copy in self._nodes if copy.verb in ("say", "type")]
-        becomes: dict[str, set[str]] = {}
-        for copy in messages:
-            becomes.setdefault(copy.text.strip(), set()).add(self.edits.get(copy, copy.text).strip())
-        for node in self._in_checks:
-            texts = becomes.get(node.text.strip(), set())
-            if len(texts) == 1 and node.text.strip() not in texts:
-                yield node, next(iter(texts))
-        for copy, text in self.edits.items():
-            yield self._nodes[copy], text
+    def text(self, header: Scenario, entries: list[Entry]) -> str:
+        """The text is read back before it is given. Raises `ScenarioError` if no file can hold this scenario."""
+        wanted, layout = scenario_of(header, entries), self._layout
+        attempts: tuple[_Afresh, ...] = ("nothing", "references")
+        for afresh in attempts:
+            text = self._joined(header, entries, afresh)
+            with suppress(ScenarioError):
+                read = parse_scenario(text, folder=self._folder)
+                if replace(read, steps=_without_lines(read.steps)) == wanted:
+                    break
+        else:
+            text = self._joined(header, entries, "everything")
+            parse_scenario(text, "the story", self._folder)
+        return layout.bom + text.replace("\n", layout.newline)
 
-    def _edited_text(self) -> str:
-        starts, text = [line.start() for line in _LINE.finditer(self._text)], self._text
-        changes = {starts[node.line - 1] + node.column: (node, new) for node, new in self._changes()}
-        for start, (node, new) in sorted(changes.items(), key=lambda change: -change[0]):
-            old = text[start : starts[node.end_line - 1] + node.end_column].rstrip(" \t\r\n")
-            anchor = _ANCHOR.match(old)
-            text = text[: start + (anchor.end() if anchor else 0)] + _spelled(new) + text[start + len(old) :]
+    def _joined(self, header: Scenario, entries: list[Entry], afresh: _Afresh) -> str:
+        text = self._header_text(header, afresh)
+        body = "".join(entry.above + self._entry_text(entry, afresh) for entry in entries) + self._layout.below
+        empty = "" if any(not entry.is_off for entry in entries) else " []"
+        steps = indent(body, " " * self._layout.margin)
+        return _EMPTY_STEPS.sub(lambda key: key[1] + empty + key[2] + steps, text, count=1)
+
+    def _header_text(self, header: Scenario, afresh: _Afresh) -> str:
+        layout = self._layout
+        if header == layout.header and self._folder == layout.folder and afresh == "nothing":
+            return layout.text
+        after = scenario_text(header, self._folder)
+        if afresh == "nothing":
+            return patched(layout.text, scenario_text(layout.header, layout.folder), after)
+        if afresh == "references" and header == layout.header and self._folder == layout.folder:
+            return layout.text
+        return rewritten(layout.text, after)
+
+    def _entry_text(self, entry: Entry, afresh: _Afresh) -> str:
+        written = entry.written
+        may_refer = written is not None and "*" in written.text and (afresh == "references" or entry.is_off)
+        if written is not None and (may_refer or afresh == "everything"):
+            text = rewritten(written.text, _step_text(entry.step, self._folder))
+        else:
+            known = self._texts.get(entry.key)
+            if known is None or known[0] != entry.step:
+                known = self._texts[entry.key] = entry.step, self._kept_text(entry)
+            text = known[1]
+        if entry.mark:
+            text = f"{text.rstrip()}  # {entry.mark}\n"
+        if entry.is_off:
+            comments, dash, rest = f"\n{text}".partition("\n-")
+            text = f"{comments}\n"[1:] + indent(dash[1:] + rest, OFF, lambda line: True)
         return text
 
-
-def _fields(mapping: Node) -> dict[str, Node]:
-    items = mapping.items or []
-    return {normal_name(key.text): value for key, value in zip(items[::2], items[1::2], strict=True)}
-
-
-def _has_text(fields: dict[str, Node], name: str) -> bool:
-    return name in fields and fields[name].items is None and not fields[name].is_blank
+    def _kept_text(self, entry: Entry) -> str:
+        written = entry.written
+        if written is not None and (written.step, written.folder) == (entry.step, self._folder):
+            return written.text
+        after = _step_text(entry.step, self._folder)
+        return patched(written.text, _step_text(written.step, written.folder), after) if written else after
 
 
-def _names_files(scenario: Scenario) -> bool:
-    return bool(scenario.agents or scenario.brand)
+def _step_text(step: AnyStep, folder: Path) -> str:
+    lines = scenario_text(Scenario(place([step])), folder).split("\n")[1:-1]
+    return "".join(f"{line[2:]}\n" for line in lines)
 
 
-def _spelled(text: str) -> str:
-    """A JSON string is a YAML one, once the characters that YAML bars are escaped."""
-    if _NEEDS_NO_QUOTES.fullmatch(text):
-        return text
-    return _UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(text, ensure_ascii=False))
+def _without_lines(steps: tuple[Placed, ...]) -> tuple[Placed, ...]:
+    """A step that has moved is still the same step."""
+    bare: dict[int, AnyStep] = {}  # so that an alias is copied once
+
+    def strip(step: AnyStep) -> AnyStep:
+        if isinstance(step, Repeat) and id(step) not in bare:
+            bare[id(step)] = Repeat(step.times, place(strip(placed.step) for placed in step.steps))
+        return bare.get(id(step), step)
+
+    return place(strip(placed.step) for placed in steps)
+
+
+def _span_of_steps(text: str, path: Path, lines: int) -> tuple[int, int]:
+    """The line of `steps:`, and of the key after it, counted from 0."""
+    keys = (Source(text, path, frozenset()).compose().items or [])[::2]
+    starts = [min(key.line, lines) - 1 for key in keys] + [lines]
+    index = next((index for index, key in enumerate(keys) if normal_name(key.text) == "steps"), 0)
+    return starts[index], starts[index + 1]
+
+
+def _margin(line: str) -> int:
+    return len(line) - len(line.lstrip(" "))
+
+
+def _chunks(lines: Iterable[str]) -> Iterator[str]:
+    """Group the lines of a list into its items, the items that are off, and what lies between them."""
+    lines, item, numbers = list(lines), 0, []
+    for index, line in enumerate(lines):
+        following = next((other for other in lines[index : index + 50] if other[0] not in "#\n"), "-")
+        goes_on = line.startswith(f"{OFF} ") or (following[0] == " " and not line.startswith(OFF))
+        item += not goes_on
+        numbers.append(item)
+    for _number, group in groupby(zip(numbers, lines, strict=True), key=lambda pair: pair[0]):
+        yield "".join(line for _, line in group)
+
+
+def _entry(step: AnyStep, text: str, folder: Path) -> Entry:
+    mark = _MARK.search(text)
+    if mark is None or mark[0].strip() not in comments_in(text):
+        return Entry(step, Written(step, text, folder))
+    return Entry(step, Written(step, f"{text[: mark.start()]}\n", folder), mark=mark[1])
+
+
+def _off_entry(chunk: str, folder: Path) -> Entry | None:
+    if chunk.startswith(f"{OFF}-"):
+        text = re.sub(f"(?m)^{OFF}", "", chunk)
+        with suppress(ScenarioError):
+            (placed,) = _without_lines(parse_scenario(f"steps:\n{text}", folder=folder).steps)
+            return replace(_entry(placed.step, text, folder), is_off=True)
+    return None

@@ -87,6 +87,7 @@ class _Patcher:
                 changes.append((following.start_mark.index, following.start_mark.index, text + between))
             else:
                 end = self._end(mapping.value[-1][1])
+                end = end if is_flow else (self._text + "\n").index("\n", end)  # past that line's comment
                 changes.append((end, end, between + text))
         return changes
 

@@ -33,6 +33,7 @@ class Exits(NamedTuple):
 
 class StoryShow(QObject):
     moved = Signal()
+    presenter_left = Signal()
     finished = Signal(object)  # the Outcome
 
     def __init__(self, host: Host, exits: Exits) -> None:
@@ -223,6 +224,7 @@ class StoryShow(QObject):
             self.presenter.leave()
         self.staging.release()
         self._follow_presenter()
+        self.presenter_left.emit()
 
     def _follow_presenter(self) -> None:
         if self.playback is not None:

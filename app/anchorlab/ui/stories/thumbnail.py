@@ -1,66 +1,124 @@
-"""A story's cast at a glance: a sketch of each window that it opens."""
+"""A story's poster: a real picture of its last beat with devices in it. Posters are kept on disk once drawn."""
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from collections.abc import Callable
+from contextlib import suppress
+from hashlib import sha256
+from importlib.metadata import version
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QObject, QRectF, Qt, QTimer
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from anchorlab.scenario.format import Scenario, expand
-from anchorlab.sim import actions
-from anchorlab.sim.surface_kinds import surface_kind
-from anchorlab.ui.theme import paint_icon
+from anchorlab.fileio import write_atomically
+from anchorlab.scenario.format import Caption, Pause, Scenario, expand
+from anchorlab.scenario.player import look_of
+from anchorlab.scenario.story.library import library_folder
+from anchorlab.ui.stories.stage.thumbnails import BeatThumbnails
 from anchorlab.viewmodel.look import Look
-from anchorlab.viewmodel.stories.layout import WIDE, arrange
-from anchorlab.viewmodel.theme import anchor_tone
 
-_HEIGHT_PX, _MARGIN_PX = 170, 18
+POSTER_PX = 1024
+
+_KEPT = 100
+_SETTLE_MS = 200  # a person who runs down the list wants none of the posters on the way
+Show = Callable[[QImage], object]
 
 
-class StoryThumbnail(QWidget):
-    def __init__(self, look: Look) -> None:
+def paint_poster(painter: QPainter, area: QRectF, poster: QImage | None, look: Look, radius_px: int = 8) -> None:
+    outline = QPainterPath()
+    outline.addRoundedRect(area, radius_px, radius_px)
+    painter.save()
+    painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+    painter.fillPath(outline, QColor(look.tokens.backdrop))
+    if poster is not None:
+        ratio, keep = painter.device().devicePixelRatioF(), Qt.AspectRatioMode.KeepAspectRatio
+        sharp = poster.scaled((area.size() * ratio).toSize(), keep, Qt.TransformationMode.SmoothTransformation)
+        target = QRectF(area.topLeft(), sharp.size().toSizeF() / ratio)
+        target.moveCenter(area.center())
+        painter.setClipPath(outline, Qt.ClipOperation.IntersectClip)
+        painter.drawImage(target, sharp)
+    painter.restore()
+    painter.strokePath(outline, QColor(look.tokens.line))
+
+
+class PosterView(QWidget):
+    def __init__(self, look: Look, height_px: int) -> None:
         super().__init__()
         self._look = look
-        self._tones: dict[str, str] = {}  # of the first conversation on each surface
-        self._troubled: set[str] = set()
-        self.setFixedHeight(_HEIGHT_PX)
+        self.poster: QImage | None = None
+        self.setFixedSize(height_px * 16 // 9, height_px)
 
-    def draw(self, scenario: Scenario) -> None:
-        steps = [placed.step for placed in expand(scenario.steps)]
-        choices = [step for step in steps if isinstance(step, actions.Choose)]
-        anchors = list(dict.fromkeys(step.chosen for step in choices))
-        self._tones = {step.surface: anchor_tone(anchors.index(step.chosen)) for step in reversed(choices)}
-        self._troubled = {step.node for step in steps if isinstance(step, actions.Crash)}
-        self._troubled |= {step.link for step in steps if isinstance(step, actions.OnLink)}
+    def show_poster(self, poster: QImage | None) -> None:
+        self.poster = poster
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        zoom = (_HEIGHT_PX - 2 * _MARGIN_PX) / (WIDE.floor - WIDE.top)
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(self._look.tokens.backdrop))
-            painter.drawRoundedRect(self.rect(), 12, 12)
-            for name, slot in arrange(list(self._tones), "all").items():
-                left, _top, width, _height = slot.rectangle
-                left = self.width() / 2 + (left - WIDE.width / 2) * zoom
-                self._window(painter, name, QRectF(left, _MARGIN_PX, width * zoom, _HEIGHT_PX - 2 * _MARGIN_PX))
+            paint_poster(painter, QRectF(self.rect()), self.poster, self._look, 12)
 
-    def _window(self, painter: QPainter, name: str, area: QRectF) -> None:
-        tokens, kind = self._look.tokens, surface_kind(name)
-        colour = tokens.colour(self._tones[name])
-        painter.setPen(QPen(QColor(tokens.control), 3 if kind == "web" else 1))
-        painter.setBrush(QColor(tokens.panel))
-        painter.drawRoundedRect(area, *(14, 14) if kind == "web" else (8, 8))
-        paint_icon(painter, "anchor", colour, area.left() + 9, area.top() + 9, 14)
-        if name in self._troubled:
-            paint_icon(painter, "bolt", tokens.colour("fault"), area.right() - 23, area.top() + 9, 14)
-        inner = area.adjusted(10, 34, -10, -10)
-        if kind == "avatar":
-            paint_icon(painter, "avatar", colour, inner.center().x() - 24, inner.top() + 4, 48)
-        painter.setPen(Qt.PenStyle.NoPen)
-        for line, share in enumerate(() if kind == "avatar" else (0.55, 0.75, 0.45)):
-            width = inner.width() * share
-            painter.setBrush(QColor(colour if line % 2 else tokens.control))
-            left = inner.left() if line % 2 else inner.right() - width
-            painter.drawRoundedRect(QRectF(left, inner.top() + line * 20, width, 13), 6, 6)
-        painter.setBrush(QColor(tokens.raised))
-        painter.drawRoundedRect(QRectF(inner.left(), inner.bottom() - 14, inner.width(), 14), 7, 7)
+
+class Posters(QObject):
+    """Draws posters one at a time, between events."""
+
+    def __init__(self, look: Look, parent: QObject) -> None:
+        super().__init__(parent)
+        self._look = look
+        self._wanted: list[tuple[Path, Scenario, Show]] = []
+        self._urgent: list[tuple[Path, Scenario, Show]] = []
+        self._drawing: tuple[Path, Scenario, Show] | None = None
+        self._thumbnails = BeatThumbnails(POSTER_PX)
+        self._thumbnails.ready.connect(self._take)
+        self._timer = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._timer.timeout.connect(self._draw_next)
+
+    def request(self, path: Path, scenario: Scenario, show: Show, *, at_once: bool = False) -> None:
+        """Of the requests that are wanted `at_once`, only the latest is kept, and it goes first."""
+        if at_once:
+            self._urgent = []
+        if not self._show_kept(scenario, show):
+            (self._urgent if at_once else self._wanted).append((path, scenario, show))
+            self._timer.start()
+
+    def close(self) -> None:
+        self._wanted, self._urgent, self._drawing = [], [], None
+        self._timer.stop()
+        self._thumbnails.close()
+
+    def _file(self, scenario: Scenario) -> Path:
+        digest = sha256(repr((version("anchorlab"), scenario, look_of(scenario, self._look))).encode(errors="replace"))
+        return library_folder() / ".posters" / f"{digest.hexdigest()[:32]}.jpg"
+
+    def _show_kept(self, scenario: Scenario, show: Show) -> bool:
+        poster = QImage(str(self._file(scenario)))
+        if not poster.isNull():
+            show(poster)
+        return not poster.isNull()
+
+    def _draw_next(self) -> None:
+        while (self._urgent or self._wanted) and self._drawing is None:
+            path, scenario, show = wanted = (self._urgent or self._wanted).pop(0)
+            if not self._show_kept(scenario, show):
+                self._drawing = wanted
+                self._thumbnails.forget()
+                self._thumbnails.request(scenario, path, look_of(scenario, self._look), first=_best_beat(scenario))
+
+    def _take(self, _beat: int, poster: QImage) -> None:
+        self._thumbnails.cancel()
+        if self._drawing is not None:
+            (_path, scenario, show), self._drawing = self._drawing, None
+            self._keep(self._file(scenario), poster)
+            show(poster)
+            self._timer.start()
+
+    def _keep(self, file: Path, poster: QImage) -> None:
+        content = QBuffer()
+        poster.save(content, "JPEG", 92)  # type: ignore[call-overload]
+        with suppress(OSError):  # it is drawn again next time
+            write_atomically(file, bytes(content.data().data()))
+            for old in sorted(file.parent.glob("*.jpg"), key=lambda path: -path.stat().st_mtime_ns)[_KEPT:]:
+                old.unlink()
+
+
+def _best_beat(scenario: Scenario) -> int:
+    captions = [placed.step for placed in expand(scenario.steps) if isinstance(placed.step, Caption | Pause)]
+    return max((at for at, step in enumerate(captions) if not getattr(step, "card", None)), default=0)

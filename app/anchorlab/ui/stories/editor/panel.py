@@ -1,0 +1,69 @@
+"""A panel of bound controls at the editor's right."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication, QLayout, QScrollArea, QWidget
+
+from anchorlab.ui.stories.editor.edited_story import EditedStory
+from anchorlab.ui.stories.editor.form import Form, Tell
+from anchorlab.ui.stories.editor.inputs import TextBox
+from anchorlab.ui.widgets.basic import STRETCH, column, discard
+from anchorlab.viewmodel.look import Look
+
+
+class Panel(QScrollArea):
+    """An edit refreshes its controls. They are made again only when its `shape` changes, so typing goes on."""
+
+    width_px = 372
+
+    def __init__(self, look: Look, edited: EditedStory, refuse: Tell, name: str) -> None:
+        super().__init__(widgetResizable=True)
+        self.look, self.edited, self._refuse = look, edited, refuse
+        self.form = Form(look, edited, refuse)
+        self._shape: object = None
+        self.setObjectName(name)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # it is clear until needed
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setFixedWidth(self.width_px)
+        edited.changed.connect(self.refresh)
+
+    def stop(self) -> None:
+        """Stop following the story, before it is deleted."""
+        self.edited.changed.disconnect(self.refresh)
+
+    def shape(self) -> object:
+        """All that decides which controls there are."""
+        raise NotImplementedError
+
+    def controls(self) -> Iterable[QWidget | QLayout]:
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        shape = self.shape()
+        if shape == self._shape:
+            self.form.refresh()
+            return
+        self._shape, self.form = shape, Form(self.look, self.edited, self._refuse)
+        position, focused = self.verticalScrollBar().value(), QApplication.focusWidget()
+        if focused is not None and self.isAncestorOf(focused):
+            self.setFocus()  # or Qt would hand it to the next field, and scroll there
+        if (old := self.takeWidget()) is not None:
+            old.setParent(self)  # the control that made this edit may still be running
+            discard(old)
+        contents = QWidget(self)
+        contents.setObjectName("contents")
+        contents.setLayout(column(*self.controls(), STRETCH, margins=(16, 14, 4, 16)))
+        self.setWidget(contents)
+        contents.setAutoFillBackground(False)
+        contents.show()
+        QTimer.singleShot(0, contents, lambda: self.verticalScrollBar().setValue(position))
+
+    def focus_on(self, holder: QWidget) -> None:
+        """Bring a widget into view, with its first text selected."""
+        box = holder if isinstance(holder, TextBox) else holder.findChild(TextBox)
+        if box is not None:
+            box.setFocus()
+            box.selectAll()
+        QTimer.singleShot(0, holder, lambda: self.ensureWidgetVisible(holder, 0, 12))
