@@ -54,7 +54,7 @@ class StoryController(QObject):
             Command("stories", _("Stories…"), self.browse, "F2"),
             Command("open", _("Play a scenario or a bug report…"), self._ask_for_file, "Ctrl+O"),
             Command("new-story", _("New story…"), self.editing.new),
-            Command("steps", _("Edit this story"), self.edit),
+            Command("edit-story", _("Edit this story"), self.edit),
             Command("present", _("Present"), self._present_in_front, "F5"),
             Command("export", _("Export a clip…"), self.export),
         ]
