@@ -173,7 +173,9 @@ class StoryController(QObject):
         if isinstance(source, Path) and not is_built_in(source) and not is_mine(source):
             folder = source.parent.absolute()
         self._keep(
-            ExportDialog(self.host.look, self._front(), source, title, folder, self.host.preferences.brand)
+            ExportDialog(
+                self.host.look, self._front(), source, title, folder, self.host.preferences.brand, aspect=aspect
+            )
         ).show()
 
     def _present_file(self, path: Path, beat: int) -> None:
