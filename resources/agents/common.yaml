@@ -1,4 +1,41 @@
 # The rules that every scripted agent falls back on after its own. The first match wins.
+# These files are read by type, not as people's files are: a part names its `kind`, and a time is in milliseconds.
+- when: ["remind me in {time} to {task}", "remind me in {time} about {task}", "remind me to {task} in {time}", "remind me to {task}"]
+  needs: delay
+  reply: "I'll remind you in {delay}: **{task}**."
+  follow_up: {after: 60000, text: "Here is your reminder: **{task}**."}
+  emotion: agree
+- when: [remind me, set a timer, set a reminder, ping me, get back to me]
+  needs: delay
+  reply: I'll remind you in {delay}, wherever you are by then.
+  follow_up: {after: 60000, text: "Here is the reminder that you asked for. The time is up."}
+  emotion: agree
+- when: ["remind me to {task}"]
+  reply: "I'll remind you in a minute: **{task}**."
+  follow_up: {after: 60000, text: "Here is your reminder: **{task}**."}
+  emotion: agree
+- when: ["提醒我{time}后{task}", "后提醒我一下{task}"]
+  needs: delay
+  reply: 好的，{delay}后提醒你：**{task}**。
+  follow_up: {after: 60000, text: "到时间了，提醒你：**{task}**。"}
+  emotion: agree
+- &plain-reminder
+  when: [提醒我一下, 后叫我, 计时]
+  needs: delay
+  reply: 好的，{delay}后提醒你，无论你那时在哪台设备上。
+  follow_up: {after: 60000, text: 时间到了，这是你要的提醒。}
+  emotion: agree
+- when: ["后提醒我{task}"]
+  needs: delay
+  reply: 好的，{delay}后提醒你：**{task}**。
+  follow_up: {after: 60000, text: "到时间了，提醒你：**{task}**。"}
+  emotion: agree
+- {<<: *plain-reminder, when: [提醒我]}
+- when: ["提醒我一下{task}", "提醒我{task}"]
+  reply: 好的，一分钟后提醒你：**{task}**。
+  follow_up: {after: 60000, text: "到时间了，提醒你：**{task}**。"}
+  emotion: agree
+
 - when: [what do you remember, what do you know about me, what have you remembered]
   needs: facts
   reply: "Here is what I remember in this conversation:\n\n{facts}"

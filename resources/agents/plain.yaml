@@ -17,3 +17,11 @@
 - when: [你好, 您好, 嗨, 早上好, 晚上好]
   reply: 你好，我是 {name}！有什么可以帮你？
   emotion: greet
+- when: []
+  needs: picture
+  reply: Thank you, I have the picture.
+  emotion: happy
+- when: []
+  needs: picture
+  reply: 图片收到了，谢谢。
+  emotion: happy

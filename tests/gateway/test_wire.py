@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from anchorlab.gateway.wire import codec
 from anchorlab.protocol import frames, limits
+from anchorlab.protocol.content import Picture
 from anchorlab.sim.actions import Connect, Transmit
 from anchorlab.sim.world import World
 
@@ -21,6 +22,12 @@ FIELDS = {
     "cursor": st.none() | st.tuples(COUNTS, COUNTS),
     "keep": st.sampled_from(["local", "remote"]),
     "script": st.none(),
+    "data": st.binary(max_size=8),
+    "spoken": st.booleans(),
+    "untitled": st.booleans(),
+    "pictures": st.lists(
+        st.builds(Picture, NAMES, st.just("image/png"), st.integers(0, 8), COUNTS, COUNTS), max_size=2
+    ).map(tuple),
 }
 REQUESTS = st.one_of(
     st.builds(
@@ -95,10 +102,23 @@ def test_nothing_that_the_decoder_lets_in_harms_the_world(messages):
         (b'{"type": "close", "request_id": "r", "number": 9223372036854775808}', "malformed", "r"),
         (b'{"type": "list", "request_id": "\\ud800"}', "malformed", ""),
         (b'{"type": "list", "request_id": "\xff"}', "malformed", ""),
+        (b'{"type": "say", "text": "half a pair \\ud83d", "request_id": "r", "number": 1}', "malformed", "r"),
+        (b'{"type": "chunk", "picture_id": "p", "index": 0, "data": "' + b"AAAA" * 50_000 + b'"}', "malformed", ""),
         (b'{"type": "ping", "x": ' + b"[" * 200_000, "malformed", ""),
         (b'{"type": "say", "request_id": "r", "text": "' + b"x" * limits.FRAME_BYTES + b'"}', "frame_too_large", "r"),
     ],
-    ids=["fault", "realm", "script", "huge number", "surrogate", "not utf-8", "deep", "large"],
+    ids=[
+        "fault",
+        "realm",
+        "script",
+        "huge number",
+        "surrogate",
+        "not utf-8",
+        "surrogate in a say",
+        "long chunk",
+        "deep",
+        "large",
+    ],
 )
 def test_what_is_not_let_in(data, reason, request_id):
     with pytest.raises(codec.BadFrame) as raised:

@@ -35,7 +35,8 @@ async def test_a_client_shares_the_conversation_in_frames_of_the_schema_and_its_
         await client.ask("list", "l")
         for _resend in range(2):
             assert (await client.ask("say", "s", number=1, text="my seat is aisle"))["type"] == "ack"
-        await client.next(lambda frame: frame.get("record", {}).get("state") == "synced")
+        while not any(frame.get("record", {}).get("state") == "synced" for frame in client.seen):
+            await client.next()
         assert lab.texts() == ["my seat is aisle", "".join(deltas(client))]
         assert lab.thread().messages[0].origin == "avatar-app1"
         for frame in client.seen:

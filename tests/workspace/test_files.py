@@ -98,7 +98,7 @@ def test_a_migration_backs_up_first_and_is_all_or_nothing(path):
         assert workspace.read("PRAGMA user_version") == [(FORMAT_VERSION + 1,)]
         assert "vegetarian" in export_conversation(workspace, TRIP)
         assert workspace.read("SELECT count(*) FROM realm_message") != [(0,)]
-    with closing(open_workspace(path.with_name(f"{path.name}.format-{FORMAT_VERSION}.backup"))) as backup:
+    with closing(open_workspace(path.with_name(f"{path.name}.format-1.backup"))) as backup:
         assert len(conversations.conversations_in(backup)) == 2
 
 

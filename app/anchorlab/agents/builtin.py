@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
@@ -18,8 +19,18 @@ def _read(name: str) -> bytes:
     return (files("anchorlab.resources") / "agents" / f"{name}.yaml").read_bytes()
 
 
-def _picture(kind: type, name: str) -> PictureFile:
-    return picture_from((files("anchorlab.resources") / "agents" / name).read_bytes(), name)
+class _ShippedPicture(PictureFile):
+    """Read when it is first shown, so that a reply with no picture does not wait for Pillow."""
+
+    def __init__(self, kind: type, name: str) -> None:
+        self.name, self.path = name, None
+
+    def __getattr__(self, missing: str) -> Any:
+        if missing not in ("picture", "data"):
+            raise AttributeError(missing)
+        file = picture_from((files("anchorlab.resources") / "agents" / self.name).read_bytes())
+        self.picture, self.data = file.picture, file.data
+        return getattr(file, missing)
 
 
 @cache
@@ -27,7 +38,9 @@ def common_rules(stock: bool = True) -> tuple[Rule, ...]:
     """The rules that follow an agent's own. Only a stock agent has the answers that show off the lab."""
     names = ("common", "demo" if stock else "plain")
     return tuple(
-        rule for name in names for rule in msgspec.yaml.decode(_read(name), type=tuple[Rule, ...], dec_hook=_picture)
+        rule
+        for name in names
+        for rule in msgspec.yaml.decode(_read(name), type=tuple[Rule, ...], dec_hook=_ShippedPicture)
     )
 
 

@@ -24,7 +24,9 @@ class Rule(Struct, frozen=True, omit_defaults=True):
     think: Prose = ""
     emotion: Activity | None = None
     remember: dict[str, Prose] = {}
-    needs: Literal["facts", "fact"] | None = None  # any recalled fact, or the one that `{key}` names
+    # Any recalled fact; the one that `{key}` names; a picture in the message; or a length of time in it, which fills
+    # `{delay}` and times the follow-up.
+    needs: Literal["facts", "fact", "picture", "delay"] | None = None
     follow_up: FollowUp | None = None
 
 

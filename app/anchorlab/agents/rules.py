@@ -4,6 +4,7 @@ import re
 import time
 
 from anchorlab.agents.builtin import common_rules
+from anchorlab.agents.delays import delay_in
 from anchorlab.agents.phrases import Slots, fill, find_phrase
 from anchorlab.agents.profile import AgentProfile, Rule
 from anchorlab.agents.reply import scripted
@@ -19,9 +20,11 @@ _SURFACES_IN_CHINESE = {"desktop": "桌面", "avatar": "化身", "web": "网页"
 
 def compose(profile: AgentProfile, prompt: Prompt) -> Script:
     text = prompt.message.text
-    chinese = bool(_HAN.search(text))
+    chinese = bool(_HAN.search(text or "".join(message.text for message in prompt.earlier[-2:])))
     for rule in (*profile.rules, *common_rules(profile.stock)):
         matches = [slots for phrase in rule.when for slots in _matches(phrase, text)]
+        if not rule.when and rule.needs == "picture" and bool(_HAN.search(str(rule.reply))) == chinese:
+            matches = [{}]  # a picture needs no words
         if matches and _has_what_it_needs(rule, matches[0], prompt):
             break
     else:
@@ -36,13 +39,15 @@ def compose(profile: AgentProfile, prompt: Prompt) -> Script:
         for key, value in rule.remember.items()
         if (name := fill(key, known | slots).strip()[: limits.NAME_CHARACTERS])
     }
-    slots = known | matches[0]
+    slots, follow_up = known | matches[0], rule.follow_up
+    if rule.needs == "delay" and (delay := delay_in(text)):
+        slots["delay"], follow_up = delay.words, follow_up and FollowUp(delay.ms, follow_up.text)
     shown = {name: escape_markdown(value) for name, value in slots.items()}
     shown["facts"] = "\n".join(
         f"- {escape_markdown(key)}: **{escape_markdown(value)}**" for key, value in prompt.facts.items()
     )
     reply = scripted(rule.reply, lambda markdown: fill(markdown, shown), lambda plain: fill(plain, slots))
-    follow_up = rule.follow_up and FollowUp(rule.follow_up.after, fill(rule.follow_up.text, shown))
+    follow_up = follow_up and FollowUp(follow_up.after, fill(follow_up.text, shown))
     return Script(reply, fill(rule.think, slots), rule.emotion, remember, follow_up=follow_up)
 
 
@@ -57,6 +62,10 @@ def _matches(phrase: str, text: str) -> list[Slots]:
 def _has_what_it_needs(rule: Rule, slots: dict[str, str], prompt: Prompt) -> bool:
     if rule.needs == "fact":
         return slots.get("key") in prompt.facts
+    if rule.needs == "picture":
+        return bool(prompt.message.parts)
+    if rule.needs == "delay":
+        return delay_in(prompt.message.text) is not None
     return rule.needs is None or bool(prompt.facts)
 
 

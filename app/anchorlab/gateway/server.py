@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Awaitable, Callable
-from functools import partial
 from pathlib import Path
 
 from aiohttp import hdrs, web
@@ -155,9 +154,7 @@ class Gateway:
 
         async def serve(socket: Socket) -> None:
             name = self._registry.surface_of(key, kind, "app", self._session.world.workspace)
-            await partial(self.wire_connections.serve, features=request.query.get("features", "").split(","))(
-                name, socket
-            )
+            await self.wire_connections.serve(name, socket, request.query.get("features", "").split(","))
 
         return await self._connect(request, serve)
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from anchorlab.protocol.values import Key
 from anchorlab.scenario.format import OF_A_CONVERSATION, OF_A_SURFACE, Expect
+from anchorlab.scenario.mismatch import mismatch
 from anchorlab.sim.actions import CannotApply
 from anchorlab.sim.world import World
 from anchorlab.surface.client import SurfaceClient
@@ -46,7 +47,7 @@ def differences(expect: Expect, world: World, driver: "Driver | None", look: "Lo
                 lines.append(f"hides of {expect.surface}\n  unwanted: {_show(value)}\n  found:    {_show(seen)}")
         elif not _matches(name, value, found[name]):
             subject = key[1] if name in OF_A_CONVERSATION else expect.surface
-            lines.append(f"{name} of {subject}\n  expected: {_show(value)}\n  found:    {_show(found[name])}")
+            lines.append(f"{name} of {subject}\n{mismatch(_trimmed(value), _trimmed(found[name]))}")
     return lines
 
 
@@ -86,9 +87,15 @@ def conversation_holds(world: World, key: Key, what: str) -> Any:
         return {record.key: record.state for record in store.newest_records(key)}
     if what == "recall":
         return loaded.memory.recall() if loaded else store.recall(key)
+    if what == "effects":
+        return tuple(effect.name for effect in world.outside.effects(key))
+    calls = [row.call for row in store.calls.rows(*key)]
+    if what == "tools":
+        return tuple(call.state for call in calls)
     stream = loaded.turns.running.stream if loaded and loaded.turns.running else None
-    streaming = stream.turn if stream and (stream.text or stream.reasoning) else None
-    return tuple("streaming" if row.turn == streaming else row.turn.state for row in store.turns.rows(*key))
+    finer = {stream.turn.turn_id: "streaming"} if stream and (stream.text or stream.reasoning or stream.parts) else {}
+    finer |= {call.turn_id: "waiting" for call in calls if call.state == "asking"}
+    return tuple(finer.get(row.turn.turn_id, row.turn.state) for row in store.turns.rows(*key))
 
 
 def _client_shows(client: SurfaceClient) -> dict[str, Any]:

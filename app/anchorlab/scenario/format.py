@@ -8,7 +8,7 @@ from msgspec import Meta, Struct, field
 
 from anchorlab.agents.builtin import branded_cast
 from anchorlab.agents.profile import AgentId, AgentProfile, Brand, Prose
-from anchorlab.protocol.lifecycles import TurnState, WriteState
+from anchorlab.protocol.lifecycles import CallState, TurnState, WriteState
 from anchorlab.protocol.names import EVENT_NAMES
 from anchorlab.protocol.refusals import ErrorCode
 from anchorlab.protocol.sizes import Sizes
@@ -118,9 +118,11 @@ class Expect(Step, frozen=True, tag="expect"):
     stored: Texts | None = None
     memory: dict[str, WriteState] | None = None
     recall: dict[str, Prose] | None = None
+    tools: tuple[CallState, ...] | None = None
+    effects: Texts | None = None
 
 
-OF_A_CONVERSATION = ("turns", "stored", "memory", "recall")
+OF_A_CONVERSATION = ("turns", "stored", "memory", "recall", "tools", "effects")
 OF_A_SURFACE = tuple(name for name in Expect.__struct_fields__[3:] if name not in OF_A_CONVERSATION)
 
 AnyStep = AnyAction | Wait | Repeat | Caption | Focus | Pause | Screenshot | Expect

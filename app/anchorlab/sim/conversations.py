@@ -69,6 +69,7 @@ def keep_only(workspace: Workspace, keys: Collection[Key]) -> None:
             table = BytesTable(workspace, by_digest)
             for digest in {row[0] for row in table.row_keys()} - digests:
                 table.delete(digest)
+        BytesTable(workspace, schema.GatewayClient).delete()
         for name in surfaces_in(workspace):
             SurfaceStore(workspace, name).drop_unused_pictures()
     workspace.scrub()

@@ -180,7 +180,7 @@ BAD = {
     "a flipped byte": (lambda: (old := FORMAT_1.read_bytes())[:60] + bytes([old[60] ^ 1]) + old[61:], "damaged"),
     "foreign": (lambda: zipped({"word/document.xml": "<a/>"}), "not an Anchor Lab bug report"),
     "foreign manifest": (lambda: zipped({"report.json": "{}"}), "another program's"),
-    "newer": (lambda: with_manifest(format=2, start_ms="soon"), "format 2, from a newer Anchor Lab"),
+    "newer": (lambda: with_manifest(format=3, start_ms="soon"), "format 3, from a newer Anchor Lab"),
     "far future": (lambda: with_manifest(start_ms=10**18), "start_ms"),
     "deep": (lambda: with_member("report.json", lambda old: '{"a":' + "[" * 10**6), "damaged"),
     "no steps": (lambda: zipped({"report.json": members_of(FORMAT_1)["report.json"]}), "scenario.yaml is missing"),

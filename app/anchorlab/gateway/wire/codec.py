@@ -40,10 +40,10 @@ _TO_RUNTIME = msgspec.json.Decoder(frames.ToRuntime)
 def _request_id_in(data: bytes) -> str:
     """The standard library's reader also takes a frame with half a surrogate pair in it, which msgspec refuses."""
     try:
-        request_id = json.loads(data.decode(errors="replace"))["request_id"]
-    except (ValueError, RecursionError, LookupError, TypeError):
-        return ""
-    return request_id.encode(errors="replace").decode() if isinstance(request_id, str) else ""
+        request_id: str = json.loads(data.decode(errors="surrogateescape"))["request_id"].encode().decode()
+    except (ValueError, RecursionError, LookupError, TypeError, AttributeError):
+        return ""  # it has none, or none that could be sent back
+    return request_id
 
 
 class BadFrame(Exception):
@@ -91,6 +91,7 @@ def decode_request(data: bytes) -> frames.ToRuntime:
 def schema() -> dict[str, Any]:
     (sent, received), definitions = msgspec.json.schema_components([frames.ToRuntime, FromGateway])
     del definitions["Say"]["properties"]["script"], definitions["Script"], definitions["Tool"], definitions["FollowUp"]
+    definitions = msgspec.json.decode(msgspec.json.encode(definitions))  # a default that is a tuple becomes a list
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": f"Anchor Lab wire protocol, version {VERSION}",

@@ -17,6 +17,8 @@ from anchorlab.scenario.save.bundle import STATE_BYTES, Bundle, Kept, Manifest, 
 from anchorlab.scenario.save.instructions import numbered_steps
 from anchorlab.scenario.save.plain_waits import perform, with_plain_waits
 from anchorlab.scenario.save.recorder import CannotRecord, TooLarge, as_written, header_of, replay
+from anchorlab.scenario.save.story_archive import can_be_packed
+from anchorlab.scenario.story.fields import find, replaced_at
 from anchorlab.scenario.timetravel.run_snapshot import Exact, Progress, RunSnapshot, exact_steps
 from anchorlab.sim.conversations import conversations_in, keep_only
 from anchorlab.sim.world import World
@@ -70,7 +72,7 @@ class BugReport(Struct, frozen=True):
         try:
             content = bundle_bytes(replace(self.bundle, scenario=scenario), words, screenshots)
             read_bundle(Path("report"), content)
-        except (ScenarioError, UnicodeError) as error:
+        except (ScenarioError, UnicodeError, OSError) as error:
             raise CannotRecord(getattr(error, "cause", error)) from error
         return content
 
@@ -78,8 +80,9 @@ class BugReport(Struct, frozen=True):
 def make_report(snapshot: RunSnapshot, look: Look, error: str = "", progress: Progress = lambda: None) -> BugReport:
     """A run that does not replay is still reported, as not verified. Raises `CannotRecord`."""
     exact = exact_steps(snapshot, progress)
-    agents = tuple(replace(agent, picture=None) for agent in snapshot.setup.agents)
-    header = replace(header_of(snapshot), agents=agents, theme=look.theme, locale=look.locale)
+    header = replace(header_of(snapshot), theme=look.theme, locale=look.locale, brand=look.brand)
+    for address, _ in list(find(header, lambda value: isinstance(value, Path) and not can_be_packed(value))):
+        header = replaced_at(header, address, None)  # a picture that is gone must not cost the report
     manifest = Manifest(
         version=version("anchorlab"),
         system=f"{platform.system()} {platform.machine()}",

@@ -1,4 +1,4 @@
-"""The bug report: one zip file that replays. It is read in memory, so nothing in it is ever unpacked to disk."""
+"""The bug report: one zip file that replays. Only its art and fonts, which windows open by path, are ever unpacked."""
 
 import io
 import sqlite3
@@ -14,14 +14,15 @@ from anchorlab.scenario.format import FILE_BYTES, Scenario
 from anchorlab.scenario.runner import Runner
 from anchorlab.scenario.save import story_archive
 from anchorlab.scenario.save.zip_files import BundleError, opened_zip, read_member
+from anchorlab.scenario.yaml_io.carried import ART_PREFIX
 from anchorlab.scenario.yaml_io.reader import parse_scenario, read_scenario
-from anchorlab.scenario.yaml_io.writer import scenario_text
+from anchorlab.scenario.yaml_io.writer import scenario_with_files
 from anchorlab.sim.setup import SCENARIO_START_MS
 from anchorlab.sim.world import World
 from anchorlab.workspace.database import StorageError, Workspace
 from anchorlab.workspace.files import WorkspaceError, open_image
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # format 1 had no pictures, and its saved state was a workspace of format 1
 SUFFIX = ".bug.zip"  # trackers take a zip, and refuse endings that they do not know
 STATE_BYTES = 256_000_000
 
@@ -101,10 +102,12 @@ def open_runner(path: Path) -> Runner:
 
 def bundle_bytes(bundle: Bundle, words: str, screenshots: dict[str, bytes]) -> bytes:
     manifest = replace(bundle.manifest, has_start_state=bundle.start_state is not None)
+    text, files = scenario_with_files(bundle.scenario)
     members = {
         _MANIFEST: msgspec.json.format(msgspec.json.encode(manifest)),
         _WORDS: words.encode(errors="replace"),
-        _SCENARIO: scenario_text(bundle.scenario).encode(),
+        _SCENARIO: text.encode(),
+        **files,
         **({} if bundle.start_state is None else {_STATE: bundle.start_state}),
         **{f"screenshots/{name}.png": png for name, png in screenshots.items()},
     }
@@ -136,7 +139,10 @@ def _read(archive: zipfile.ZipFile, path: Path, may_drive_app: bool) -> Bundle:
         )
     manifest = msgspec.json.decode(encoded, type=Manifest)
     text = _member(archive, _SCENARIO, path).decode("utf-8-sig")
-    scenario = parse_scenario(text, f"{path}/{_SCENARIO}", None, may_drive_app=may_drive_app)
+    files = story_archive.read_pictures(archive, path)
+    art = {name: content for name, content in files.items() if name.startswith(ART_PREFIX)}
+    folder = story_archive.unpacked(art) if art else None
+    scenario = parse_scenario(text, f"{path}/{_SCENARIO}", folder, files, confined=True, may_drive_app=may_drive_app)
     if not manifest.has_start_state:
         return Bundle(manifest, scenario)
     try:

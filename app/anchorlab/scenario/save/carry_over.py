@@ -55,7 +55,10 @@ def _resumed(workspace: Workspace, snapshot: RunSnapshot, steps: list[AnyStep]) 
         visited.add((surface, key))
 
     for step in steps:
-        yield _renumbered(step, surfaces) if isinstance(step, actions.ModelChunk) else step
+        if isinstance(step, actions.ModelChunk):
+            yield replace(step, turn_id=_renumbered(step.turn_id, surfaces))
+        else:
+            yield replace(step, call=_renumbered(step.call, surfaces)) if isinstance(step, actions.Decide) else step
         if isinstance(step, actions.Launch) and step.node not in surfaces:
             surfaces[step.node] = store = SurfaceStore(workspace, step.node)
             if store.choices and (key := store.choices[-1].conversation) in snapshot.scope:
@@ -65,10 +68,10 @@ def _resumed(workspace: Workspace, snapshot: RunSnapshot, steps: list[AnyStep]) 
             yield from draft(step.surface, step.chosen)
 
 
-def _renumbered(chunk: actions.ModelChunk, surfaces: dict[str, SurfaceStore]) -> actions.ModelChunk:
-    """A turn is named after its sender's request number, which starts from nothing in a scenario."""
-    message_id, _, attempt = chunk.turn_id.rpartition("/")
+def _renumbered(name: str, surfaces: dict[str, SurfaceStore]) -> str:
+    """A turn or a call is named after its sender's request number, which starts from nothing in a scenario."""
+    message_id, _, attempt = name.rpartition("/")
     sender, _, number = message_id.rpartition(":")
     if sender not in surfaces:
-        return chunk
-    return replace(chunk, turn_id=f"{message_id_of(sender, int(number) - surfaces[sender].last_number)}/{attempt}")
+        return name
+    return f"{message_id_of(sender, int(number) - surfaces[sender].last_number)}/{attempt}"

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from anchorlab.agents.reply import CardItem, PictureItem, ReplyItem
+from anchorlab.protocol.content import Tool
 from anchorlab.protocol.values import Key
 from anchorlab.scenario.format import (
     OF_A_CONVERSATION,
@@ -73,8 +75,12 @@ def sentence_of(step: AnyStep, look: Look, titles: Mapping[Key, str]) -> str:
             fields["window"] = _("Control room") if step.window == "lab" else surface_title(step.window, look)
         case actions.Delay():
             fields |= {"by": duration_text(step.by_ms), "jitter": duration_text(step.jitter_ms)}
+        case actions.Say(reply=tuple(items)):
+            fields["reply"] = " ".join(_item_words(item, look) for item in items)
+    if isinstance(step, actions.Say) and step.follow_up:
+        fields |= {"after": duration_text(step.follow_up.after), "later": one_line(step.follow_up.text)}
     sentence = _variant(step, look) or _(VERBS[step.verb].sentence)
-    return " ".join(filter(None, (sentence, _addition(step, look)))).format(**fields)
+    return " ".join(filter(None, (sentence, _addition(step, look), _follow_up(step, look)))).format(**fields)
 
 
 def _wait(wait: Wait, look: Look) -> str:
@@ -94,6 +100,8 @@ def _wait(wait: Wait, look: Look) -> str:
         "turn.started": _("Wait until the agent starts on it."),
         "turn.reasoning_delta": _("Wait until the agent is thinking, before any of its reply."),
         "turn.completed": _("Wait until the reply is complete."),
+        "turn.part_added": _("Wait until a picture, a card or a tool appears."),
+        "turn.call_updated": _("Wait until a tool moves on."),
         "turn.failed": _("Wait until the reply fails."),
         "turn.interrupted": _("Wait until the reply is interrupted."),
         "chat.message_stored": _("Wait until a message shows as stored."),
@@ -117,6 +125,19 @@ def _variant(step: AnyStep, look: Look) -> str:
     match step:
         case actions.Type(text=""):
             return _("On {surface}, clear the message box.")
+        case actions.Say(attach=attach) if attach:
+            with_text = _("On {surface}, attach a picture and send “{text}”.")
+            return with_text if step.text else _("On {surface}, send a picture.")
+        case actions.Say(spoken=True):
+            return _("On {surface}, say “{text}” aloud.")
+        case actions.Start(untitled=True):
+            return _("On {surface}, press New conversation.")
+        case actions.Search(text=""):
+            return _("On {surface}, clear the search.")
+        case actions.Rename(conversation=named) if named:
+            return _("On {surface}, rename “{conversation}” to “{title}”.")
+        case actions.Delete(conversation=named) if named:
+            return _("On {surface}, delete “{conversation}”.")
         case actions.Resolve(keep="remote"):
             return _("On {surface}, settle the conflict on “{key}” with Keep remote.")
         case actions.Dismiss(edit=True):
@@ -131,7 +152,7 @@ def _addition(step: AnyStep, look: Look) -> str:
     match step:
         case actions.Say(fail_after=int()):
             return _("The model breaks after {fail_after} of its words.")
-        case actions.Say(reply=str()):
+        case actions.Say(reply=str() | tuple()):
             return _("The agent answers: {reply}")
         case actions.Blackhole(direction="to-runtime") | actions.Hold(direction="to-runtime"):
             return _("Only towards the runtime.")
@@ -140,3 +161,22 @@ def _addition(step: AnyStep, look: Look) -> str:
         case actions.Delay() if step.jitter_ms:
             return _("Add {jitter} of jitter.")
     return ""
+
+
+def _follow_up(step: AnyStep, look: Look) -> str:
+    _ = look.gettext
+    return _("After {after} it follows up: {later}") if isinstance(step, actions.Say) and step.follow_up else ""
+
+
+def _item_words(item: ReplyItem, look: Look) -> str:
+    _ = look.gettext
+    match item:
+        case PictureItem():
+            return _("[a picture]")
+        case CardItem():
+            return _("[the card “{title}”]").format(title=one_line(item.title))
+        case Tool(ask=""):
+            return _("[uses {tool}]").format(tool=one_line(item.name))
+        case Tool():
+            return _("[asks “{question}”, to use {tool}]").format(question=one_line(item.ask), tool=one_line(item.name))
+    return one_line(item)

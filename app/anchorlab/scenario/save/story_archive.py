@@ -37,20 +37,30 @@ def unpack(path: Path) -> tuple[Path, Scenario]:
 
 @lru_cache(maxsize=16)
 def _unpack(path: Path, _changed_ns: int, _size: int) -> tuple[Path, Scenario]:
-    folder = Path(tempfile.mkdtemp(prefix="anchorlab-story-")).resolve()
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    (folder / PICTURES).mkdir()
     with opened_zip(path, None, "story file") as archive:
         content = read_member(archive, SCENARIO, FILE_BYTES, path)
         text = content.decode("utf-8-sig")
-        (folder / SCENARIO).write_bytes(content)
-        _unpack_pictures(archive, folder, path)
+        folder = unpacked({SCENARIO: content, **read_pictures(archive, path)})
     return folder / SCENARIO, parse_scenario(text, f"{path}/{SCENARIO}", folder, confined=True)
 
 
-def _unpack_pictures(archive: zipfile.ZipFile, folder: Path, path: Path) -> None:
+def can_be_packed(file: Path) -> bool:
+    return file.is_file() and _MEMBER.fullmatch(f"{PICTURES}/any{file.suffix.lower()}") is not None
+
+
+def read_pictures(archive: zipfile.ZipFile, path: Path) -> dict[str, bytes]:
+    """A zip's pictures and fonts, by name. No name leads out of its folder."""
     members = [info for info in archive.infolist() if _MEMBER.fullmatch(info.filename)]
     if sum(info.file_size for info in members) > UNPACKED_BYTES:
         raise BundleError(path, f"its pictures are larger than the limit of {UNPACKED_BYTES // 10**6} MB")
-    for name in {info.filename for info in members}:
-        (folder / name).write_bytes(read_member(archive, name, UNPACKED_BYTES, path))
+    return {name: read_member(archive, name, UNPACKED_BYTES, path) for name in {info.filename for info in members}}
+
+
+def unpacked(files: dict[str, bytes]) -> Path:
+    """Write files into a new folder, which lasts as long as this process."""
+    folder = Path(tempfile.mkdtemp(prefix="anchorlab-story-")).resolve()
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    (folder / PICTURES).mkdir()
+    for name, content in files.items():
+        (folder / name).write_bytes(content)
+    return folder

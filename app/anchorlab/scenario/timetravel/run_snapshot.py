@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from anchorlab.protocol.content import Call
 from anchorlab.protocol.frames import Request
 from anchorlab.protocol.values import Key
 from anchorlab.runtime.store import RuntimeStore
@@ -14,11 +15,17 @@ from anchorlab.scenario.timetravel.recording import Recording
 from anchorlab.scenario.timetravel.state import Scope, State, state_of
 from anchorlab.sim import actions
 from anchorlab.sim.actions import AnyAction
+from anchorlab.sim.invariants.ledger import Changes
 from anchorlab.sim.setup import Setup
 from anchorlab.sim.world import World
+from anchorlab.surface.store import SurfaceStore
 from anchorlab.workspace.database import Workspace
 
 Progress = Callable[[], object]  # called often during long work, and may raise to end it
+_NAMING = (
+    actions.Choose | actions.Rename | actions.Delete | actions.RenameConversation | actions.DeleteConversation
+    | actions.EditRemote | actions.Invalidate | Expect
+)  # fmt: skip
 
 
 class RecordedInstant(NamedTuple):
@@ -49,8 +56,8 @@ class Exact(NamedTuple):
 def snapshot_of(recording: Recording) -> RunSnapshot:
     world = recording.world
     marks = [RecordedInstant(recorded.at_ms, recorded.ticks, recorded.step) for recorded in recording.steps]
-    heads = RuntimeStore(Workspace.in_memory(recording.start_state)).heads
-    scope = {key: head.next_position if (head := heads.get(*key)) else 0 for key in _touched(world, marks)}
+    start = RuntimeStore(Workspace.in_memory(recording.start_state))
+    scope = {key: head.next_position if (head := start.heads.get(*key)) else 0 for key in _touched(world, start, marks)}
     violations = world.monitor.violations
     return RunSnapshot(
         recording.setup,
@@ -103,15 +110,27 @@ def _waits_to(mark: RecordedInstant, world: World) -> list[Wait]:
     return [Wait(duration_ms - 1)] * (duration_ms > 1) + [Wait(ticks=ticks)] * (ticks > 0)
 
 
-def _touched(world: World, marks: list[RecordedInstant]) -> list[Key]:
-    keys = list(world.monitor.by_conversation)
+def _touched(world: World, start: RuntimeStore, marks: list[RecordedInstant]) -> list[Key]:
+    # Every run loads the conversations with an open call or a follow-up. That alone must not put them in a report.
+    waiting = {key for key, _ in (*start.calls.find(is_open=True), *start.follow_ups.find())}
+    for name in world.surfaces:
+        waiting -= {choice.conversation for choice in SurfaceStore(start.workspace, name).choices[-1:]}
+    keys = [
+        ledger.conversation
+        for ledger in world.monitor.ledgers.values()
+        if ledger.conversation not in waiting or any(_was_answered(changes) for changes in ledger.calls.values())
+    ]
     for _, _, step in marks:
-        if isinstance(step, actions.Choose | actions.EditRemote | actions.Invalidate | Expect) and step.conversation:
+        if isinstance(step, _NAMING) and step.conversation:
             keys.append((step.agent, step.conversation))
         elif isinstance(step, actions.Transmit) and isinstance(step.frame, Request) and step.frame.conversation_id:
             keys.append(step.frame.conversation)
     clients = (surface.client for surface in world.surfaces.values())
     return list(dict.fromkeys([*keys, *(client.conversation for client in clients if client and client.conversation)]))
+
+
+def _was_answered(changes: Changes[Call]) -> bool:
+    return changes[0][1].answered_on != changes[-1][1].answered_on
 
 
 def _without_keystrokes(marks: list[RecordedInstant]) -> Iterator[RecordedInstant]:
@@ -123,7 +142,9 @@ def _without_keystrokes(marks: list[RecordedInstant]) -> Iterator[RecordedInstan
             kept.append(mark)
         if isinstance(step, actions.Type | actions.Say):
             replaced.add(step.surface)
-        elif isinstance(step, actions.Choose | actions.Leave | actions.Quit | actions.Dismiss | Expect):
+        elif isinstance(
+            step, actions.Choose | actions.Leave | actions.Quit | actions.Dismiss | actions.Delete | Expect
+        ):
             replaced.discard(step.surface or "")
         elif isinstance(step, actions.Crash):
             replaced.discard(step.node)

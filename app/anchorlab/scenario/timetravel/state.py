@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from anchorlab.protocol.content import Part, ToolStep
 from anchorlab.protocol.limits import PAGE_MESSAGES
 from anchorlab.protocol.values import Key
 from anchorlab.runtime.store import END
@@ -32,6 +33,8 @@ def _surface(world: World, name: str, scope: Scope) -> object:
         shown["outbox"] = [outgoing.text for outgoing in client.outbox if outgoing.conversation in scope]
         shown["refused"] = [outgoing.text for outgoing in client.refused if outgoing.conversation in scope]
         shown["draft"] = client.draft if client.follower.conversation in scope else ""
+        shown["attached"] = client.draft_pictures if client.follower.conversation in scope else ()
+        shown["list"] = client.locked, client.listing.query, client.listing.unread & scope.keys()
     return shown
 
 
@@ -42,10 +45,16 @@ def _conversation(world: World, key: Key, since: int) -> object:
     stream = loaded.turns.running.stream if loaded and loaded.turns.running else None
     return {
         "anchor": head and (head.anchor.metadata.title, head.anchor.status, head.next_position),
-        "stream": stream and (stream.text, stream.reasoning),
+        "stream": stream and (stream.text, stream.reasoning, _shown(stream.parts)),
         "turns": [row.turn.state for row in store.turns.before(key, END, PAGE_MESSAGES) if row.position >= since],
-        "thread": [(row.message.text, row.stored) for row in store.messages.before(key, END, PAGE_MESSAGES)],
+        "thread": [
+            (row.message.text, _shown(row.message.parts), row.stored)
+            for row in store.messages.before(key, END, PAGE_MESSAGES)
+        ],
         "stored": [(message.position, message.text) for message in realm.messages.before(key, END, PAGE_MESSAGES)],
+        "calls": [(row.call.name, row.call.state, row.call.answered_on) for row in store.calls.rows(*key)],
+        "effects": [effect.name for effect in world.outside.effects(key)],
+        "follow_ups": [row.text for row in store.follow_ups.rows(*key)],
         "memory": {
             record.key: (record.value, record.state)
             for record in store.newest_records(key)
@@ -53,3 +62,7 @@ def _conversation(world: World, key: Key, since: int) -> object:
         },
         "remote": {fact.key: (fact.value, fact.barred) for fact in realm.facts.rows(*key) if fact.value or fact.barred},
     }
+
+
+def _shown(parts: tuple[Part, ...]) -> list[object]:
+    return [part.at if isinstance(part, ToolStep) else part for part in parts]

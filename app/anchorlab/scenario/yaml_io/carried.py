@@ -8,6 +8,7 @@ from anchorlab.scenario.format import Scenario, outline
 from anchorlab.sim.actions import AddPicture, Say
 
 FOLDER = "pictures"
+ART_PREFIX = f"{FOLDER}/art-"  # of the files of agents and brands, when they are packed with a scenario
 
 
 def saved_name(file: PictureFile) -> str:

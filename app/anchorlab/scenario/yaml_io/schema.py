@@ -9,7 +9,7 @@ from anchorlab.agents.reply import ITEM_TYPES
 from anchorlab.scenario.format import STEP_TYPES, Placed, Scenario, Wait
 from anchorlab.scenario.yaml_io.reader import fields_of
 from anchorlab.scenario.yaml_io.scalars import DURATION_PATTERN, SURFACE_PATTERN
-from anchorlab.sim.actions import Step
+from anchorlab.sim.actions import Say, Step
 from anchorlab.sim.surface_kinds import SURFACE_KINDS
 
 Schema = dict[str, Any]
@@ -38,6 +38,8 @@ def _struct(kind: type) -> Schema:
     properties = {name: _schema(field.type) for name, field in fields.items()}
     required = [name for name, field in fields.items() if field.required]
     lone = list(properties.values())[: 2 if kind is Wait else 1] if issubclass(kind, Step) and len(required) < 2 else []
+    if kind is Say:
+        return _object(properties, required) | {"anyOf": [{"required": ["text"]}, {"required": ["attach"]}]}
     return {"anyOf": [_object(properties, required), *lone]} if lone else _object(properties, required)
 
 

@@ -1,6 +1,7 @@
 """Writing a scenario as a person would have: one step a line, and only the fields that matter."""
 
 import os
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from anchorlab.pictures import PictureFile
 from anchorlab.protocol.content import Content
 from anchorlab.protocol.events import Frame
 from anchorlab.scenario.format import AnyStep, Placed, Repeat, Scenario, Wait
-from anchorlab.scenario.yaml_io.carried import carried_pictures, saved_name
+from anchorlab.scenario.yaml_io.carried import ART_PREFIX, carried_pictures, saved_name
 from anchorlab.scenario.yaml_io.reader import fields_of
 from anchorlab.scenario.yaml_io.scalars import UNITS_MS
 from anchorlab.sim.actions import Say
@@ -25,9 +26,13 @@ _LINE_BREAKS = "\n\r\x85\u2028\u2029"
 
 def scenario_text(scenario: Scenario, folder: Path | None = None) -> str:
     """Pictures and fonts are named relative to `folder`."""
-    writer = _Writer(folder)
-    pairs = sorted(writer.fields(scenario), key=lambda pair: pair[0].value == "steps")
-    return serialize(yaml.MappingNode(_MAPPING, pairs, flow_style=False))
+    return _Writer(folder).document(scenario)
+
+
+def scenario_with_files(scenario: Scenario) -> tuple[str, dict[str, bytes]]:
+    """The text, and by the names that it gives them, all its pictures and fonts. Raises `OSError`."""
+    writer = _PackingWriter()
+    return writer.document(scenario), writer.files
 
 
 def step_text(step: AnyStep) -> str:
@@ -71,6 +76,10 @@ def _is_duration(info: inspect.Type) -> bool:
 class _Writer:
     def __init__(self, folder: Path | None) -> None:
         self._folder = folder
+
+    def document(self, scenario: Scenario) -> str:
+        pairs = sorted(self.fields(scenario), key=lambda pair: pair[0].value == "steps")
+        return serialize(yaml.MappingNode(_MAPPING, pairs, flow_style=False))
 
     def step(self, step: AnyStep) -> yaml.Node:
         pairs = self.fields(step)
@@ -119,3 +128,22 @@ class _Writer:
             case float():
                 return _text(repr(value).removesuffix(".0"))
         return _text(str(value))
+
+
+class _PackingWriter(_Writer):
+    """Names each file by its content, so that nothing of its owner's folders shows."""
+
+    def __init__(self) -> None:
+        super().__init__(None)
+        self.files: dict[str, bytes] = {}
+
+    def _node(self, value: Any) -> yaml.Node:
+        if isinstance(value, PictureFile):
+            name, data = saved_name(value), value.data
+        elif isinstance(value, Path):
+            data = value.read_bytes()
+            name = f"{ART_PREFIX}{sha256(data).hexdigest()[:16]}{value.suffix.lower()}"
+        else:
+            return super()._node(value)
+        self.files[name] = data
+        return _text(name)

@@ -9,7 +9,7 @@ _TEXT_CHARACTERS = 60
 _LISTED = 6
 _TEXT_FIELDS = (
     *("conversation", "messages", "streaming", "outbox", "refused", "draft", "shows", "hides"),
-    *("asking", "conversations", "unread", "notifications", "stored", "recall"),
+    *("asking", "conversations", "unread", "notifications", "stored", "recall", "effects"),
 )
 
 
@@ -39,6 +39,8 @@ def field_label(name: str, look: Look) -> str:
         "stored": _("Stored in Realm"),
         "memory": _("States of the facts"),
         "recall": _("Recalled next"),
+        "tools": _("States of the tools"),
+        "effects": _("Tools that acted"),
     }[name]
 
 
