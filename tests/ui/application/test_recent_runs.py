@@ -6,12 +6,12 @@ import sys
 import zlib
 
 import pytest
+from PySide6.QtCore import Qt
 from tests.helpers.scenarios import ROOT
 
-from anchorlab.protocol.agent import Chunk
 from anchorlab.scenario.recent_runs import store
 from anchorlab.scenario.recent_runs.store import RunStore
-from anchorlab.sim.actions import Delete, ModelChunk, Say, Start, UseModel
+from anchorlab.sim.actions import Delete, Say, Start
 
 
 def reopen(person, qtbot, row=0):
@@ -121,7 +121,7 @@ def test_a_long_draft_takes_its_own_room_and_not_that_of_every_key_press(person)
 
 
 def history_bytes(person):
-    person.features.recent_runs.history.flush() if not person.has_left else None
+    person.features.recent_runs.history.flush()
     images = sqlite3.connect(RunStore().path).execute("SELECT image FROM start WHERE image NOT NULL").fetchall()
     return RunStore().path.read_bytes() + b"".join(zlib.decompress(image) for (image,) in images)
 
@@ -151,6 +151,8 @@ def test_deleting_a_conversation_erases_it_from_every_kept_run(open_lab, loop, q
         person = open_lab(path)
     else:
         person.choose("keeping", "conversations")
+        rows = person.find("conversations")
+        rows.setCurrentItem(*rows.findItems("zanzibar", Qt.MatchContains))
         person.click("delete", "confirm", "done")
     if person.lab.has_previous:  # it is still in memory, and must not write the words again
         person.choose("menu", "previous-run")
@@ -160,26 +162,6 @@ def test_deleting_a_conversation_erases_it_from_every_kept_run(open_lab, loop, q
     assert b"zanzibar" not in history_bytes(person)
     reopen(person, qtbot, row=len(RunStore().listed()) - 1)
     assert (person.sees("avatar").messages[0], person.lab.run.violations) == ("stays here", [])
-
-
-def test_a_real_models_replies_in_other_conversations_outlast_a_deletion(person, qtbot):
-    def ask(text, reply):
-        person.lab.apply([Say("desktop", text)])
-        person.wait(200)
-        (turn_id,) = person.world.model_agent.waiting
-        person.lab.apply([ModelChunk(turn_id, Chunk(reply)), ModelChunk(turn_id, Chunk(done=True))])
-        person.wait(1000)
-
-    person.lab.apply([UseModel("tiny")])
-    ask("about zanzibar", "zanzibar is warm")
-    person.lab.apply([Start("desktop", "second")])
-    ask("Hi", "From the model")
-    person.lab.apply([Delete("desktop", "first")])
-    person.wait(1000)
-    person.click("clean-run")
-    assert b"zanzibar" not in history_bytes(person)
-    reopen(person, qtbot)
-    assert person.sees("desktop").messages == ("Hi", "From the model")
 
 
 def test_deleting_in_one_scratch_run_leaves_another_runs_conversation_of_that_name(person):

@@ -34,7 +34,9 @@ def test_the_past_takes_no_message(person):
     recorded = list(person.lab.run.recording.actions)
     person.say("too late")
     assert person.lab.run.recording.actions == recorded
-    assert "This is the past" in person.reads("message")
+    assert not person.composer().isEnabled() or person.composer().isReadOnly()
+    person.lab.surface_windows.windows["desktop"].close()
+    assert (person.lab.run.recording.actions, "This is the past" in person.reads("message")) == (recorded, True)
 
 
 def test_a_branch_is_scratch_and_leaves_the_saved_conversation_as_it_was(person):

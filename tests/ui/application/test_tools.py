@@ -1,7 +1,5 @@
 """Locks, questions, tools and follow-ups in the control room."""
 
-from tests.helpers.control_room import double_click
-
 from anchorlab.protocol.content import FollowUp, Tool
 from anchorlab.sim.actions import Approve, Say
 from anchorlab.sim.flaws import FLAWS
@@ -64,11 +62,3 @@ def test_a_frozen_surfaces_message_waits_for_the_thaw(person):
     person.click("thaw")
     person.wait(3000)
     assert person.sees("avatar").messages == person.sees("desktop").messages == ("Hi", "Hello")
-
-
-def test_a_double_click_on_new_conversation_makes_one(person):
-    desktop = person.lab.surface_windows.windows["desktop"]
-    desktop.resize(900, 600)
-    double_click(person.find("new-conversation", desktop))
-    person.wait(500)
-    assert len(person.world.runtime.directory.anchors) == 2

@@ -62,7 +62,7 @@ def test_an_empty_title_is_refused(person):
     person.choose("keeping", "conversations")
     person.fill("title", " ")
     person.click("rename")
-    assert "A title has 1 to" in person.reads("failure")
+    assert "The title is empty" in person.reads("failure")
 
 
 def test_deleting_asks_first_and_leaves_no_trace_in_the_file(person, path):

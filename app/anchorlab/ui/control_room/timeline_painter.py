@@ -7,11 +7,10 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from anchorlab.protocol.events import CallUpdated
-from anchorlab.sim.actions import Lock
 from anchorlab.ui.theme import font, paint_icon
 from anchorlab.ui.widgets.basic import elide
 from anchorlab.viewmodel.control_room.event_log import EventLog, Mark, Span
-from anchorlab.viewmodel.control_room.labels import mark_icon, node_title, span_words
+from anchorlab.viewmodel.control_room.labels import mark_icon, node_title, span_icon, span_words
 from anchorlab.viewmodel.control_room.timeline import Viewport, marks_in, spans_in
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.theme import mix
@@ -20,6 +19,7 @@ LABELS_PX = 76
 RULER_PX = 22
 _RIGHT_PX = 12
 _CLICK_PX = 7
+_NARROWEST_LABEL_PX = 20
 _FEWEST_WORDS_PX = 64
 _APART_PX = {"event": 5, "request": 9, "replication": 9, "snapshot": 9, "tool": 7, "fault": 7, "violation": 7}
 _IN_THE_MIDDLE = Qt.TextElideMode.ElideMiddle  # "Web app 12" differs from its neighbours at the end
@@ -72,12 +72,14 @@ class TimelinePainter:
         self._paint_grid(painter)
         painter.setClipRect(self._plot.adjusted(-4, 0, _RIGHT_PX, RULER_PX))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if "fault" not in hidden:
-            self._paint_labelled(painter, event_log.faults.values(), "bolt")
-        if "tool" not in hidden:
-            self._paint_labelled(painter, event_log.calls.values(), "spark")
+        for kind, tracks in (("fault", event_log.faults.values()), ("tool", event_log.calls.values())):
+            if kind not in hidden:
+                self._paint_boxes(painter, tracks)
+        labelled = len(self._boxes)
         if "turn" not in hidden:
             self._paint_turns(painter, event_log)
+        for box, span in self._boxes[:labelled]:
+            self._paint_label(painter, box.intersected(self._plot), span, self._boxes[labelled:])
         for kind in _APART_PX:
             if kind not in hidden:
                 self._paint_marks(painter, event_log, kind)
@@ -116,21 +118,24 @@ class TimelinePainter:
     def _visible(self, track: list[Span]) -> list[Span]:
         return list(spans_in(track, self.viewport.left_ms, self.viewport.right_ms, 6 * self.ms_a_pixel))
 
-    def _paint_labelled(self, painter: QPainter, tracks: Iterable[list[Span]], icon: str) -> None:
-        """Faults and calls: a box with as many of its words as fit, or else with the icon."""
+    def _paint_boxes(self, painter: QPainter, tracks: Iterable[list[Span]]) -> None:
         for span in (span for track in tracks for span in self._visible(track) if span.lane in self._lanes):
-            box, colour = self._box(span, 20), self._tokens.colour(span.tone)
-            painter.setPen(QColor(mix(self._tokens.panel, colour, 0.4)))
+            painter.setPen(QColor(mix(self._tokens.panel, self._tokens.colour(span.tone), 0.4)))
             painter.setBrush(QColor(self._tokens.tint(span.tone)))
-            painter.drawRoundedRect(box, 4, 4)
-            seen, words = box.intersected(self._plot), span_words(span, self._look)
-            room_px = int(seen.width()) - 12
-            if room_px >= min(_FEWEST_WORDS_PX, painter.fontMetrics().horizontalAdvance(words)):
-                painter.setPen(QColor(colour))
-                painter.drawText(seen, _CENTRE, elide(painter.fontMetrics(), words, room_px + 1))
-            elif seen.width() >= 20:
-                name = "lock" if isinstance(span.item, Lock) else icon
-                paint_icon(painter, name, colour, seen.center().x() - 6, seen.center().y() - 6, 12)
+            painter.drawRoundedRect(self._box(span, 20), 4, 4)
+
+    def _paint_label(self, painter: QPainter, box: QRectF, span: Span, bars: list[tuple[QRectF, Span]]) -> None:
+        """As many of a box's words as fit after the turns that cross it, or else its icon."""
+        if box.width() < _NARROWEST_LABEL_PX:
+            return
+        box.setLeft(max([box.left(), *(bar.right() for bar, _ in bars if bar.intersects(box))]))
+        colour, words = self._tokens.colour(span.tone), span_words(span, self._look)
+        metrics, room_px = painter.fontMetrics(), int(box.width()) - 12
+        if room_px >= min(_FEWEST_WORDS_PX, metrics.horizontalAdvance(words)):
+            painter.setPen(QColor(colour))
+            painter.drawText(box, _CENTRE, elide(metrics, words, room_px + 1))
+        elif box.width() >= _NARROWEST_LABEL_PX:
+            paint_icon(painter, span_icon(span), colour, box.center().x() - 6, box.center().y() - 6, 12)
 
     def _paint_turns(self, painter: QPainter, event_log: EventLog) -> None:
         painter.setPen(Qt.PenStyle.NoPen)
@@ -190,8 +195,11 @@ class TimelinePainter:
             is_after_box = isinstance(mark.item, CallUpdated)
             paint_icon(painter, icon, colour, x + 2 if is_after_box else x - 6, y - 6, 12)
             if icon == "clock":
+                words = self._look.gettext("follow-up")
+                area = QRectF(x + 7, y - 8, painter.fontMetrics().horizontalAdvance(words) + 4, 16)
+                painter.fillRect(area, QColor(self._tokens.panel))
                 painter.setPen(QColor(colour))
-                painter.drawText(QPointF(x + 9, y + 4), self._look.gettext("follow-up"))
+                painter.drawText(area, _CENTRE, words)
 
     def _paint_playhead(self, painter: QPainter, shown_ms: int) -> None:
         plot, ink = self._plot, QColor(self._tokens.text)

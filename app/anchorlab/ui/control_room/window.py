@@ -40,6 +40,7 @@ SIZE = QSize(1440, 372)
 _FRAME_MS = 33  # half the surfaces' rate, which leaves them the time
 _IDLE_MS = 1_000
 _OFFERED_CONVERSATIONS = 20
+_TWO_LINES_PX = 34
 _ICONS = {"fault": "warning", "ok": "check"}
 _STYLE = """QSplitter::handle {{ background: {line}; }}
 QPushButton[tight="true"] {{ padding: 3px 2px; }}"""
@@ -67,7 +68,7 @@ class ControlRoom(QWidget):
         set_ground(self, "panel")
         self._column = column(spacing=0)
         self.setLayout(self._column)
-        self.setMinimumSize(1000, 300)
+        self.setMinimumSize(1240 if live else 1000, 300)  # the row of faults is the widest part
         self.resize(SIZE)
         self._build()
 
@@ -97,7 +98,8 @@ class ControlRoom(QWidget):
         panes.setStretchFactor(1, 1)
         panes.setSizes([520, 530, 390])
         self._dock_rule = rule(upright=True)
-        footer = row(self.faults, STRETCH, self._message, spacing=12, margins=(14, 6, 14, 6))
+        footer = row(self.faults, STRETCH, self._message, spacing=12, margins=(14, 2, 14, 2))
+        footer.addStrut(_TWO_LINES_PX)
         self._top = column(self._failure, spacing=0)
         work = column(self._top, panes, spacing=0)
         work.setStretch(1, 1)
@@ -198,6 +200,7 @@ class ControlRoom(QWidget):
 
     def tell(self, text: str, tone: str = "muted") -> None:
         self._message.draw(Badge(text, tone, _ICONS.get(tone, "info"), text) if text else None)
+        self._fit_message()
 
     def show_violation(self, violation: object) -> None:
         marks = (mark for (kind, _), track in self.run.event_log.marks.items() if kind == "violation" for mark in track)
@@ -220,6 +223,7 @@ class ControlRoom(QWidget):
         self._map.draw_flights(flights)
         self._heal_all.setEnabled(bool(heal_all(world)))
         self.faults.draw(world, self.node)
+        self._fit_message()
         self.timeline.draw()
         if (remembered := (world, run.event_log.memory_revision, conversation)) != self._remembered:
             self._remembered = remembered
@@ -242,6 +246,12 @@ class ControlRoom(QWidget):
         if self._live:
             event.ignore()  # the lab may have a question first
             self.closing.emit()
+
+    def _fit_message(self) -> None:
+        """A message that does not fit beside the faults takes two lines."""
+        if self._message.badge is not None:
+            wanted, room_px = self._message.sizeHint(), self.width() - self.faults.sizeHint().width() - 40
+            self._message.setFixedHeight(wanted.height() if wanted.width() <= room_px else _TWO_LINES_PX)
 
     def _frame(self) -> None:
         self.run.shown.catch_up()

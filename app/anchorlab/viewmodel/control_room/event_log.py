@@ -146,6 +146,7 @@ class EventLog(Observer):
             self._extend_turn("runtime", tone, event, event.stream_id)
         elif isinstance(event, events.CallUpdated):
             self._note_call(event)
+            self._break_turn("runtime", tone)
         elif isinstance(event, events.TurnAccepted) and event.turn.follow_up:
             self._add("tool", Mark(*self._now(), TOOLS, tone, event))
         self.memory_revision += isinstance(event, _SHOWN_WITH_MEMORY)
@@ -174,6 +175,8 @@ class EventLog(Observer):
             kind, tone = "event", self._tones[frame.conversation_anchor_id]
             if isinstance(frame, _OF_A_TURN):
                 self._extend_turn(link, tone, frame, (frame.stream_id, self.world.links[link].dials))
+            elif isinstance(frame, events.CallUpdated):
+                self._break_turn(link, tone)
         elif isinstance(frame, frames.Snapshot):
             kind, tone = "snapshot", "text"
             if frame.stream:
@@ -204,6 +207,11 @@ class EventLog(Observer):
             track[-1].end_ms, track[-1].key = now_ms, key
         else:
             track.append(Span(*self._now(), now_ms, lane, tone, frame, key))
+
+    def _break_turn(self, lane: str, tone: str) -> None:
+        """Nothing streams while a tool asks or runs, so what follows it gets a bar of its own."""
+        if track := self.turns.get((lane, tone)):
+            track[-1].key = TOOLS
 
     def _note_call(self, event: events.CallUpdated) -> None:
         call = event.call

@@ -44,6 +44,12 @@ def span_words(span: Span, look: Look) -> str:
     return fault_word(span.item, look) if isinstance(span.item, Action) else ""
 
 
+def span_icon(span: Span) -> str:
+    if isinstance(span.item, events.CallUpdated):
+        return "flag" if span.item.call.state == "asking" else "spark"
+    return "lock" if isinstance(span.item, actions.Lock) else "bolt"
+
+
 def mark_icon(mark: Mark) -> str:
     """Empty where a span begins, which says more."""
     if isinstance(mark.item, events.CallUpdated):

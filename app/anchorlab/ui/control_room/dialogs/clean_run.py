@@ -50,7 +50,7 @@ class CleanRunDialog(Dialog):
             self.cancel_button(),
             self.button("start", _("Start"), self._submit, "primary"),
             width_px=760,
-            height_px=660,
+            height_px=690,
         )
 
     def _submit(self) -> None:
