@@ -190,7 +190,10 @@ class Lab(QObject, Watcher):
         self.room.tell(text, tone)
 
     def dock(self, widget: QWidget | None) -> None:
+        height_px = self.room.height()
         self.room.dock(widget)
+        if self.room.minimumHeight() > height_px and self._give_windows_back is None:
+            self._tiler.follow(self.surface_windows, always=True)  # or it would grow off the screen
 
     def set_strip(self, widget: QWidget | None) -> None:
         self.room.set_strip(widget)

@@ -18,11 +18,11 @@ _CASCADE_PX = 28
 _USUAL_FRAME = QMargins(1, 28, 1, 5)  # a window's real frame is known only once it is on screen
 
 
-def tile(screen: QRect, surfaces: Sequence[str], frame: QMargins) -> dict[str, QRect]:
+def tile(screen: QRect, surfaces: Sequence[str], frame: QMargins, lowest_room_px: int = 300) -> dict[str, QRect]:
     """Each window's rectangle inside its frame, by name; the control room is `lab`."""
     area = QRect(screen.topLeft(), screen.size().boundedTo(_LARGEST.size()))
     area.moveCenter(screen.center())
-    height = area.height() - max(300 + frame.top() + frame.bottom(), int(area.height() * _ROOM_SHARE))
+    height = area.height() - max(lowest_room_px + frame.top() + frame.bottom(), int(area.height() * _ROOM_SHARE))
     tiles = {"lab": area.adjusted(0, height, 0, 0)}
     fitting = surfaces[: max(1, area.width() // _NARROWEST_PX)]
     # Each has the narrowest width, and shares what is left by how much more it would like.
@@ -65,4 +65,5 @@ class Tiler:
     def _tiles(self, names: list[str]) -> dict[str, QRect]:
         frames = (window.frameMargins() for window in QGuiApplication.topLevelWindows() if window.isExposed())
         self._frame = next((frame for frame in frames if frame.top()), self._frame)
-        return tile(self._room.screen().availableGeometry(), in_surface_order(set(names)), self._frame)
+        screen = self._room.screen().availableGeometry()
+        return tile(screen, in_surface_order(set(names)), self._frame, self._room.minimumHeight())

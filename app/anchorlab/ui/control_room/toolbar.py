@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QLayout, QMenu, QWidget
 
 from anchorlab.scenario.timetravel.live_run import LiveRun
 from anchorlab.ui.widgets.badge import Pill
@@ -73,7 +73,8 @@ class Toolbar(QWidget):
             button.relabel(button.accessibleName())
             set_tooltip(button, "")
         for button in self._shrinking:
-            self._row.invalidate()
+            for layout in self.findChildren(QLayout):  # each remembers its size
+                layout.invalidate()
             if self._row.sizeHint().width() > self.width():
                 button.setText("")
                 set_tooltip(button, button.accessibleName())

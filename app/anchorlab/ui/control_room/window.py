@@ -41,6 +41,7 @@ _FRAME_MS = 33  # half the surfaces' rate, which leaves them the time
 _IDLE_MS = 1_000
 _OFFERED_CONVERSATIONS = 20
 _TWO_LINES_PX = 34
+_LOWEST_PX, _LOWEST_WITH_PANEL_PX = 300, 378
 _ICONS = {"fault": "warning", "ok": "check"}
 _STYLE = """QSplitter::handle {{ background: {line}; }}
 QPushButton[tight="true"] {{ padding: 3px 2px; }}"""
@@ -68,7 +69,7 @@ class ControlRoom(QWidget):
         set_ground(self, "panel")
         self._column = column(spacing=0)
         self.setLayout(self._column)
-        self.setMinimumSize(1240 if live else 1000, 300)  # the row of faults is the widest part
+        self.setMinimumSize(1240 if live else 1000, _LOWEST_PX)  # the row of faults is the widest part
         self.resize(SIZE)
         self._build()
 
@@ -92,7 +93,7 @@ class ControlRoom(QWidget):
         self.timeline.branch_asked.connect(partial(self.asked.emit, "continue-from-here"))
         self.timeline.canvas.picked_changed.connect(self._inspect)
         panes = QSplitter(childrenCollapsible=False, handleWidth=1)
-        for pane, least_px in ((self._map_pane(), 378), (self.timeline, 340), (self._side(), 280)):
+        for pane, least_px in ((self._map_pane(), 372), (self.timeline, 334), (self._side(), 270)):
             pane.setMinimumWidth(least_px)
             panes.addWidget(pane)
         panes.setStretchFactor(1, 1)
@@ -197,6 +198,7 @@ class ControlRoom(QWidget):
             self._docked.setParent(None)
         self._docked = _put(self._body, widget)
         self._dock_rule.setVisible(widget is not None)
+        self.setMinimumHeight(_LOWEST_PX if widget is None else _LOWEST_WITH_PANEL_PX)
 
     def tell(self, text: str, tone: str = "muted") -> None:
         self._message.draw(Badge(text, tone, _ICONS.get(tone, "info"), text) if text else None)

@@ -15,6 +15,15 @@ ICON_GAP_PX = 4
 _WRAPPED = int(Qt.TextFlag.TextWordWrap) | int(Qt.AlignmentFlag.AlignLeft)
 
 
+def _fitting(painter: QPainter, area: QRect, text: str) -> str:
+    """The text, shortened until it fits the area when wrapped."""
+    metrics, shown = painter.fontMetrics(), text
+    width_px = area.width() * max(1, area.height() // metrics.lineSpacing())
+    while metrics.boundingRect(area, _WRAPPED, shown).height() > area.height() and width_px > 0:
+        shown, width_px = elide(metrics, text, width_px), width_px - 16
+    return shown
+
+
 class _BadgeWidget(QAbstractButton):
     """Hidden while it has no badge. It is a button so that Qt gives its text to screen readers."""
 
@@ -91,7 +100,7 @@ class Pill(_BadgeWidget):
             painter.setFont(self._font)
             painter.setPen(QColor(colour))
             if self.height() > line_px + 8:
-                painter.drawText(area.adjusted(0, 1, 0, 0), _WRAPPED, self.accessibleName())
+                painter.drawText(area.adjusted(0, 1, 0, 0), _WRAPPED, _fitting(painter, area, self.accessibleName()))
             else:
                 text = elide(painter.fontMetrics(), self.accessibleName(), area.width())
                 painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
