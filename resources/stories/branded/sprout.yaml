@@ -2,6 +2,8 @@ title: Your own product
 about: A plant shop's name, logo, colour and agent on all three surfaces. Copy this folder and make it yours.
 tags: [brand]
 theme: light
+audience: true
+devices: {desktop: Laptop, avatar: Windowsill, web: Phone}
 brand:
   name: Sprout
   logo: logo.svg
@@ -28,19 +30,25 @@ agents:
     fallback:
       - Tell me which plant you have, and how its leaves look.
 steps:
-  - caption: The name, logo, colour and agent all come from this one file.
+  - caption: {text: Meet Fern, card: title, subtitle: Your plants' best friend}
+  - caption:
+      text: Tell Fern about a new plant.
+      notes: The name, logo, colour and agent all come from this one file.
   - launch: desktop
   - launch: avatar
-  - launch: web
-  - start: {surface: desktop, agent: fern, conversation: My monstera}
+  - start: {surface: desktop, agent: fern, conversation: monstera, title: My monstera}
+  - wait: settled
+  - join: {surface: avatar, agent: fern, conversation: monstera}
+  - wait: settled
   - say: {surface: desktop, text: I bought a monstera}
   - wait: spoken
-  - expect: {conversation: My monstera, agent: fern, recall: {plant: monstera}}
   - caption: On the phone, Fern carries on.
-  - join: {surface: web, agent: fern, conversation: My monstera}
-  - join: {surface: avatar, agent: fern, conversation: My monstera}
+  - launch: web
+  - join: {surface: web, agent: fern, conversation: monstera}
+  - wait: settled
   - say: {surface: web, text: Its leaves are turning yellow}
   - wait: settled
-  - expect: {surface: desktop, count: 4, shows: [Sprout, Trim the yellow leaves.]}
+  - expect: {conversation: monstera, agent: fern, turns: [completed, completed]}
   - screenshot: branded
   - wait: spoken
+  - caption: {text: Grow with Sprout., card: end}

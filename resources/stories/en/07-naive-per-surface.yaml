@@ -5,16 +5,15 @@ flaws: [per-surface-thread]
 violates: identity
 locale: en
 steps:
+  - caption: In the obvious design, each surface keeps a thread of its own.
   - launch: desktop
   - start: {surface: desktop, conversation: lisbon, title: Lisbon}
   - wait: settled
-  - caption: In the obvious design, each surface keeps a thread of its own.
   - say: {surface: desktop, text: "We land at noon.", reply: "Then lunch comes first.", pace: 10}
   - wait: settled
-  - caption: At the airport, the phone opens the same conversation.
+  - caption: The phone opens the same conversation, and it is empty.
   - launch: web
   - join: {surface: web, conversation: lisbon}
   - wait: 1.5s
-  - caption: It is empty. Everything has to be said again.
   - expect: {surface: web, messages: []}
   - screenshot: empty

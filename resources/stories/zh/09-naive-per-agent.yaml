@@ -5,16 +5,16 @@ flaws: [global-thread]
 violates: isolation
 locale: zh
 steps:
+  - caption: 另一种直接的设计：每个智能体只有一份对话。
   - launch: desktop
   - launch: web
   - start: {surface: desktop, conversation: work, title: 团队会议}
   - start: {surface: web, conversation: party, title: 惊喜派对}
   - wait: settled
-  - caption: 另一种直接的设计：每个智能体只有一条对话。
-  - caption: 桌面端正在投屏，手机上在悄悄筹备惊喜。
-  - say: {surface: web, text: "派对定在周五，别告诉别人！", reply: 我一定保密。, pace: 10}
+  - caption:
+      text: 手机上说的秘密，出现在了会议里。
+      notes: 桌面端正投在会议室的屏幕上。
+  - say: {surface: web, text: "派对定在周五，别告诉任何人！", reply: 我一定保密。, pace: 10}
   - wait: 2s
-  - focus: desktop
-  - caption: 秘密出现在了会议的屏幕上。
   - expect: {surface: desktop, count: 2}
   - screenshot: leaked
