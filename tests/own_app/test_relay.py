@@ -12,7 +12,7 @@ import pytest
 from aiohttp import web
 from tests.helpers.gateway import run_async
 
-from anchorlab.own_app.network.link import AnswerLoss, Link
+from anchorlab.own_app.network.link import Link, SentMessage
 from anchorlab.own_app.network.relay import Relay
 
 
@@ -168,21 +168,22 @@ async def test_a_flapping_link_goes_down_and_comes_back(certificate):
 @run_async
 async def test_only_the_answer_to_the_message_is_lost_and_only_once():
     async with network() as net:
-        loss = net.link.loss = AnswerLoss("about 琥珀")
+        loss = net.link.message = SentMessage("about 琥珀", is_to_lose=True, preparations={"POST /drafts/*"})
         loss.taken.set()
         assert await net.post("something else")
+        assert await net.post("about 琥珀", url=f"{net.url}/drafts/7")
         with pytest.raises(aiohttp.ClientError):
             await net.post('{"text": "about \\u7425\\u73c0"}')
-        assert (loss.has_landed, net.heard.qsize(), net.requests[-1].outcome) == (True, 2, "lost")
+        assert (net.heard.qsize(), net.requests[-1].outcome) == (3, "lost")
         assert await net.post("about 琥珀")
 
 
 @run_async
 async def test_an_answer_is_lost_in_a_tunnel_once_the_server_has_acted(certificate):
     async with network(certificate) as net, net.socket() as socket:
-        loss = net.link.loss = AnswerLoss("amber")
+        loss = net.link.message = SentMessage("amber", is_to_lose=True)
         await socket.send_str("amber")
         await net.heard.get()
         loss.taken.set()
         assert (await socket.receive()).type is not aiohttp.WSMsgType.TEXT
-        assert loss.has_landed
+        assert net.requests[-1].outcome == "lost"

@@ -16,6 +16,7 @@ import aiohttp
 from anchorlab.own_app.device import OpenDevice, Storage
 from anchorlab.own_app.errors import CannotTry
 from anchorlab.own_app.model.server import StandInModel
+from anchorlab.own_app.model_queue import ModelQueue
 from anchorlab.own_app.network.relay import Relay
 from anchorlab.own_app.privacy import public_address, public_command, public_text
 from anchorlab.own_app.process import AppProcess
@@ -33,7 +34,8 @@ class Habits:
     message_copies: int = 1  # how often the thread shows a message; a title may repeat it
     usual_lines: set[str] = field(default_factory=set)
     sends_by_button: set[str] = field(default_factory=set)  # the kinds of device on which Enter does not send
-    answers_at_once: bool = False  # it ran two replies together
+    preparations: set[str] = field(default_factory=set)  # requests that carry a message before the one that sends it
+    ask_s: float = 0  # from Enter to the model's request
 
 
 class AppUnderTest:
@@ -46,8 +48,7 @@ class AppUnderTest:
         self.numbers = itertools.count(random.randrange(10_000, 90_000))
         self.owners: dict[int, object] = {}  # the run that each number was given to
         self.shows_other_runs = asyncio.Event()  # a page showed the words of a run that is not its own
-        # Some apps answer one request at a time, so runs take turns to have a reply under way.
-        self.model_slot = asyncio.Semaphore(1)
+        self.queue = ModelQueue()
         self.load_slots = asyncio.Semaphore(max(2, os.cpu_count() or 1))
         self._relay_socket = relay_socket
         self._process: AppProcess | None = None
@@ -103,11 +104,6 @@ class AppUnderTest:
             await asyncio.sleep(0.05)
         advice = "Give --start a command that is the server itself, and not one that asks Docker or a service for it."
         raise CannotTry("The server still answered after its command was killed", advice)
-
-    def allow_two_replies(self) -> None:
-        if not self.habits.answers_at_once:
-            self.habits.answers_at_once = True
-            self.model_slot.release()
 
     def why_model_is_unasked(self) -> CannotTry:
         model = self.model

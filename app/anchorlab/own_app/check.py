@@ -2,8 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
+from typing import Any
 
 from anchorlab.own_app.app_under_test import AppUnderTest
 from anchorlab.own_app.cases import FIRST, Case
@@ -37,45 +38,58 @@ class Check:
 
     async def run(self) -> Scorecard:
         app, began_s = self._app, time.monotonic()
-        card = Scorecard(public_address(app.app.address))
-        first, *rest = self._cases
-        plain = await self._run_case(first, is_alone=True)
-        self._record(first, plain)
-        if plain.verdict != "held":
-            card.error = f"{plain.finding}. {plain.advice}".rstrip()
-            card.error_picture = plain.pictures[-1].png if plain.pictures else None
-        for case in rest:
-            if card.error:
-                self._record(case, RunResult("not-tried", "The plain reply did not work, so nothing else was tried"))
-            elif _server_steps(case) and not app.app.start:
+        for case in self._cases:
+            if _server_steps(case) and not app.app.start:
                 cause = "The lab did not start the server, so it cannot kill it"
                 self._record(case, RunResult("not-tried", cause, "Give its command with --start."))
-        if self._overlaps and sum(not _server_steps(case) for case in self._left()) > 1:
+        if self._overlaps:
             await self._run_together()
         for case in sorted(self._left(), key=lambda case: bool(_server_steps(case))):
+            if self._failure() is not None:
+                self._record(case, RunResult("not-tried", "The plain reply did not work, so nothing else was tried"))
+                continue
             await self._revive_server()
-            self._record(case, await self._run_case(case, is_alone=True))
-        card.title = app.public(app.habits.title)
-        card.cases = [self._results[case.id] for case in self._cases]
+            self._record(case, await self._run_case(case))
+        cases = [self._results[case.id] for case in self._cases]
+        card = Scorecard(public_address(app.app.address), app.public(app.habits.title), cases)
+        if failure := self._failure():
+            card.error = f"{failure.finding}. {failure.advice}".rstrip()
+            card.error_picture = failure.pictures[-1].png if failure.pictures else None
         card.duration_s = time.monotonic() - began_s
         return card
 
     def _left(self) -> list[Case]:
         return [case for case in self._cases if case.id not in self._results]
 
+    def _failure(self) -> RunResult | None:
+        plain = self._results.get(FIRST)
+        return plain.run if plain and plain.run.verdict != "held" else None
+
     async def _run_together(self) -> None:
-        """Whatever is in doubt afterwards is left, to be run alone."""
-        app = self._app
-        server_is_free = asyncio.Event()
-        with_server = [case for case in self._left() if _server_steps(case)]
+        """The plain reply, then a restart up to where the server is back, then all the rest at once.
+
+        Whatever is in doubt afterwards is left, to be run alone. So is everything, if the app has one thread for all.
+        """
+        app, (first, *rest) = self._app, self._left()
+        has_replied, server_is_free = asyncio.Event(), asyncio.Event()
         # A restart may end a log-in that was done by hand, which the lab could not repeat. It then goes last.
-        leader = with_server[0] if with_server and (app.app.login or not app.login.origin) else None
+        can_log_in = app.app.login or not app.login.origin
+        leader = next((case for case in rest if _server_steps(case) and can_log_in), None)
+
+        async def lead(placed: Placed) -> None:
+            assert leader is not None
+            if placed is not leader.scenario.steps[0] or placed in _server_steps(leader):
+                await has_replied.wait()
+            if placed.line > _server_steps(leader)[-1].line:
+                server_is_free.set()
 
         async def run(case: Case) -> None:
             if case is not leader:
+                await has_replied.wait()
                 await server_is_free.wait()
-            result = await self._run_case(case, is_alone=False, server_is_free=server_is_free)
+            result = await self._run_case(case, lead if case is leader else None, is_alone=len(rest) == 1)
             if not server_is_free.is_set():
+                await has_replied.wait()
                 await self._revive_server()
                 server_is_free.set()
             if not result.may_be_load:
@@ -83,25 +97,23 @@ class Check:
 
         if leader is None:
             server_is_free.set()
-        cases = [case for case in self._left() if case is leader or case not in with_server]
         async with asyncio.TaskGroup() as group:
-            runs = [group.create_task(run(case)) for case in sorted(cases, key=_longest_first)]
-            endings = group.create_task(asyncio.wait(runs)), group.create_task(app.shows_other_runs.wait())
-            await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED)
-            for task in (*runs, *endings):
+            plain = group.create_task(self._run_case(first))
+            cases = sorted((case for case in rest if case is leader or not _server_steps(case)), key=_longest_first)
+            tasks: list[asyncio.Task[Any]] = [group.create_task(run(case)) for case in cases]
+            self._record(first, await plain)
+            if tasks and self._failure() is None:
+                has_replied.set()
+                tasks += group.create_task(asyncio.wait(tasks[:])), group.create_task(app.shows_other_runs.wait())
+                await asyncio.wait(tasks[-2:], return_when=asyncio.FIRST_COMPLETED)
+            for task in tasks:
                 task.cancel()
 
-    async def _run_case(self, case: Case, *, is_alone: bool, server_is_free: asyncio.Event | None = None) -> RunResult:
+    async def _run_case(
+        self, case: Case, before_step: Callable[[Placed], Awaitable[None]] | None = None, *, is_alone: bool = True
+    ) -> RunResult:
         runner = AppRunner(case.scenario, self._app, is_numbered=True, takes_pictures=self._takes_pictures)
-        runner.learns_habits, runner.is_alone = case.id == FIRST, is_alone
-        server_steps = _server_steps(case)
-
-        async def before_step(placed: Placed) -> None:
-            if server_is_free and server_steps and placed.line > server_steps[-1].line:
-                await self._revive_server()
-                server_is_free.set()
-
-        runner.before_step = before_step
+        runner.learns_habits, runner.is_alone, runner.before_step = case.id == FIRST, is_alone, before_step
         self.on_begin(case, runner)
         try:
             return await runner.run()
@@ -125,4 +137,5 @@ class Check:
 
 
 def _longest_first(case: Case) -> int:
-    return -len(case.scenario.steps)
+    """Those with most messages start first, and those with none last."""
+    return -sum(isinstance(placed.step, app_steps.Say) for placed in case.scenario.steps)

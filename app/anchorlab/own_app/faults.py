@@ -1,7 +1,9 @@
 """The link faults of a scenario, put on one device's link, and whether they really landed."""
 
+from collections.abc import Collection
+
 from anchorlab.own_app.errors import CannotTry
-from anchorlab.own_app.network.link import BOTH_WAYS, AnswerLoss, Link, Request, Way
+from anchorlab.own_app.network.link import BOTH_WAYS, Link, Request, SentMessage, Way
 from anchorlab.own_app.privacy import public_path
 from anchorlab.own_app.timeline import Entry, Timeline
 from anchorlab.scenario import app_steps
@@ -22,7 +24,6 @@ class LinkFaults:
         self.active: dict[str, Entry] = {}  # by verb
         self._device, self._timeline = device, timeline
         self._requests: dict[Request, Entry] = {}
-        self._loss: AnswerLoss | None = None
         self._swallowed_at_stall: int | None = None
         self._awaits_reconnection = False
 
@@ -53,19 +54,21 @@ class LinkFaults:
             case app_steps.Flap():
                 link.flap(step.down_ms / 1000, step.up_ms / 1000)
             case app_steps.LoseAnswer():
-                self._loss, label = None, "answer to be lost"
+                label = "answer to be lost"
         self._end(step.verb)
         self.active[step.verb] = self._timeline.begin("network", self._device, "fault", label)
         return None
 
-    def aim_at(self, message: str) -> None:
+    def expect_send(self, text: str, preparations: Collection[str]) -> None:
         """Call it just before a send: what the page saved while the message was typed is not the send."""
-        if "lose_answer" in self.active:
-            self._loss = self.link.loss = AnswerLoss(message)
+        order = self.active.get("lose_answer")
+        self.link.message = SentMessage(text, is_to_lose=order is not None, preparations=preparations)
+        if order is not None:
+            order.start_s = self._timeline.now_s
 
     def note_model_asked(self) -> None:
-        if self._loss is not None:
-            self._loss.taken.set()
+        if self.link.message is not None:
+            self.link.message.taken.set()
 
     def require_landed(self) -> None:
         """A verdict on a fault that missed would be a wrong one."""

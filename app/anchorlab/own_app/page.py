@@ -4,6 +4,7 @@ import asyncio
 import os
 import time
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 
 import msgspec
 
@@ -50,17 +51,19 @@ class Page:
         self.on_view()
         return view
 
-    async def until(self, holds: Callable[[], object], patience_s: float) -> bool:
-        """Looks again and again. Time in which the page could not even be read does not use up the patience."""
-        spent_s = 0.0
+    async def until(
+        self, holds: Callable[[], object], patience_s: float, is_excused: Callable[[], object] = lambda: False
+    ) -> bool:
+        """Looks again and again. No patience is used while `is_excused`, or while the page cannot even be read."""
+        spent_s, first_s = 0.0, time.monotonic()
         await self.look()
         while not holds():
             if spent_s >= patience_s:
                 return False
             began_s = time.monotonic()
-            await asyncio.sleep(0.05 if spent_s < 1 else 0.25)
+            await asyncio.sleep(0.05 if began_s - first_s < 1 else 0.2)
             await self.look()
-            spent_s += min(time.monotonic() - began_s, _LONGEST_COUNTED_S)
+            spent_s += 0 if is_excused() else min(time.monotonic() - began_s, _LONGEST_COUNTED_S)
         return True
 
     async def settle(self) -> None:
@@ -86,13 +89,16 @@ class Page:
 
     # Loading
 
-    async def open(self, address: str) -> None:
-        await self._load(lambda: self.device.open(address), address)
+    async def open(self, address: str, *, is_first: bool = True) -> None:
+        """Only a few pages make their first load at a time. Later loads do not wait: a reply may be held for them."""
+        await self._load(lambda: self.device.open(address), address, is_first=is_first)
 
     async def reload(self) -> None:
         await self._load(self.device.reload, self.device.address)
 
-    async def _load(self, navigate: Callable[[], None], address: str, *, may_log_in: bool = True) -> None:
+    async def _load(
+        self, navigate: Callable[[], None], address: str, *, is_first: bool = False, may_log_in: bool = True
+    ) -> None:
         def is_new() -> bool:
             return self.view.document_id not in ("", before)
 
@@ -102,8 +108,8 @@ class Page:
 
         app, before = self._app, self.view.document_id
         # A development server builds a page when it is first asked for.
-        patience_s = max(app.patience_s, app.app.start_patience_ms / 1000) if app.app.start else 2 * app.patience_s
-        async with app.load_slots:
+        patience_s = max(2 * app.patience_s, app.app.start_patience_ms / 1000 if is_first and app.app.start else 0)
+        async with app.load_slots if is_first else nullcontext():
             navigate()
             if not await self.until(lambda: is_new() or self.device.load_error, patience_s):
                 raise CannotTry(f"{public_address(address)} did not load within {patience_s:g} s", may_be_load=True)

@@ -2,13 +2,12 @@
 
 import asyncio
 import re
-import time
 from collections.abc import Iterator
 
 from anchorlab.own_app.app_under_test import AppUnderTest
+from anchorlab.own_app.device import Storage
 from anchorlab.own_app.errors import CannotTry
 from anchorlab.own_app.model.turns import ModelRun, Turn, unique_reply
-from anchorlab.own_app.model_slot import ModelSlot
 from anchorlab.own_app.page import Page
 from anchorlab.own_app.participant import Exchange, Participant
 from anchorlab.own_app.sightings import letters, sighting
@@ -18,7 +17,7 @@ from anchorlab.scenario.app_steps import SERVER
 from anchorlab.sim import actions
 
 _NUMBER = re.compile(r"apple(\d{5})")
-_RETRY_S = 2.0  # after a fault, a page may send again within this time
+_SECOND_REPLY_S = 1.5  # beyond thrice the usual time, a second request is waiting for the first
 
 
 class AppRun:
@@ -30,13 +29,11 @@ class AppRun:
         self.exchanges: list[Exchange] = []
         self.typed: dict[str, str] = {}  # what was really typed for each step's text
         self.has_faults = False
-        self.saw_other_runs = False
-        self.slot = ModelSlot(app.model_slot, lambda: any(each.turn.is_running for each in self.exchanges))
         self._is_numbered, self._numbers = is_numbered, numbers or app.numbers
         self._is_said = re.compile(r"(?:[a-z]+\d{5} ?)+")
         self._writing: dict[ModelRun, Entry] = {}
         self._server_down: Entry | None = None
-        self._longest_ask_s = 0.0
+        self.sent_s = 0.0  # on the timeline, of the last message
 
     def close(self) -> None:
         for exchange in self.exchanges:
@@ -44,7 +41,6 @@ class AppRun:
         for device in self.devices.values():
             device.page.close()
         self.devices.clear()
-        self.slot.close()
 
     def device(self, name: str, *, may_be_crashed: bool = False) -> Participant:
         if name not in self.devices or (self.devices[name].is_crashed and not may_be_crashed):
@@ -92,6 +88,9 @@ class AppRun:
         self._is_said = re.compile("|".join((r"(?:[a-z]+\d{5} ?)+", *said)))
         return exchange
 
+    def may_be_queued(self) -> bool:
+        return self.app.queue.is_busy_beside(self)
+
     def new_number(self) -> int:
         number = next(self._numbers)
         self.app.owners[number] = self
@@ -109,8 +108,8 @@ class AppRun:
         if self._server_down is not None:
             self.timeline.end(self._server_down)
 
-    def add_device(self, name: str, *arguments: object) -> Participant:
-        device = self.devices[name] = Participant(name, self.app, self.timeline, *arguments)  # type: ignore[arg-type]
+    def add_device(self, name: str, storage: Storage, conversation: list[Exchange]) -> Participant:
+        device = self.devices[name] = Participant(name, self.app, self.timeline, storage, conversation)
         device.page.on_view = lambda: self._take_in_view(device)
         return device
 
@@ -125,7 +124,7 @@ class AppRun:
             first = self.device(step.like)
             await first.page.settle()  # it may be about to put the conversation in its address
             page = self.add_device(name, await first.page.device.storage(), first.conversation).page
-            await page.open(first.page.device.address)
+            await page.open(first.page.device.address, is_first=False)
             self.timeline.mark("page", name, "event", "opened")
             return await self._require_log_in(page)
         page = self.add_device(name, app.login, []).page
@@ -191,35 +190,29 @@ class AppRun:
         turn = Turn(text, step.reply or unique_reply(number), step.hold_at, step.fail_after, step.pace)
         if self.has_faults and not is_offline:
             await page.until(lambda: not page.looks_busy, self.app.patience_s)
-        is_typed = await page.type(text, 0.5 if is_offline else self.app.patience_s)
+        is_typed = await page.type(text, 0.5 if self.has_faults else self.app.patience_s)
         if not is_typed and not self.has_faults:
             await page.find_composer()
-            raise CannotTry(
-                "The text box stayed disabled", "The app may want a model or a key chosen.", may_be_load=True
-            )
+            advice = "The app may want a model or a key chosen."
+            raise CannotTry("The text box stayed disabled", advice, may_be_load=True)
         waiting = [each.turn for each in self.exchanges if each.turn.is_held]
-        await self.slot.take()
         exchange = self.plan(device, turn)
-        exchange.is_refused = not is_typed
+        exchange.is_refused, self.sent_s = not is_typed, self.timeline.now_s
         if step.fail_after is not None:
             device.watch_for_notices()
-        began_s = time.monotonic()
         if is_typed:
-            is_healthy = not device.faults.active
-            device.faults.aim_at(text)
+            self.app.queue.note_send(self, turn)
+            device.faults.expect_send(text, self.app.habits.preparations)
             self.timeline.mark("page", device.name, "event", "sent")
+            is_healthy = not device.faults.active
             await page.send(lambda: bool(turn.runs or device.copies(exchange)), may_try_again=is_healthy)
-        if is_offline:
+        if is_offline or not is_typed or (self.has_faults and step.hold_at is None):
             return
         if waiting:
             await self._require_second_reply(page, turn, waiting)
-        is_asked = is_typed and await page.until(
-            lambda: turn.runs, _RETRY_S if self.has_faults else self.app.patience_s
-        )
-        self._longest_ask_s = max(self._longest_ask_s, time.monotonic() - began_s)
-        self.slot.keep_for(_RETRY_S if device.faults.active else 0)
-        if not is_asked and not self.has_faults:
+        if not await page.until(lambda: turn.runs, self.app.patience_s, self.may_be_queued):
             raise self._why_unasked(device, exchange)
+        self.app.habits.ask_s = self.app.habits.ask_s or self.timeline.now_s - self.sent_s
         if step.hold_at is not None:
             await self._wait_at_hold(device, exchange)
         self.has_faults |= step.fail_after is not None
@@ -231,8 +224,10 @@ class AppRun:
         return self.app.why_model_is_unasked()
 
     async def _require_second_reply(self, page: Page, turn: Turn, waiting: list[Turn]) -> None:
-        if await page.until(lambda: turn.runs, min(self.app.patience_s, 1.5 + 3 * self._longest_ask_s)):
-            self.app.allow_two_replies()
+        app = self.app
+        if await page.until(lambda: turn.runs, min(app.patience_s, _SECOND_REPLY_S + 3 * app.habits.ask_s)):
+            return
+        if app.queue.answers_at_once and await page.until(lambda: turn.runs, app.patience_s, self.may_be_queued):
             return
         for each in (*waiting, turn):
             each.released.set()
@@ -287,15 +282,9 @@ class AppRun:
     # The network
 
     async def _on_link(self, device: Participant, step: actions.OnLink) -> None:
-        faults = device.faults
-        if isinstance(step, actions.Heal):
-            was_blocked = faults.is_blocked
-            faults.apply(step)
-            if was_blocked:
-                self.slot.keep_for(_RETRY_S if any(not each.turn.runs for each in device.conversation) else 0)
-            return
-        await self.begin_faults()
-        faults.apply(step)
+        if not isinstance(step, actions.Heal):
+            await self.begin_faults()
+        device.faults.apply(step)
 
     # Watching
 
@@ -303,10 +292,10 @@ class AppRun:
         device.take_in_view(self.exchanges, self._is_said)
         numbers = (*_NUMBER.findall(device.text), *re.findall(r"\d{5}", device.page.view.draft))
         if any(self.app.owners.get(int(number), self) is not self for number in numbers):
-            self.saw_other_runs = True
             self.app.shows_other_runs.set()
 
     def _note_model(self, turn: Turn, run: ModelRun) -> None:
+        self.app.queue.note_run(self, turn, run)
         if run not in self._writing:
             self._writing[run] = self.timeline.begin("model", "", "work", "")
             for device in self.devices.values():

@@ -2,9 +2,12 @@
 
 import asyncio
 import itertools
+import math
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+
+from msgspec.structs import replace
 
 from anchorlab.own_app.app_under_test import AppUnderTest
 from anchorlab.own_app.errors import CannotTry
@@ -28,6 +31,7 @@ _MOMENTS = {
     "say": "the send",
 }
 _DISTURBANCES = (actions.OnLink, app_steps.Crash, app_steps.Reload, actions.Stop, actions.Freeze, app_steps.Release)
+_LATE_REPLY_S = 3.0
 _BASELINE_NUMBER = 10_001
 
 
@@ -62,29 +66,28 @@ class AppRunner:
             caption = f"{run.timeline.now_s - at_s:.0f} s after {moment}" if run.exchanges or run.typed else ""
             await self._take_picture(caption or "what the lab saw", is_needed=result.verdict == "not-tried")
             result.finding, result.advice = self._app.public(result.finding), self._app.public(result.advice)
-            result.duration_s = run.timeline.now_s
-            result.pictures = self._pictures[:1] + self._pictures[1:][-2:]
-            for entry in run.timeline.entries:
-                run.timeline.end(entry)
-            result.timeline = list(run.timeline.entries)
+            result.duration_s, origin_s = run.timeline.now_s, run.timeline.origin_s
+            pictures = self._pictures[:1] + self._pictures[1:][-2:]
+            result.pictures = [replace(each, at_s=max(0.0, each.at_s - origin_s)) for each in pictures]
+            result.timeline = run.timeline.from_origin()
             return result
         finally:
             run.close()
 
     async def _judged(self) -> RunResult:
         try:
-            for index, placed in enumerate(self._steps):
+            for placed in self._steps:
                 self.line = placed.line
                 if self.before_step is not None:
                     await self.before_step(placed)
-                await self._do(placed.step, [each.step for each in self._steps[index + 1 : index + 4]])
+                await self._do(placed.step)
         except _Ended as ended:
             return RunResult(ended.verdict, ended.finding, line=self.line)
         except CannotTry as error:
             return RunResult("not-tried", error.cause, error.advice, self.line, error.may_be_load)
         return RunResult("held", "Every check held")
 
-    async def _do(self, step: actions.Step, upcoming: list[actions.Step]) -> None:
+    async def _do(self, step: actions.Step) -> None:
         run = self.run_state
         if isinstance(step, Wait):
             await self._wait(step)
@@ -94,8 +97,6 @@ class AppRunner:
             is_second_device = isinstance(step, app_steps.Launch) and step.like is not None
             if (isinstance(step, _DISTURBANCES) or is_second_device) and not self._pictures:
                 await self._take_picture("streaming" if any(e.turn.is_held for e in run.exchanges) else "before")
-            if isinstance(step, actions.Cut) and any(isinstance(each, app_steps.Say) for each in upcoming):
-                await run.slot.take()  # now, because waiting for it later would make the cut longer
             if isinstance(step, actions.Heal):
                 await self._require_cut_held(run.device(step.link, may_be_crashed=True))
             name = next(filter(None, (getattr(step, field, "") for field in ("surface", "link", "node"))), "")
@@ -111,7 +112,7 @@ class AppRunner:
             turns = {each: max((r.written for r in each.turn.runs), default=0) for each in run.exchanges}
             self._written_at_cut[name] = turns
         if step.verb in _MOMENTS and name != SERVER:
-            self._moment = _MOMENTS[step.verb], run.timeline.now_s
+            self._moment = _MOMENTS[step.verb], run.sent_s if step.verb == "say" else run.timeline.now_s
         if isinstance(step, app_steps.Reload | app_steps.Launch) and self._pictures and name != SERVER:
             await self._take_picture("reloaded" if step.verb == "reload" else "opened")
 
@@ -197,8 +198,8 @@ class AppRunner:
         judge = Judge(device, run.exchanges, self._app.habits, run.typed)
         patience_s = self._app.patience_s if expect.within_ms is None else expect.within_ms / 1000
         problem = await self._watch(device, lambda: judge.problem(expect), patience_s, expect.stays_ms / 1000)
-        if problem and not problem.is_final and not self.is_alone and device.conversation:
-            problem = await self._last_chance(device, lambda: judge.problem(expect), expect.stays_ms / 1000)
+        if not self.is_alone and device.conversation and not (problem and problem.is_final):
+            problem = await self._after_the_queue(device, expect, judge)
         for each in run.devices.values():
             each.faults.require_landed()
         if problem is None:
@@ -211,25 +212,34 @@ class AppRunner:
         self, device: Participant, problem: Callable[[], Problem | None], patience_s: float, stays_s: float
     ) -> Problem | None:
         """None once all is well and stays so. A page may flicker on its way there."""
+
+        def is_behind_others() -> bool:
+            """A server with one worker answers nothing at all while it streams to another run."""
+            awaited = (each for each in page.link.requests if each.method != "CONNECT" and not each.status)
+            return not self._app.queue.answers_at_once and self.run_state.may_be_queued() and any(awaited)
+
         page, deadline_s = device.page, time.monotonic() + patience_s
         while True:
-            await page.until(lambda: (found := problem()) is None or found.is_final, patience_s)
+            await page.until(lambda: (found := problem()) is None or found.is_final, patience_s, is_behind_others)
             if problem() is not None or not await page.until(problem, stays_s):
                 return problem()
             if time.monotonic() > deadline_s:
                 return problem()
             patience_s = deadline_s - time.monotonic()
 
-    async def _last_chance(
-        self, device: Participant, problem: Callable[[], Problem | None], stays_s: float
-    ) -> Problem | None:
-        """A request that the page sent late may be queued behind another run's reply."""
-        slot, turn = self.run_state.slot, device.conversation[-1].turn
-        if turn.is_running or (not turn.runs and self._app.model_slot.locked()):
-            await slot.take()
-            slot.keep_for(1)
-            return await self._watch(device, problem, 1.5, stays_s)
-        return problem()
+    async def _after_the_queue(self, device: Participant, expect: app_steps.Expect, judge: Judge) -> Problem | None:
+        """The page's request, or a repeat of it, may still be waiting behind another run's reply."""
+        run, turn, queue = self.run_state, device.conversation[-1].turn, self._app.queue
+        problem = judge.problem(expect)
+        is_awaited = problem is not None and not turn.runs
+        if is_awaited or (expect.model_runs is not None and not queue.answers_at_once):
+            runs = len(turn.runs)
+            await device.page.until(lambda: len(turn.runs) > runs or not run.may_be_queued(), math.inf)
+        if turn.is_running and not turn.is_held:
+            return await self._watch(device, lambda: judge.problem(expect), _LATE_REPLY_S, expect.stays_ms / 1000)
+        if is_awaited and not turn.runs and not queue.takes_when_busy:
+            raise CannotTry("The app may have refused the message because of another case", may_be_load=True)
+        return judge.problem(expect)
 
     def _ending(self, device: Participant, problem: Problem, excuse: str) -> _Ended:
         timeline, (moment, at_s) = self.run_state.timeline, self._moment
@@ -247,6 +257,7 @@ class AppRunner:
         await page.until(lambda: not device.reply(last).missing and not page.looks_busy, self._app.patience_s / 3)
         await page.settle()
         habits.title, habits.message_copies = page.view.title, device.copies(last)
+        habits.preparations = page.link.message.preparations if page.link.message else set()
         habits.usual_lines |= outlines(page.view)
 
     async def _take_picture(self, caption: str, *, is_needed: bool = False) -> None:

@@ -11,8 +11,7 @@ from anchorlab.fileio import write_atomically
 from anchorlab.own_app.instructions import device_title
 from anchorlab.own_app.results import Scorecard, Verdict
 from anchorlab.own_app.timeline_layout import timeline_rows
-from anchorlab.viewmodel.look import Look
-from anchorlab.viewmodel.theme import RESOURCES
+from anchorlab.viewmodel.theme import RESOURCES, adaptive_css
 
 TALLY_WORDS: dict[Verdict, str] = {"held": "held", "told": "told the user", "broke": "broke", "not-tried": "not tried"}
 TONES: dict[Verdict, str] = {"held": "ok", "told": "pending", "broke": "fault", "not-tried": "muted"}
@@ -35,7 +34,7 @@ def scorecard_page(card: Scorecard, command: str) -> str:
         groups=[(name, list(cases)) for name, cases in groupby(card.cases, lambda case: case.group)],
         first=card.cases[0] if card.error and card.cases else gravest,
         command=command,
-        themes={theme: Look(theme).css_variables() for theme in ("light", "dark")},
+        colours=adaptive_css(),
         tally_words=TALLY_WORDS,
         tones=TONES,
         timeline_rows=timeline_rows,

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 Lane = Literal["model", "server", "network", "page"]
 # `work` is words being written or shown, `missing` words that should have been, and `request` one through the relay.
@@ -30,6 +31,20 @@ class Timeline:
     @property
     def now_s(self) -> float:
         return round(time.monotonic() - self._began_s, 3)
+
+    @property
+    def origin_s(self) -> float:
+        """Just before the first thing that a person or the model did: what comes earlier is only the page loading."""
+        return max(0.0, min((each.start_s for each in self.entries if each.kind != "request"), default=0) - 0.3)
+
+    def from_origin(self) -> list[Entry]:
+        """The entries with their times counted from the origin, and an end for those that still last."""
+        origin_s, now_s = self.origin_s, self.now_s
+        times = ((each.start_s, now_s if each.end_s is None else each.end_s) for each in self.entries)
+        return [
+            replace(each, start_s=round(start_s - origin_s, 3), end_s=round(end_s - origin_s, 3))
+            for each, (start_s, end_s) in zip(self.entries, times, strict=True)
+        ]
 
     def begin(self, lane: Lane, device: str, kind: Kind, label: str) -> Entry:
         return self._add(Entry(lane, device, kind, label, self.now_s, None))

@@ -25,30 +25,27 @@ class Row(NamedTuple):
 
 
 def timeline_rows(entries: Sequence[Entry]) -> tuple[list[Row], list[tuple[float, str]]]:
-    """The rows, and the ruler. It begins just before the first thing that a person did."""
-    story = [entry for entry in entries if entry.kind != "request"]
-    if not story:
+    """The rows, and the ruler. What began before time 0 is left out."""
+    if all(entry.kind == "request" for entry in entries):
         return [], []
-    first_s = max(0.0, min(entry.start_s for entry in story) - 0.3)
-    span_s = max(1.0, max(entry.end_s or entry.start_s for entry in entries) - first_s)
+    span_s = max(1.0, *(entry.end_s or 0 for entry in entries))
     devices = list(dict.fromkeys(entry.device for entry in entries if entry.device))
     tracks: dict[tuple[str, str], list[Entry]] = {}
     for entry in sorted(entries, key=lambda each: (["", *devices].index(each.device), _LANES.index(each.lane))):
-        shown = [entry] if entry.start_s >= first_s else []
+        shown = [entry] if entry.start_s >= 0 else []
         tracks.setdefault((entry.lane, entry.device), []).extend(shown)
     rows = []
     for (lane, device), track in tracks.items():
         title = f"{device_title(device)} {lane}" if device and len(devices) > 1 else lane
-        rows.append(Row(title.capitalize(), _shapes(track, first_s, span_s)))
+        rows.append(Row(title.capitalize(), _shapes(track, span_s)))
     step_s = next((step for step in (1, 2, 5, 10, 30, 60) if span_s / step <= 9), 600)
-    ticks = range(-int(-first_s // step_s) * step_s, int(first_s + span_s) + 1, step_s)
-    return rows, [((at_s - first_s) / span_s, f"{at_s} s") for at_s in ticks]
+    return rows, [(at_s / span_s, f"{at_s} s") for at_s in range(0, int(span_s) + 1, step_s)]
 
 
-def _shapes(track: list[Entry], first_s: float, span_s: float) -> list[Shape]:
+def _shapes(track: list[Entry], span_s: float) -> list[Shape]:
     shapes, free = [], {"above": 0.0, "below": 0.0}
     for entry in sorted(track, key=lambda each: each.start_s):
-        left, room = (entry.start_s - first_s) / span_s, len(entry.label) * _CHARACTER_SHARE + 0.012
+        left, room = entry.start_s / span_s, len(entry.label) * _CHARACTER_SHARE + 0.012
         width = 0 if entry.kind == "request" else ((entry.end_s or entry.start_s) - entry.start_s) / span_s
         label_left, place = min(left, 1 - room), ""
         if entry.kind != "request" and width >= room:

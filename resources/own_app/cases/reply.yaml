@@ -6,4 +6,4 @@ steps:
   - launch: desktop
   - say: {surface: desktop, text: Tell me about amber, hold_at: 6}
   - release
-  - expect: {surface: desktop, reply: whole}
+  - expect: {surface: desktop, reply: whole, stays: 300ms}

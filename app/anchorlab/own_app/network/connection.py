@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import h11
 
 from anchorlab.own_app.network.hosts import is_loopback
-from anchorlab.own_app.network.link import AnswerLoss, Link, Request, Way
+from anchorlab.own_app.network.link import Link, Request, SentMessage, Way
 
 _HEAD_BYTES = 1_000_000
 _QUEUED_PORTIONS = 64
@@ -61,7 +61,7 @@ class RelayedConnection:
         self._request: Request | None = None
         self._answer: h11.Connection | None = None  # None in a tunnel, or for an answer that cannot be parsed
         self._is_tunnel = False
-        self._loss: AnswerLoss | None = None
+        self._suspected: SentMessage | None = None  # what this connection may have carried, if its answer is to be lost
         self._tasks: set[asyncio.Task[None]] = set()
         self._ended = asyncio.Event()
 
@@ -151,12 +151,12 @@ class RelayedConnection:
             server.close()
 
     async def _send(self, data: bytes) -> None:
-        loss = self._link.loss
-        if loss is not None and loss.carrier is None:
-            if not self._is_tunnel and loss.is_in(data):
-                loss.carrier = self
-            if self._is_tunnel or loss.carrier is self:
-                self._loss = loss
+        message = self._link.message
+        if message is not None and self._request is not None:
+            if not self._is_tunnel and message.is_sent_by(self._request, data):
+                message.carrier = message.carrier or self
+            if message.is_to_lose and (self._is_tunnel or message.carrier is self):
+                self._suspected = message
         await self._up.put(data)
 
     async def _write_server(self) -> None:
@@ -204,16 +204,14 @@ class RelayedConnection:
 
     async def _loses_answer(self) -> bool:
         """A tunnel's bytes cannot be read, so it is taken to have carried the message if the server then acts on it."""
-        loss, self._loss = self._loss, None
-        if loss is None or loss.carrier not in (None, self):
+        message, self._suspected = self._suspected, None
+        if message is None or message.carrier not in (None, self):
             return False
         with suppress(TimeoutError):
-            await asyncio.wait_for(loss.taken.wait(), _SUSPECT_S if self._is_tunnel else _TAKEN_S)
-        if loss.carrier is not self and (loss.carrier is not None or not loss.taken.is_set()):
+            await asyncio.wait_for(message.taken.wait(), _SUSPECT_S if self._is_tunnel else _TAKEN_S)
+        if message.carrier is not self and (message.carrier is not None or not message.taken.is_set()):
             return False
-        loss.has_landed = True
-        if self._link.loss is loss:
-            self._link.loss = None
+        message.is_to_lose = False
         return True
 
     def _follow_answer(self, data: bytes) -> None:

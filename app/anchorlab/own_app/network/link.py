@@ -2,10 +2,12 @@
 
 import asyncio
 import json
+import math
 import random
+import re
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Literal, Protocol
 from urllib.parse import quote, quote_plus
@@ -33,20 +35,39 @@ class Request:
     began_s: float
     status: int = 0
     outcome: Literal["open", "done", "refused", "broken", "lost"] = "open"
+    ended_s: float = math.inf
+
+    @property
+    def shape(self) -> str:
+        """What two requests for the same thing have in common."""
+        return f"{self.method} {re.sub(r'[^/]*[0-9][^/]*', '*', self.target)}"
 
 
-class AnswerLoss:
-    """The order to lose the answer to one message."""
+class SentMessage:
+    """A message on its way to the server. With `is_to_lose`, the answer to the request that sends it is lost."""
 
-    def __init__(self, message: str) -> None:
-        spellings = {message, json.dumps(message)[1:-1], quote(message), quote_plus(message)}
+    def __init__(self, text: str, *, is_to_lose: bool, preparations: Collection[str] = ()) -> None:
+        spellings = {text, json.dumps(text)[1:-1], quote(text), quote_plus(text)}
         self._spellings = [spelling.encode() for spelling in spellings]
-        self.taken = asyncio.Event()  # set from outside, once the server has acted on the message
-        self.carrier: Connection | None = None  # the one in whose plain text the message was seen
-        self.has_landed = False
+        self._preparations, self._requests = preparations, list[Request]()
+        self.is_to_lose = is_to_lose
+        self.taken = asyncio.Event()  # set from outside, once the server has asked the model
+        self.carrier: Connection | None = None  # the one in whose plain text the send was seen
 
-    def is_in(self, data: bytes) -> bool:
-        return any(spelling in data for spelling in self._spellings)
+    def is_sent_by(self, request: Request, data: bytes) -> bool:
+        if not any(spelling in data for spelling in self._spellings):
+            return False
+        if not self.taken.is_set():
+            self._requests.append(request)
+        return request.shape not in self._preparations
+
+    @property
+    def preparations(self) -> set[str]:
+        """The requests that carried it and had ended before the last one began, such as those that save a draft."""
+        last = self._requests[-1] if self._requests else None
+        return {
+            each.shape for each in self._requests if last and each.shape != last.shape and each.ended_s < last.began_s
+        }
 
 
 class Link:
@@ -59,7 +80,7 @@ class Link:
         self.is_cut = False
         self.silenced: frozenset[Way] = frozenset()
         self.swallowed_bytes = 0
-        self.loss: AnswerLoss | None = None
+        self.message: SentMessage | None = None  # the last one
         self._flowing = {way: asyncio.Event() for way in BOTH_WAYS}
         self._delay_s = self._jitter_s = 0.0
         self._bytes_per_s: float | None = None
@@ -113,7 +134,7 @@ class Link:
     def heal(self) -> None:
         """A silenced connection has lost bytes, so it ends as it would on a real network."""
         self._stop_flapping()
-        self.is_cut, self.silenced, self.loss = False, frozenset(), None
+        self.is_cut, self.silenced, self.message = False, frozenset(), None
         self._delay_s, self._jitter_s, self._bytes_per_s = 0, 0, None
         self._free_s = dict.fromkeys(BOTH_WAYS, 0.0)
         for flowing in self._flowing.values():
@@ -147,7 +168,8 @@ class Link:
 
     def end(self, request: Request | None, outcome: Literal["done", "refused", "broken", "lost"]) -> None:
         if request is not None and request.outcome == "open":
-            request.outcome, self.active_s = outcome, time.monotonic()
+            request.outcome = outcome
+            request.ended_s = self.active_s = time.monotonic()
             self.requests.discard(request)
             self.watcher(request)
 
