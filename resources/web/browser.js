@@ -67,9 +67,9 @@ function report(gesture) {
 function enqueueMessage({ at, text }) {
   const pictures = trays[at] ?? [];
   delete trays[at];
-  if (at === LIST && view.groups.length > 0) {
+  if (at === LIST) {
     enqueue({ type: 'type', at, text: '' });
-    at = enqueueStart(view.groups[0].agent);
+    at = enqueueStart(view.first_agent.agent);
   }
   started.delete(at);
   enqueue({ type: 'say', at, text, files: pictures });

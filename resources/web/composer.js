@@ -10,7 +10,8 @@ import { button, iconButton, look, pressing } from './widgets.js';
 
 const IME_KEY = 229; // Safari ends a composition before the Enter that confirmed it
 const form = byId('composer'), input = byTestId('composer'), chooser = byTestId('attach-file');
-let drawnAt = null, composing = false, oversized = false, attaching = null;
+let drawnAt = null, composing = false, oversized = false;
+export let attaching = null; // while files are being read: a promise of whether all were taken
 
 // What was typed here is newer than the view until the lab has confirmed it.
 export function draftAt(address) {

@@ -2,6 +2,7 @@
 // Python calls `lab.*`, and hears the console: so the lab needs no socket.
 
 import { addressOf } from './addresses.js';
+import { attaching } from './composer.js';
 import { all, byId, byTestId, element, wellFormed } from './dom.js';
 import { draw, reset, showPanel, warn } from './page.js';
 import { read } from './read.js';
@@ -51,6 +52,7 @@ function drop(name, base64) {
   const dataTransfer = new DataTransfer();
   dataTransfer.items.add(new File([Uint8Array.from(atob(base64), letter => letter.charCodeAt(0))], name));
   byId('composer').dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
+  Promise.resolve(attaching).then(() => tell({ type: 'handled' }));
 }
 
 function isOnScreen(image) {
@@ -118,7 +120,6 @@ function attach(file) {
     const reader = new FileReader();
     reader.onloadend = () => {
       tell({ type: 'attach', name: file.name, data: reader.result?.split(',')[1] ?? '' });
-      tell({ type: 'handled' });
       done(true);
     };
     reader.readAsDataURL(file);

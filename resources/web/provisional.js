@@ -54,7 +54,7 @@ export function provisionalView(place, waiting, outage) {
   if (place !== addressOf(view)) Object.assign(shown, ahead(place, shown.groups, outage));
   if (place === LIST) {
     shown.title = look.name || look.labels.conversations;
-    if (view.groups.length > 0 && view.composer.enabled) shown.composer = { ...shown.composer, placeholder: placeholderFor(view.groups[0]) };
+    if (view.composer.enabled) shown.composer = { ...shown.composer, placeholder: placeholderFor(view.first_agent) };
   }
   if (outage) {
     const { banner, connection } = look.offline;

@@ -82,8 +82,8 @@ async def test_a_copy_of_an_open_tab_is_a_new_surface_that_repeats_nothing_and_k
         page = await in_trip(lab)
         await page.done("say", id="hello", text="Hello")
         copy = await open_page(lab, page.key)
+        assert (await copy.done("say", id="hello", text="Hello", foreign=True))["view"]["conversation"] == "trip"
         await copy.done("type", text="a draft")
-        await copy.done("say", id="hello", text="Hello", foreign=True)
         await copy.done("say", text="Left by a closed tab", foreign=True)
         await lab.until(lambda: len(lab.texts(TAB)) == 4)
         assert lab.texts(TAB)[::2] == ["Hello", "Left by a closed tab"]

@@ -130,19 +130,19 @@ class Tab:
     def _apply(self, gesture: gestures.AnyGesture, client: SurfaceClient) -> bool:
         """Act on a gesture in the conversation that it names. False if it has to wait."""
         is_request = isinstance(gesture, gestures.Start | gestures.Say | gestures.Press)
-        if is_request and self._registry.has_receipt(gesture.id):
+        is_repeat = is_request and self._registry.has_receipt(gesture.id)
+        moves_itself = isinstance(gesture, gestures.Start) and not is_repeat
+        if not moves_itself and client.conversation != conversation_at(gesture.at):
+            if gesture is self._moved_for:  # the runtime has refused that conversation
+                return True
+            self._moved_for = gesture
+            self.act(gestures.move_to(gesture.at, self.name))
+        if is_repeat or isinstance(gesture, gestures.Visit):
             return True
         pictures = gesture.pictures if isinstance(gesture, gestures.Say) else ()
         if not self._uploads.holds(pictures):  # the lab has restarted since they were uploaded
             self._start_over()
             return False
-        if not isinstance(gesture, gestures.Start) and client.conversation != conversation_at(gesture.at):
-            if gesture is self._moved_for:  # the runtime has refused that conversation
-                return True
-            self._moved_for = gesture
-            self.act(gestures.move_to(gesture.at, self.name))
-        if isinstance(gesture, gestures.Visit):
-            return True
         if isinstance(gesture, gestures.Press):
             if _is_loading(client):  # its control is not in the view yet
                 return False
@@ -170,11 +170,14 @@ class Tab:
         state: Patch
         if client := self.client:
             patch = self._patcher.patch(self._view(client))
+            first = next(iter(self.session.world.profiles.values()))
             state = {
                 "turn": _turn(client),
                 "loading": _is_loading(client),
                 "drafts": _other_drafts(client),
                 "down": None,
+                # A message that is written under the list starts a conversation with this agent.
+                "first_agent": {"agent": first.id, "name": first.name},
             }
         elif self._told:
             notice, relaunch = crashed_notice(self.name, self._look)

@@ -1,4 +1,3 @@
-import json
 import subprocess
 import sys
 from itertools import pairwise
@@ -6,9 +5,9 @@ from itertools import pairwise
 import psutil
 import pytest
 import shiboken6
-from PySide6.QtCore import QCoreApplication, QPoint, QPointF, Qt
-from PySide6.QtGui import QColor, QImage, QInputMethodEvent, QWheelEvent
-from tests.helpers.surface_windows import Rig
+from PySide6.QtCore import QCoreApplication, Qt
+from PySide6.QtGui import QColor, QImage, QInputMethodEvent
+from tests.helpers.web_panel import evaluate
 
 from anchorlab.agents.profile import AgentProfile, Brand
 from anchorlab.scenario.runner import Runner
@@ -21,7 +20,6 @@ from anchorlab.sim.actions import (
     Freeze,
     Heal,
     Hold,
-    Join,
     Launch,
     Lock,
     Say,
@@ -39,64 +37,6 @@ from anchorlab.viewmodel.theme import FONTS
 LONG = {"history": (History("trip", turns=100),)}
 WORDS = " ".join(f"word{number}" for number in range(200))
 THREAD = "document.getElementById('thread')"
-
-
-def evaluate(browser, expression):
-    answers = []
-    browser.call("warn", "")  # any call makes the next picture wait for a new frame
-    browser.page().runJavaScript(f"JSON.stringify([{expression}])", 0, answers.append)
-    browser.wait_until(lambda: answers, "answer")
-    return json.loads(answers[0])[0]
-
-
-class Panel(Rig):
-    def __init__(self, look=None, **setup):
-        super().__init__(look, keep_off_screen, **setup)
-        self.run(Launch("web"), (Join if "history" in setup else Start)("web", "trip"), 100)
-        self.paint()
-
-    @property
-    def window(self):
-        return self.surface_windows.windows["web"]
-
-    @property
-    def browser(self):
-        return self.window.browser
-
-    def paint(self):
-        return self.surface_windows.pictures(["web"])["web"]
-
-    def js(self, expression):
-        self.paint()
-        return evaluate(self.browser, expression)
-
-    def read(self):
-        self.run()
-        return read(self.window)
-
-    def click(self, test_id):
-        self.paint()
-        web_input.click(self.browser, test_id)
-
-    def wheel_up(self, until):
-        point, none = QPointF(150, 200), Qt.KeyboardModifier.NoModifier
-
-        def turn():
-            arguments = (QPoint(), QPoint(0, 1200), Qt.MouseButton.NoButton, none, Qt.ScrollPhase.NoScrollPhase, False)
-            QCoreApplication.sendEvent(self.browser.focusProxy(), QWheelEvent(point, point, *arguments))
-            self.paint()
-            return until()
-
-        self.browser.wait_until(turn, "scroll")
-
-
-@pytest.fixture
-def panel(qapp, caplog):
-    made = []
-    yield lambda *look, **setup: made.append(Panel(*look, **setup)) or made[-1]
-    for rig in made:
-        rig.close()
-    assert caplog.get_records("call") == [], "the page logged an error"
 
 
 def test_enter_sends_and_shift_enter_breaks_the_line(panel):
@@ -342,7 +282,8 @@ def test_a_broken_page_fails_a_scenario(qapp, tmp_path, sabotage, line):
 def test_the_process_ends_cleanly_with_a_page_open_spare_or_crashed(ending):
     program = f"""
 from anchorlab.ui.app import create_application
-from tests.ui.surfaces.web.test_window import Crash, Panel
+from anchorlab.sim.actions import Crash
+from tests.helpers.web_panel import Panel
 application = create_application(offscreen=True)
 rig = Panel()
 {ending}
