@@ -6,7 +6,7 @@ QUEUED_TURNS = 32
 FRAME_BYTES = 1024 * 1024
 ANSWER_BYTES = 700_000  # of the messages in a snapshot or a page, and of the entries in a directory
 
-PICTURES = 10  # in one message
+PICTURES = 50  # in one message
 PICTURE_BYTES = 20 * 1024 * 1024
 MESSAGE_PICTURE_BYTES = 3 * PICTURE_BYTES
 PICTURE_PIXELS = 100_000_000

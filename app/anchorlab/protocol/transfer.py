@@ -8,6 +8,7 @@ from anchorlab.protocol.content import Picture
 from anchorlab.protocol.frames import PictureChunk, Wanted
 
 Missing = dict[str, list[int]]  # the indexes of chunks, by picture id
+_OVERHEAD_BYTES = 1_000  # counted for each chunk, so that empty ones are bounded too
 
 
 class ChunksMissing(Exception):
@@ -67,20 +68,20 @@ class Assembler:
     def take(self, chunk: PictureChunk) -> None:
         self._drop((chunk.picture_id, chunk.index))
         self._chunks[chunk.picture_id, chunk.index] = chunk.data
-        self._bytes += limits.CHUNK_BYTES
+        self._bytes += len(chunk.data) + _OVERHEAD_BYTES
         while self._bytes > 2 * limits.MESSAGE_PICTURE_BYTES:
             self._drop(next(iter(self._chunks)))
 
-    def assemble(self, pictures: list[Picture]) -> list[bytes]:
-        """The bytes of each picture. Raises `ChunksMissing` unless all are whole."""
-        missing = {
+    def missing(self, pictures: list[Picture]) -> Missing:
+        return {
             picture.id: indexes
             for picture in pictures
             if (indexes := [index for index in chunk_indexes(picture) if (picture.id, index) not in self._chunks])
         }
-        if missing:
-            raise ChunksMissing(missing)
-        return [b"".join(self._chunks[picture.id, index] for index in chunk_indexes(picture)) for picture in pictures]
+
+    def assemble(self, picture: Picture) -> bytes:
+        """The bytes of a picture that misses no chunk."""
+        return b"".join(self._chunks[picture.id, index] for index in chunk_indexes(picture))
 
     def release(self, pictures: list[Picture]) -> None:
         for picture in pictures:
@@ -88,5 +89,5 @@ class Assembler:
                 self._drop((picture.id, index))
 
     def _drop(self, key: tuple[str, int]) -> None:
-        if self._chunks.pop(key, None) is not None:
-            self._bytes -= limits.CHUNK_BYTES
+        if (data := self._chunks.pop(key, None)) is not None:
+            self._bytes -= len(data) + _OVERHEAD_BYTES

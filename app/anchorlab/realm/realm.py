@@ -13,9 +13,9 @@ from anchorlab.protocol.content import pictures_in
 from anchorlab.protocol.events import Frame
 from anchorlab.protocol.realm_frames import Append, Erase, MemoryNotice, Replicate, ThreadPage, Verdict
 from anchorlab.protocol.sizes import Sizes
-from anchorlab.protocol.transfer import Assembler, ChunksMissing, chunk_of
+from anchorlab.protocol.transfer import Assembler, chunk_of
 from anchorlab.protocol.values import Key, digest_of
-from anchorlab.realm.store import RealmStore, RemoteFact
+from anchorlab.realm.store import PictureUse, RealmStore, RemoteFact
 from anchorlab.workspace.database import StorageError, Workspace
 
 
@@ -91,13 +91,17 @@ class Realm:
     def _append(self, append: Append) -> frames.Answer:
         pictures = pictures_in(append.message.parts)
         new = [picture for picture in pictures if not self._store.pictures.row_keys(picture.id)]
-        try:
-            for picture, data in zip(new, self._assembler.assemble(new), strict=True):
-                self._store.pictures.put((picture.id,), data)
-        except ChunksMissing as lacking:
-            return frames.Wanted(append.request_id, lacking.missing)
+        missing = self._assembler.missing(new)
+        whole = [picture for picture in pictures if picture.id not in missing]  # kept at once, so that any number fit
+        for picture in whole:
+            self._store.picture_uses.put(append.conversation, PictureUse(picture.id))
+        for picture in new:
+            if picture.id not in missing:
+                self._store.pictures.put((picture.id,), self._assembler.assemble(picture))
+        self._store.workspace.after_commit(self._assembler.release, whole)
+        if missing:
+            return frames.Wanted(append.request_id, missing)
         self._store.append(append.conversation, append.message)
-        self._store.workspace.after_commit(self._assembler.release, pictures)
         return frames.Ack(append.request_id)
 
     def _is_erased(self, conversation: Key) -> bool:

@@ -6,7 +6,6 @@ from itertools import groupby
 from msgspec import Struct
 
 from anchorlab.protocol import search
-from anchorlab.protocol.content import pictures_in
 from anchorlab.protocol.realm_frames import MemoryNotice
 from anchorlab.protocol.values import Hit, Key, Message, digest_of
 from anchorlab.workspace import schema, search_blocks
@@ -50,8 +49,6 @@ class RealmStore:
         self.messages.put(conversation, message)
         key = *conversation, search_blocks.block_of(message)
         self._blocks.put(key, search_blocks.block_with([message], self._block(*key)))
-        for picture in pictures_in(message.parts):
-            self.picture_uses.put(conversation, PictureUse(picture.id))
 
     def preload(self, conversation: Key, thread: Iterable[Message]) -> None:
         """Store a whole thread that has no pictures."""

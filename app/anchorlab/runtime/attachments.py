@@ -6,7 +6,7 @@ from anchorlab.pictures import picture_from
 from anchorlab.protocol import limits, refusals
 from anchorlab.protocol.content import Picture
 from anchorlab.protocol.refusals import Refused
-from anchorlab.protocol.transfer import Assembler
+from anchorlab.protocol.transfer import Assembler, ChunksMissing
 
 
 def attachments(named: list[Picture], assembler: Assembler) -> tuple[tuple[Picture, ...], dict[str, bytes]]:
@@ -18,7 +18,9 @@ def attachments(named: list[Picture], assembler: Assembler) -> tuple[tuple[Pictu
         raise Refused(refusals.PICTURE_TOO_LARGE)
     if len(named) > limits.PICTURES or sum(max(0, each.size) for each in named) > limits.MESSAGE_PICTURE_BYTES:
         raise Refused(refusals.TOO_MANY_PICTURES)
-    files = [picture_from(data, picture.id) for picture, data in zip(named, assembler.assemble(named), strict=True)]
+    if missing := assembler.missing(named):
+        raise ChunksMissing(missing)
+    files = [picture_from(assembler.assemble(picture), picture.id) for picture in named]
     alts = (picture.alt[: limits.NAME_CHARACTERS] for picture in named)
     parts = tuple(replace(file.picture, alt=alt) for file, alt in zip(files, alts, strict=True))
     return parts, {file.picture.id: file.data for file in files}

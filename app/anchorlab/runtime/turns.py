@@ -58,7 +58,7 @@ class Turns:
             raise Refused(refusals.MESSAGE_TOO_LONG)
         if not message.text.strip() and not message.parts:
             raise Refused(refusals.EMPTY_MESSAGE)
-        self._make_room()
+        self._make_room(ends_question=self.calls.question is not None)
         message = replace(message, position=self._transcript.head.next_position)
         self._transcript.add(message, pictures)
         turn = Turn(message.message_id, message.position, 1, message.origin, "accepted")
@@ -72,7 +72,7 @@ class Turns:
         unfinished = (*([self.running.row] if self.running else ()), *self.queue)
         if any(row.position >= before.position for row in unfinished):
             raise Refused(refusals.NOTHING_TO_RETRY)
-        self._make_room()
+        self._make_room(ends_question=False)
         turn = Turn(before.message_id, before.position, before.attempt + 1, origin, "accepted")
         self._accept(TurnRow(turn, before.script), None)
 
@@ -139,15 +139,15 @@ class Turns:
 
     # The queue
 
-    def _make_room(self) -> None:
+    def _make_room(self, ends_question: bool) -> None:
         self._transcript.check_open()
-        running, busy, is_asking = self.running, self._services.busy, self.calls.question is not None
-        if running is not None and busy == "reject" and not is_asking:
+        running, busy = self.running, self._services.busy
+        if running is not None and busy == "reject" and not ends_question:
             raise Refused(refusals.BUSY)
         if sum(not row.turn.follow_up for row in self.queue) >= limits.QUEUED_TURNS:
             raise Refused(refusals.QUEUE_FULL)
-        if running is not None and (is_asking or busy == "interrupt"):
-            self._interrupt(running, "answered" if is_asking else "policy")
+        if running is not None and (ends_question or busy == "interrupt"):
+            self._interrupt(running, "answered" if ends_question else "policy")
 
     def _accept(self, row: TurnRow, message: Message | None) -> None:
         self._store.turns.put(self._conversation, row)

@@ -201,8 +201,11 @@ class Runner:
             if not waiting.outstanding() or self._progress() == before:
                 return waiting.outstanding()
 
-    def _progress(self) -> list[tuple[int, int]]:
-        return [ledger.cursor for ledger in self.world.monitor.ledgers.values()]
+    def _progress(self) -> object:
+        """For a tool that is running, the passing of time is progress."""
+        world = self.world
+        tool_ms = world.clock.now_ms if world.runtime and world.runtime.running_calls else 0
+        return tool_ms, [ledger.cursor for ledger in world.monitor.ledgers.values()]
 
     def _has_broken(self, invariant: str | None) -> bool:
         return any(violation.invariant == invariant for violation in self.world.monitor.violations)

@@ -1,0 +1,23 @@
+title: Closing cancels a question and a follow-up, which reopening does not bring back
+steps:
+  - launch: desktop
+  - start: {surface: desktop, conversation: trip, title: Trip}
+  - wait: settled
+  - launch: web
+  - join: {surface: web, conversation: trip}
+  - wait: settled
+  - say: {surface: desktop, text: Watch, reply: Will do., follow_up: {after: 1h, text: Never}}
+  - say: {surface: desktop, text: Go, reply: [{tool: {name: book, ask: "Book it?", result: Booked}}]}
+  - say: {surface: desktop, text: Behind, reply: [Asking too., {tool: {name: book, ask: "Book it?", result: Booked}}]}
+  - wait: settled
+  - close: desktop
+  - wait: settled
+  - expect: {conversation: trip, turns: [completed, interrupted, interrupted], tools: [cancelled, cancelled]}
+  - reopen: web
+  - wait: 2h
+  - say: {surface: desktop, text: Back, reply: Welcome.}
+  - wait: settled
+  - expect: {surface: web, count: 8, hides: [Never], error: ""}
+  - reopen: web
+  - wait: settled
+  - expect: {surface: web, error: failed_precondition}

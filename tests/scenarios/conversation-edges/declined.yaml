@@ -1,0 +1,21 @@
+title: A no skips the rest, and nothing is remembered or scheduled
+steps:
+  - launch: desktop
+  - start: {surface: desktop, conversation: trip, title: Trip}
+  - wait: settled
+  - launch: web
+  - join: {surface: web, conversation: trip}
+  - wait: settled
+  - say: {surface: desktop, text: Go, reply: [Found., {tool: {name: book, ask: "Book it?", declined: Very well.}}, Done.], remember: {inn: booked}, follow_up: {after: 1m, text: Later}}
+  - wait: settled
+  - decline: web
+  - wait: 5m
+  - expect: {conversation: trip, turns: [completed], tools: [declined], effects: [], recall: {}}
+  - expect: {surface: desktop, messages: [Go, "Found.\n\nVery well."], asking: ""}
+  - decline: desktop
+  - wait: settled
+  - expect: {surface: desktop, error: ""}
+  - approve: desktop
+  - wait: settled
+  - expect: {surface: desktop, error: failed_precondition}
+  - expect: {conversation: trip, tools: [declined], effects: []}

@@ -1,0 +1,31 @@
+title: Deleting ends a tool, a queue and a follow-up, and Realm erases once it is reached
+steps:
+  - launch: desktop
+  - start: {surface: desktop, conversation: trip, title: Trip}
+  - wait: settled
+  - launch: web
+  - join: {surface: web, conversation: trip}
+  - wait: settled
+  - say: {surface: desktop, text: Secret, reply: Kept., remember: {pin: "1234"}, follow_up: {after: 1m, text: Never}}
+  - wait: settled
+  - type: {surface: web, text: A draft}
+  - crash: web
+  - cut: realm
+  - say: {surface: desktop, text: Go, reply: [{tool: {name: book, takes: 30s}}]}
+  - say: {surface: desktop, text: Queued}
+  - wait: 2s
+  - delete: desktop
+  - wait: settled
+  - expect: {conversation: trip, turns: [], tools: [], recall: {}, stored: [Secret, Kept.], effects: [book]}
+  - edit_remote: {conversation: trip, key: pin, value: "5678"}
+  - crash: runtime
+  - launch: runtime
+  - heal: realm
+  - launch: web
+  - wait: 5m
+  - expect: {conversation: trip, turns: [], stored: [], recall: {}}
+  - expect: {surface: web, conversation: "", conversations: [], draft: "", hides: [Secret]}
+  - start: {surface: web, conversation: trip}
+  - say: {surface: web, text: Once more}
+  - wait: settled
+  - expect: {surface: web, conversation: "", conversations: [], error: already_exists, refused: [Once more]}

@@ -1,0 +1,21 @@
+title: A follow-up is late if the runtime was down, and starts again if a crash cut it off
+steps:
+  - launch: desktop
+  - start: {surface: desktop, conversation: trip, title: Trip}
+  - wait: settled
+  - say: {surface: desktop, text: Watch, reply: Will do., follow_up: {after: 10m, text: The fare has dropped a lot.}}
+  - wait: settled
+  - crash: runtime
+  - wait: 1h
+  - launch: runtime
+  - wait: {event: turn.text_delta, count: 2}
+  - crash: runtime
+  - launch: runtime
+  - wait: settled
+  - crash: runtime
+  - launch: runtime
+  - wait: 1h
+  - expect: {conversation: trip, turns: [completed, interrupted, completed], stored: [Watch, Will do., The fare has dropped a lot.]}
+  - say: {surface: desktop, text: Thanks, reply: Welcome.}
+  - wait: settled
+  - expect: {surface: desktop, count: 5}

@@ -1,0 +1,27 @@
+title: A locked surface reads nothing, and answers the newest question of any conversation
+steps:
+  - launch: desktop
+  - start: {surface: desktop, conversation: trip, title: Trip}
+  - wait: settled
+  - launch: web
+  - join: {surface: web, conversation: trip}
+  - wait: settled
+  - leave: desktop
+  - say: {surface: web, text: Hello, reply: Not read yet.}
+  - lock: web
+  - wait: settled
+  - expect: {surface: web, notifications: [Not read yet.], unread: [trip]}
+  - start: {surface: desktop, conversation: a}
+  - say: {surface: desktop, text: Go, reply: [{tool: {name: first, ask: "First?"}}]}
+  - wait: settled
+  - start: {surface: desktop, conversation: b}
+  - say: {surface: desktop, text: Go, reply: [{tool: {name: second, ask: "Second?"}}]}
+  - wait: settled
+  - expect: {surface: web, notifications: ["Second?", "First?", Not read yet.], asking: "Second?"}
+  - approve: web
+  - wait: settled
+  - expect: {conversation: b, effects: [second]}
+  - expect: {surface: web, notifications: ["First?", Not read yet.]}
+  - unlock: web
+  - wait: settled
+  - expect: {surface: desktop, unread: []}

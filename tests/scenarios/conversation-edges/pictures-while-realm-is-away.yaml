@@ -1,0 +1,23 @@
+title: The runtime holds a picture until Realm does, through a restart
+steps:
+  - launch: desktop
+  - start: {surface: desktop, conversation: trip, title: Trip}
+  - wait: settled
+  - cut: realm
+  - say: {surface: desktop, text: Look, attach: ../conversation/inn.png, spoken: true, reply: Nice.}
+  - wait: settled
+  - crash: runtime
+  - launch: runtime
+  - launch: web
+  - join: {surface: web, conversation: trip}
+  - wait: settled
+  - expect: {surface: web, pictures: 1}
+  - heal: realm
+  - wait: settled
+  - cut: realm
+  - launch: web-2
+  - join: {surface: web-2, conversation: trip}
+  - wait: settled
+  - heal: realm
+  - wait: settled
+  - expect: {surface: web-2, pictures: 1}

@@ -1,0 +1,25 @@
+title: A reply that is shown offline is read once the surface is back, and the mark survives a restart
+steps:
+  - launch: desktop
+  - start: {surface: desktop, conversation: trip, title: Trip}
+  - wait: settled
+  - launch: web
+  - join: {surface: web, conversation: trip}
+  - wait: settled
+  - leave: desktop
+  - say: {surface: web, text: Hello, reply: News.}
+  - lock: web
+  - wait: settled
+  - cut: web
+  - unlock: web
+  - crash: runtime
+  - launch: runtime
+  - wait: settled
+  - expect: {surface: desktop, unread: [trip]}
+  - heal: web
+  - drop: {link: web, frame: read}
+  - wait: settled
+  - crash: runtime
+  - launch: runtime
+  - wait: settled
+  - expect: {surface: desktop, unread: []}

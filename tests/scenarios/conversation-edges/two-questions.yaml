@@ -1,0 +1,21 @@
+title: A late copy of one answer never answers the next question
+steps:
+  - launch: desktop
+  - start: {surface: desktop, conversation: trip, title: Trip}
+  - wait: settled
+  - launch: web
+  - join: {surface: web, conversation: trip}
+  - wait: settled
+  - say: {surface: desktop, text: Go, reply: [{tool: {name: book, ask: "Book it?", result: Booked}}, {tool: {name: pay, ask: "Pay now?"}}], remember: {paid: "yes"}, follow_up: {after: 1m, text: Later}}
+  - wait: settled
+  - hold: web
+  - approve: web
+  - approve: desktop
+  - wait: settled
+  - heal: web
+  - wait: settled
+  - expect: {conversation: trip, turns: [waiting], tools: [done, asking], effects: [book]}
+  - expect: {surface: web, asking: "Pay now?", error: ""}
+  - approve: web
+  - wait: 2m
+  - expect: {conversation: trip, turns: [completed, completed], effects: [book, pay], recall: {paid: "yes"}}
