@@ -9,7 +9,8 @@ from anchorlab.ui.application.features import Features
 from anchorlab.ui.application.lab import Lab
 from anchorlab.ui.application.workspaces import Workspaces
 from anchorlab.ui.automation.driver import read
-from anchorlab.ui.automation.qt_input import click, type_text, visible_texts
+from anchorlab.ui.automation.painted_text import texts_in
+from anchorlab.ui.automation.qt_input import click, type_text
 from anchorlab.ui.control_room.window import SIZE
 from anchorlab.ui.surfaces.window import settle
 from anchorlab.ui.widgets.dialog import Dialog
@@ -136,7 +137,7 @@ class Person:
         """The words in a part of the control room, or in its open dialog."""
         self.look()
         part = self.find(name) if name else self.sheet or self.lab.room
-        return " | ".join(filter(None, (part.accessibleName(), *visible_texts(part))))
+        return " | ".join(filter(None, (part.accessibleName(), *texts_in(part))))
 
     def point_on_timeline(self, at_ms, lane):
         canvas = self.find("timeline")

@@ -1,7 +1,6 @@
 """The surfaces' fixed words."""
 
 import re
-from datetime import UTC, datetime
 from functools import lru_cache
 
 from anchorlab.protocol import limits
@@ -11,8 +10,6 @@ from anchorlab.sim.surface_kinds import SURFACE_KINDS, surface_kind
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.truncation import one_line
 from anchorlab.viewmodel.view import Control, Notice
-
-DAY_MS = 86_400_000
 
 
 def labels(look: Look) -> dict[str, str]:
@@ -87,11 +84,6 @@ def device_text(surface: str, look: Look) -> str:
         return f"your {named.lower()}" if is_common_noun and look.locale == "en" else named
     kind = SURFACE_KINDS.get(surface_kind(surface))
     return _(kind.owned) if kind and kind.owned else _("another device")
-
-
-def time_of(at_ms: int, today: int) -> str:
-    """`today` counts days, as `now_ms // DAY_MS`. Any other day is named."""
-    return datetime.fromtimestamp(at_ms // 1000, UTC).strftime("%H:%M" if at_ms // DAY_MS == today else "%m-%d %H:%M")
 
 
 def dotted(*parts: str) -> str:

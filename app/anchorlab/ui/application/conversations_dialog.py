@@ -19,8 +19,9 @@ from anchorlab.ui.theme import icon
 from anchorlab.ui.widgets.basic import STRETCH, row
 from anchorlab.ui.widgets.dialog import Dialog, confirm, field, framed_list
 from anchorlab.ui.widgets.file_dialogs import ask_for_file
-from anchorlab.viewmodel.surface_labels import dotted, time_of
+from anchorlab.viewmodel.surface_labels import dotted
 from anchorlab.viewmodel.theme import anchor_tone
+from anchorlab.viewmodel.times import sent_text
 from anchorlab.viewmodel.truncation import breakable, one_line
 from anchorlab.workspace.database import StorageError, Workspace
 
@@ -59,7 +60,11 @@ class ConversationsDialog(Dialog):
         self._list.clear()
         self._anchors = conversations.conversations_in(self._workspace)
         for anchor in self._anchors:
-            text = dotted(one_line(anchor.metadata.title, 48), anchor.agent_id.title(), time_of(anchor.updated_at, -1))
+            text = dotted(
+                one_line(anchor.metadata.title, 48),
+                anchor.agent_id.title(),
+                sent_text(anchor.updated_at, -1, self.look),
+            )
             colour = self.look.tokens.colour(anchor_tone(anchor.metadata.ordinal))
             self._list.addItem(QListWidgetItem(icon("anchor", colour), text))
         self._list.setCurrentRow(min(at, len(self._anchors) - 1))

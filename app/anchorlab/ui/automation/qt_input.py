@@ -1,11 +1,9 @@
 """Real mouse, key and drop events, sent only to controls that a person could reach."""
 
-from collections.abc import Iterator
-
 from PySide6.QtCore import QCoreApplication, QEvent, QMimeData, QPoint, QPointF, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QInputMethodEvent, QKeyEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QLabel, QScrollArea, QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from anchorlab.ui.surfaces.window import Unreachable, settle
 
@@ -56,16 +54,3 @@ def drop(widget: QWidget, media_type: str, content: bytes) -> None:
     copy, left = Qt.DropAction.CopyAction, Qt.MouseButton.LeftButton
     QCoreApplication.sendEvent(widget, QDragEnterEvent(point, copy, data, left, NO_MODIFIER))
     QCoreApplication.sendEvent(widget, QDropEvent(point, copy, data, left, NO_MODIFIER))
-
-
-def visible_texts(window: QWidget) -> Iterator[str]:
-    """The words of each widget that is in view. One that paints its own gives them from `painted_texts`."""
-    for widget in window.findChildren(QWidget):
-        if widget.visibleRegion().isEmpty():
-            continue
-        if painted := getattr(widget, "painted_texts", None):
-            yield from painted()
-        elif isinstance(widget, QLabel):
-            yield widget.text()
-        elif isinstance(widget, QAbstractButton):
-            yield widget.text().replace("&&", "&")

@@ -29,6 +29,8 @@ class Exchange(NamedTuple):
     """The reply's last tool, which takes the strip's place."""
     footer: MessageView | None = None
     """The state and controls of a message that would otherwise not be seen."""
+    has_caption: bool = True
+    """In the product voice, a spoken message takes the caption's place until the reply begins."""
 
     @property
     def question(self) -> str:
@@ -74,7 +76,7 @@ def _strip(mine: MessageView | None, reply: MessageView | None) -> MessageView |
         return replace(reply, blocks=_being_written(reply.blocks), reasoning="", parts=())
     if mine is None:
         return None
-    mine = replace(mine, blocks=mine.blocks[-_BLOCKS:], parts=_waveform(mine))
+    mine = replace(mine, blocks=mine.blocks[-_BLOCKS:], parts=() if reply else _waveform(mine))
     if reply and len(reply.facts) > 1:  # the chips need the whole line
         return replace(mine, meta="", status=reply.status, facts=reply.facts)
     return replace(mine, status=reply.status or mine.status, facts=reply.facts) if reply else mine
@@ -106,9 +108,9 @@ def exchange_of(view: SurfaceView, look: Look) -> Exchange:
     if not look.audience:
         is_displaced = tool is not None or (not streaming and any(row.kind == "refused" for row in view.tail[-1:]))
         strip = None if is_displaced else _strip(mine, reply)
-    elif unanswered and _waveform(unanswered) and not (reply and reply.text):
+    elif unanswered and _waveform(unanswered) and not (reply and (reply.text or reply.parts)):
         strip = replace(unanswered, meta="", parts=_waveform(unanswered))
     elif unanswered and unanswered.text.strip():
         caption = f"“{one_line(unanswered.text)}”"
     held = (_held(reply) if reply else None) or (_held(unanswered) if unanswered else None)
-    return Exchange(caption, strip, held, tool, _footer(view, reply, strip))
+    return Exchange(caption, strip, held, tool, _footer(view, reply, strip), not (look.audience and strip))

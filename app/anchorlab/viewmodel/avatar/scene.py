@@ -109,6 +109,8 @@ def _page(text: str, word: tuple[int, int] | None = None) -> Line:
 def captions(exchange: Exchange, moment: Moment) -> tuple[Line, Line]:
     """The caption, and a line above it. An open question keeps the caption, so what leads up to it goes above."""
     utterance, question = moment.utterance, exchange.question
+    if not exchange.has_caption:
+        return Line(""), Line("")
     if not question:
         return _page(utterance.text, utterance.word) if utterance else _page(exchange.caption), Line("")
     if utterance is None or not moment.speaking:

@@ -1,7 +1,7 @@
 """The caption: a few lines of plain text that keep the spoken word in view, however long the sentence is."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QTextCharFormat, QTextLayout, QTextOption
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QTextCharFormat, QTextLayout, QTextOption
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from anchorlab.ui.theme import font
@@ -22,12 +22,21 @@ class Caption(QWidget):
 
     def __init__(self, look: Look, name: str = "caption", lines: int = 3, size_px: int = 15) -> None:
         super().__init__()
-        self._look, self._lines, self._font = look, lines, font(look, size_px)
+        self._look, self._font = look, font(look, size_px)
         self._text, self._tone = "", "accent"
         self._word: _Span | None = None
         self.setObjectName(name)
-        self.setFixedHeight(self._lines * _LINE_PX)
+        self.set_lines(lines)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def set_lines(self, lines: int) -> None:
+        self._lines = lines
+        self.setFixedHeight(lines * _LINE_PX)
+
+    def lines_for(self, text: str, width_px: int) -> int:
+        area = QRect(0, 0, width_px, 10_000)
+        metrics = QFontMetrics(self._font)
+        return round(metrics.boundingRect(area, Qt.TextFlag.TextWordWrap, text).height() / metrics.lineSpacing())
 
     def painted_texts(self) -> list[str]:
         return [self._text]

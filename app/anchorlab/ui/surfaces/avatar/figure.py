@@ -19,6 +19,8 @@ from anchorlab.viewmodel.look import Look
 
 _ART_PX = 360
 _MOUTH_OPEN = 0.35
+_ROOM_ABOVE_PX = 56
+_BUTTONS_PX = 30  # in the upper right corner
 
 
 @lru_cache(maxsize=16)
@@ -60,19 +62,30 @@ class Figure(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place_held()
 
+    @property
+    def _is_beside(self) -> bool:
+        """With too little room above what it holds, the character stands to its left."""
+        return self._held is not None and self.height() - self._held.height() < _ROOM_ABOVE_PX
+
     def _place_held(self) -> None:
-        if self._held:
-            self._held.move((self.width() - self._held.width()) // 2, self.height() - self._held.height())
+        if held := self._held:
+            spare = self.size() - held.size()
+            if self._is_beside:
+                held.move(max(spare.width() // 2, spare.width() - _BUTTONS_PX), max(0, spare.height() * 2 // 3))
+            else:
+                held.move(spare.width() // 2, spare.height())
 
     def _area(self, overlap_share: float) -> QRectF:
-        """Where the character stands: above what it holds, but for that share of its height."""
+        """Where the character stands. What it holds covers that share of its height."""
         if self._held is None:
             return QRectF(self.rect())
+        if self._is_beside:
+            return QRectF(0, 0, self._held.x() + _BUTTONS_PX / 3, self.height())
         return QRectF(0, 0, self.width(), min(self.height(), self._held.y() / (1 - overlap_share)))
 
     def _gripping(self, area: QRectF) -> Pose:
         """The pose, with a hand at each side of what is held."""
-        if self._held is None or (scale := scale_in(area)) <= 0:
+        if self._held is None or self._is_beside or (scale := scale_in(area)) <= 0:
             return self.pose
         x = self._held.width() / 2 / scale + 3
         y = BOUNDS.center().y() + (self._held.y() + 22 - area.center().y()) / scale + self.pose.lift

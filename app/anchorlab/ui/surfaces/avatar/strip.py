@@ -12,7 +12,7 @@ from anchorlab.ui.widgets.badge import Pill
 from anchorlab.ui.widgets.basic import STRETCH, clear, column, discard, row, show_added
 from anchorlab.viewmodel.view import MessageView, ToolView
 
-_HEIGHT_PX, _FADE_PX = 80, 22
+_HEIGHT_PX, _SHORT_PX, _FADE_PX = 80, 64, 22
 
 
 class _Fade(QWidget):
@@ -39,6 +39,9 @@ class RowStrip(QWidget):
         self.setObjectName("strip")
         self.setFixedHeight(_HEIGHT_PX)
 
+    def set_short(self, short: bool) -> None:
+        self.setFixedHeight(_SHORT_PX if short else _HEIGHT_PX)
+
     def draw(self, row: MessageView | None) -> None:
         if self._row and (row is None or row.id != self._row.row.id):
             discard(self._row)
@@ -55,7 +58,7 @@ class RowStrip(QWidget):
         self._fit()
 
     def _fit(self) -> None:
-        top_px = _HEIGHT_PX + ROW_GAP_PX - self._row.fit(self.width()) if self._row else 0
+        top_px = self.height() + ROW_GAP_PX - self._row.fit(self.width()) if self._row else 0
         if self._row:
             self._row.move(0, top_px)
         self._fade.resize(self.width(), _FADE_PX if top_px < 0 else 0)

@@ -21,7 +21,8 @@ from anchorlab.viewmodel.avatar.scene import captions, moment_at, shown_status
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.view import SurfaceView
 
-_GREETER_PX, _MIN_HEIGHT_PX = 160, 420
+_GREETER_PX, _MIN_HEIGHT_PX, _SHORT_PX = 150, 400, 480
+_QUESTION_LINES = 6
 _FLOATING = Qt.WindowType.FramelessWindowHint | Qt.WindowType.WindowStaysOnTopHint
 
 
@@ -39,14 +40,12 @@ class AvatarWindow(ConversationWindow):
         self._float = toggle(look, "float", look.gettext("Float above other windows"), "float")
         self._exchange = Exchange()
         self.speaking = False
-        self.figure.setLayout(
-            row(STRETCH, column(self._speaker.button, self._float, STRETCH, spacing=2), margins=(0, 4, 3, 0))
-        )
-        status, note, footer = (
-            row(STRETCH, part, STRETCH) for part in (self._status, self._speaker.note, self._footer)
-        )
+        self._corner, self._under_figure = column(STRETCH), row(STRETCH, self._status, STRETCH)
+        buttons = column(self._speaker.button, self._float, STRETCH, spacing=2)
+        self.figure.setLayout(row(self._corner, STRETCH, buttons, margins=(0, 4, 3, 0)))
+        note, footer = (row(STRETCH, part, STRETCH) for part in (self._speaker.note, self._footer))
         lines = column(self._lead_in, self.caption, spacing=0, margins=(12, 0, 12, 0))
-        parts = (self.figure, status, note, lines, self._row, self._tool, footer)
+        parts = (self.figure, self._under_figure, note, lines, self._row, self._tool, footer)
         self.scene.setLayout(column(*parts, spacing=5, margins=(12, 2, 12, 4)))
         self.setMinimumHeight(_MIN_HEIGHT_PX)
         self._float.toggled.connect(self._set_floating)
@@ -79,15 +78,33 @@ class AvatarWindow(ConversationWindow):
             self.figure.hold(held_widget(self.context, exchange.held) if exchange.held else None)
         self._lead_in.setVisible(bool(exchange.question))
         self.caption.setObjectName("open-question" if exchange.question else "caption")
+        self._size_caption()
+        self.caption.setVisible(exchange.has_caption)
         self._row.draw(exchange.row)
         # An empty strip keeps its room, so that the character keeps its size.
         self._row.setHidden(exchange.row is None and bool(self.look.audience or exchange.tool or exchange.footer))
         self._tool.draw(exchange.tool)
         self._footer.draw_centred(exchange.footer, self.width() - 24)
 
+    def _size_caption(self) -> None:
+        """A question gets the lines that it needs, so that nobody approves half of one."""
+        usual = 2 if self.height() < _SHORT_PX else 3
+        needed = self.caption.lines_for(self._exchange.question, self.width() - 48) if self._exchange.question else 0
+        self.caption.set_lines(max(usual, min(needed, _QUESTION_LINES)))
+
     def resizeEvent(self, event: QResizeEvent) -> None:
+        """A short window gives the character the room of a caption line and of its status."""
         super().resizeEvent(event)
-        self._footer.draw_centred(self._exchange.footer, self.width() - 24)
+        is_short = self.height() < _SHORT_PX
+        self._row.set_short(is_short and not self.look.audience)
+        self._corner.removeWidget(self._status)
+        self._under_figure.removeWidget(self._status)
+        if is_short:
+            self._corner.insertWidget(0, self._status)
+        else:
+            self._under_figure.insertWidget(1, self._status)
+        self._status.setVisible(self._status.badge is not None)
+        self._draw_exchange(self._exchange)
 
     def animated(self) -> bool:
         is_in_view = self.figure.isVisible() or (self._greeter is not None and self._greeter.isVisible())

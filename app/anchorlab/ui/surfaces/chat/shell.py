@@ -180,6 +180,8 @@ class ConversationWindow(SurfaceWindow):
         (self.browser if self.wide or self.picker is None else self.picker.browser).search.setFocus()
 
     def _type(self, text: str) -> None:
+        if self.panel in ("picker", "by-id"):  # nobody should write into a conversation that the list covers
+            self.show_panel("")
         self.session.act(Type(self.name, text))
 
     def _say(self, text: str) -> None:
