@@ -82,7 +82,7 @@ class EditorUser:
         widget = self.editor if name is None else self.find(name)
         data, at, copy = QMimeData(), widget.rect().center(), Qt.DropAction.CopyAction
         data.setUrls([QUrl.fromLocalFile(str(path))])
-        QApplication.sendEvent(widget, QDragEnterEvent(at, copy, data, LEFT, NO_KEYS))
+        QApplication.sendEvent(widget, QDragEnterEvent(QPointF(at), copy, data, LEFT, NO_KEYS))
         QApplication.sendEvent(widget, QDropEvent(QPointF(at), copy, data, LEFT, NO_KEYS))
 
     def _row(self, beat):

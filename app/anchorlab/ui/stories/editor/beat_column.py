@@ -34,7 +34,7 @@ class BeatColumn(QWidget):
         self.list.customContextMenuRequested.connect(self._open_menu_at)
         self._groups = [
             [
-                self._action("new-beat", _("Add beat"), self._add, "Ctrl+Shift+N"),
+                self._action("new-beat", _("Add beat"), self._add, "Ctrl+N"),
                 self._action("new-title-card", _("Add a title card"), partial(self._add_card, "title")),
                 self._action("new-end-card", _("Add an end card"), partial(self._add_card, "end")),
             ],

@@ -22,7 +22,7 @@ from anchorlab.ui.stories.editor.new_story_dialog import NewStoryDialog
 from anchorlab.ui.stories.editor.translation_panel import TranslationPanel
 from anchorlab.ui.stories.editor.window import Exits, StoryEditor
 from anchorlab.ui.widgets.basic import discard
-from anchorlab.ui.widgets.dialog import Dialog, field
+from anchorlab.ui.widgets.dialog import Dialog, confirm, field
 from anchorlab.ui.widgets.drop_down import DropDown
 from anchorlab.ui.widgets.file_dialogs import ask_where, documents_folder
 
@@ -117,9 +117,7 @@ class EditorController(QObject):
             then()
 
         about = _("“{title}” and its pictures go to the trash.").format(title=title)
-        dialog = Dialog(look, self._elsewhere.front(), "delete-story", _("Delete this story?"), about)
-        dialog.fill((), dialog.closing_button("delete", _("Delete"), move_to_trash), dialog.cancel_button())
-        dialog.open()
+        confirm(look, self._elsewhere.front(), _("Delete this story?"), about, _("Delete"), move_to_trash)
 
     def close(self, proceed: Callable[[], object] = lambda: None) -> None:
         """Close the editor. A story that cannot be saved where it is, is saved to My stories."""
@@ -207,9 +205,7 @@ class EditorController(QObject):
             proceed()
 
         about = _("The story cannot be saved anywhere. Closing it loses your latest edits.")
-        dialog = Dialog(look, self.editor, "unsaved-edits", _("Close without saving?"), about)
-        dialog.fill((), dialog.closing_button("discard", _("Discard edits"), give_up), dialog.cancel_button())
-        dialog.open()
+        confirm(look, self._elsewhere.front(), _("Close without saving?"), about, _("Discard edits"), give_up)
 
     def _attempt(self, work: Callable[[], T]) -> T | None:
         """None, and a dialog that says why, if a file cannot be read or written."""

@@ -129,6 +129,7 @@ class PreviewPane(QWidget):
         self._act_bar = ActBar(self._look, self._edited.story, self.preview.session)
         self._act_bar.ended.connect(self.end_acting)
         self._controls.addWidget(self._act_bar)
+        self._act_bar.show()
         self._set_acting(True)
 
     def _set_acting(self, is_acting: bool) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QTimer, Signal
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QImage, QKeySequence
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QImage, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from anchorlab.scenario.story import edits, library
@@ -104,6 +104,15 @@ class StoryEditor(QWidget):
         self.edited.blockSignals(True)
         self._thumbnails.close()
         self.pane.preview.close_windows()
+
+    def event(self, event: QEvent) -> bool:
+        """Ctrl+S is pressed out of habit. Here it saves this story, not the lab's run."""
+        is_override = event.type() == QEvent.Type.ShortcutOverride
+        if is_override and isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Save):
+            self.edited.flush()
+            event.accept()
+            return True
+        return super().event(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.ignore()  # its owner closes it, once the story is safe
