@@ -10,7 +10,7 @@ from anchorlab.gateway import guards
 from anchorlab.gateway.tabs import Tabs
 from anchorlab.pictures import BadPicture, picture_from
 from anchorlab.viewmodel.page.files import INDEX, MEDIA_TYPES, assets, media_type_of
-from anchorlab.viewmodel.page.words import dead_link_notice
+from anchorlab.viewmodel.page.words import connecting_text, dead_link_notice
 from anchorlab.viewmodel.surface_labels import refusal_text
 from anchorlab.viewmodel.theme import icon_svg
 
@@ -43,8 +43,12 @@ class PageRoutes:
         return web.Response(status=status, text=page, content_type="text/html")
 
     async def _page(self, request: web.Request) -> web.Response:
+        look = self._tabs.look
+        root = (
+            f'<html lang="{look.locale}" data-theme="{look.theme}" data-connecting="{escape(connecting_text(look))}">'
+        )
         base = f'<base href="/files/{guards.token_of(request)}/" data-lab="{self._lab_id}">'
-        page = INDEX.read_text("utf-8").replace('<base href="/">', base)
+        page = INDEX.read_text("utf-8").replace('<html lang="en">', root).replace('<base href="/">', base)
         return web.Response(text=page, content_type="text/html", headers={hdrs.CACHE_CONTROL: "no-store"})
 
     async def _file(self, request: web.Request) -> web.StreamResponse:

@@ -12,6 +12,10 @@ def dead_link_notice(look: Look) -> Notice:
     return Notice("lock", _("This link does not work"), body, "fault")
 
 
+def connecting_text(look: Look) -> str:
+    return look.gettext("Connecting to the lab…")
+
+
 def page_labels(look: Look) -> dict[str, str]:
     _ = look.gettext
     return labels(look) | {
