@@ -48,7 +48,8 @@ def command(
     """Put a real chat app under 15 faults, and say what it loses, doubles or leaves stuck."""
     from msgspec.structs import replace
 
-    from anchorlab.own_app.consent import full_address
+    from anchorlab.own_app.cases import CASE_IDS
+    from anchorlab.own_app.consent import Consent, full_address, require_consent
     from anchorlab.own_app.errors import CannotTry
     from anchorlab.own_app.results import Scorecard
     from anchorlab.scenario.app import App
@@ -64,6 +65,9 @@ def command(
             if bug and not example:
                 raise CannotTry("--bug goes with --example")
             app = _example(bug, Path(folder)) if example else read_app(app_file) if app_file else App()
+            cases = _cases(case or [], app)
+            if not (address or app.address) and cases[-1].id not in CASE_IDS:
+                app = cases[-1].scenario.app or app  # a scenario file of one's own says where its app is
             if not (address or app.address):
                 raise CannotTry("Give the app's address", "To see what a check is like, try --example.")
             app = replace(
@@ -74,8 +78,8 @@ def command(
             )
             if start is not None:
                 app = replace(app, start=start, folder="")
-            cases = _cases(case or [], app)
-            _get_consent(app, allow_start or example or start is not None, allow_remote, local_only)
+            consent = Consent(allow_start or example or start is not None, allow_remote, local_only)
+            require_consent(app, consent, _confirm)
             output.prepare(cases, check_command(sys.argv[1:]))
             card = output.run(app, cases, local_only=local_only or example, is_shown=watch)
         except (CannotTry, ScenarioError) as error:
@@ -112,12 +116,5 @@ def _cases(names: list[str], app: "App") -> "list[Case]":
     return [load_case(name) for name in dict.fromkeys((*built_in, *names))]
 
 
-def _get_consent(app: "App", allow_start: bool, allow_remote: bool, local_only: bool) -> None:
-    from anchorlab.own_app.consent import is_remote, questions
-    from anchorlab.own_app.errors import CannotTry
-
-    if local_only and is_remote(app):
-        raise CannotTry("The address is not on this machine, and --local-only lets nothing else be reached")
-    for question in questions(app, allow_start=allow_start, allow_remote=allow_remote):
-        if not sys.stdin.isatty() or not typer.confirm(f"{question.what}\nGo ahead?", err=True):
-            raise CannotTry(question.what, f"Nothing was done. To agree to it, add {question.option}.")
+def _confirm(what: str) -> bool:
+    return sys.stdin.isatty() and typer.confirm(f"{what}\nGo ahead?", err=True)

@@ -11,6 +11,7 @@ from typing import Annotated, NoReturn
 import typer
 from typer import Argument, Option
 
+from anchorlab.own_app.consent import Consent
 from anchorlab.testing.output_files import OutputFiles
 from anchorlab.testing.progress import as_json, shown, summary
 from anchorlab.testing.results import Result, Settings, exit_status
@@ -44,6 +45,9 @@ def command(
     tolerance: Annotated[int, Option(min=0, max=255, help="Ignore colour differences up to this, of 255.")] = 0,
     tolerance_pixels: Annotated[int, Option(min=0, help="Let this many pixels of a picture differ.")] = 0,
     timeout: Annotated[float, Option(min=0.1, max=1e6, help="Fail a scenario after this many seconds.")] = 120,
+    allow_start: Annotated[bool, Option("--allow-start", help="Let a scenario run the command of its app.")] = False,
+    allow_remote: Annotated[bool, Option("--allow-remote", help="Let it drive an app on another machine.")] = False,
+    local_only: Annotated[bool, Option("--local-only", help="Let a real app's pages reach no other host.")] = False,
 ) -> None:
     """Run scenarios off screen, and compare their screenshots with the baselines."""
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
@@ -60,7 +64,8 @@ def command(
 
     results: list[Result] = []
     began_s = time.monotonic()
-    settings = Settings(not no_gui, update, tolerance, tolerance_pixels, timeout, report, amend)
+    consent = Consent(allow_start, allow_remote, local_only)
+    settings = Settings(not no_gui, update, tolerance, tolerance_pixels, timeout, report, amend, consent)
     files = OutputFiles(settings, junit, shard)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]

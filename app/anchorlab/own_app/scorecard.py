@@ -2,6 +2,8 @@
 
 import shlex
 from base64 import b64encode
+from collections.abc import Sequence
+from functools import cache
 from itertools import groupby
 from pathlib import Path
 
@@ -10,6 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from anchorlab.fileio import write_atomically
 from anchorlab.own_app.instructions import device_title
 from anchorlab.own_app.results import Scorecard, Verdict
+from anchorlab.own_app.timeline import Entry
 from anchorlab.own_app.timeline_layout import timeline_rows
 from anchorlab.viewmodel.theme import RESOURCES, adaptive_css
 
@@ -18,8 +21,8 @@ TONES: dict[Verdict, str] = {"held": "ok", "told": "pending", "broke": "fault", 
 _GRAVITY: tuple[Verdict, ...] = ("broke", "told", "held", "not-tried")
 
 
-def scorecard_page(card: Scorecard, command: str) -> str:
-    """`command` runs the same check again."""
+@cache
+def _templates() -> Environment:
     loader = FileSystemLoader(RESOURCES / "own_app")
     environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     environment.filters |= {
@@ -28,16 +31,31 @@ def scorecard_page(card: Scorecard, command: str) -> str:
         "device": device_title,
         "quoted": shlex.quote,
     }
+    return environment
+
+
+def timeline_html(entries: Sequence[Entry]) -> str:
+    """It needs resources/own_app/timeline.css."""
+    rows, ruler = timeline_rows(entries)
+    return _templates().get_template("timeline.html").render(rows=rows, ruler=ruler)
+
+
+def scorecard_page(card: Scorecard, command: str) -> str:
+    """`command` runs the same check again."""
     gravest = min(card.cases, key=lambda case: _GRAVITY.index(case.run.verdict), default=None)
-    return environment.get_template("scorecard.html").render(
-        card=card,
-        groups=[(name, list(cases)) for name, cases in groupby(card.cases, lambda case: case.group)],
-        first=card.cases[0] if card.error and card.cases else gravest,
-        command=command,
-        colours=adaptive_css(),
-        tally_words=TALLY_WORDS,
-        tones=TONES,
-        timeline_rows=timeline_rows,
+    return (
+        _templates()
+        .get_template("scorecard.html")
+        .render(
+            card=card,
+            groups=[(name, list(cases)) for name, cases in groupby(card.cases, lambda case: case.group)],
+            first=card.cases[0] if card.error and card.cases else gravest,
+            command=command,
+            colours=adaptive_css(),
+            tally_words=TALLY_WORDS,
+            tones=TONES,
+            timeline=timeline_html,
+        )
     )
 
 

@@ -54,9 +54,11 @@ def run_case(case: Case, settings: Settings, on_line: Callable[[int], object] = 
     except ScenarioError as error:
         return Result(case, status="invalid", message=str(error))
     scenario = replace(source.scenario, locale=case.locale or source.scenario.locale)
-    result, runner = Result(case, scenario.title), Runner(scenario, case.path, source.world())
+    result = Result(case, scenario.title)
     result.keywords = [scenario.id, *scenario.tags, case.theme or scenario.theme or "dark", scenario.locale or "en"]
-    watch = _Watch()
+    if scenario.app is not None:
+        return _run_on_real_app(scenario, result, settings, on_line)
+    runner, watch = Runner(scenario, case.path, source.world()), _Watch()
     screenshot_session: ScreenshotSession | None = None
     if settings.windows:
         from anchorlab.testing.screenshot_session import open_screenshot_session
@@ -85,6 +87,23 @@ def run_case(case: Case, settings: Settings, on_line: Callable[[int], object] = 
     return result
 
 
+def _run_on_real_app(
+    scenario: Scenario, result: Result, settings: Settings, on_line: Callable[[int], object]
+) -> Result:
+    if not settings.windows:
+        return replace(
+            result, status="invalid", message=f"{result.case.path}:1: a real app needs windows, not --no-gui"
+        )
+    from anchorlab.testing.app_case import run_on_real_app
+
+    outcome = run_on_real_app(scenario, result, settings, on_line)
+    record(result, outcome)
+    result.trace_sha256 = None  # real time leaves no two runs alike
+    if settings.report_dir:
+        result.steps = _step_rows(scenario, result, None if outcome.passed else outcome.line)[:-1]
+    return result
+
+
 def record(result: Result, outcome: Outcome) -> None:
     causes = [shot.complaint(result.case.path) for shot in result.shots if shot.failed]
     result.message = "\n".join(filter(None, (*causes, outcome.message)))
@@ -99,7 +118,7 @@ def abandoned(case: Case, line: int, cause: str, settings: Settings) -> Result:
     result = Result(case, status="failed", message=f"{case.path}:{line or 1}: {cause}")
     if line and settings.report_dir:
         with suppress(ScenarioError):
-            scenario = read_playable(Path(case.path)).scenario
+            scenario = read_playable(Path(case.path), as_test=True).scenario
             result.title, result.steps = scenario.title, _step_rows(scenario, result, line)
     return result
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
+from anchorlab.own_app.consent import Consent
 from anchorlab.testing.results import Case, Result, Run, Settings, replay_command
 from anchorlab.testing.suite import looks
 from anchorlab.testing.workers import Worker
@@ -24,6 +25,7 @@ def settings_of(config: pytest.Config) -> Settings:
         timeout_s=float(config.getini("anchorlab_timeout")),
         report_dir=report and config.invocation_params.dir / report,
         amend=option.anchorlab_amend,
+        consent=Consent(option.anchorlab_allow_start, option.anchorlab_allow_remote, option.anchorlab_local_only),
     )
 
 

@@ -11,11 +11,12 @@ import msgspec
 from jinja2 import Environment, StrictUndefined
 
 from anchorlab.fileio import write_atomically
+from anchorlab.own_app.scorecard import timeline_html
 from anchorlab.scenario.mismatch import marked
 from anchorlab.testing.accept import MANIFEST, Candidate
 from anchorlab.testing.files import ImageStore
 from anchorlab.testing.results import Result, Run, Settings, amending_command
-from anchorlab.viewmodel.theme import adaptive_css
+from anchorlab.viewmodel.theme import RESOURCES, adaptive_css
 
 # Failures come first, so they get this room. Later pictures are linked from images/, to keep the page quick to open.
 EMBEDDED_BYTES = 24_000_000
@@ -73,7 +74,8 @@ def write_report(folder: Path, run: Run, results: list[Result], orphans: list[st
         run=saved.run,
         amended="" if saved.run is run else run.began,
         marked=marked,
-        style=(source / "report.css").read_text("utf-8"),
+        style=(source / "report.css").read_text("utf-8") + (RESOURCES / "own_app/timeline.css").read_text("utf-8"),
+        timeline=timeline_html,
         results=sorted(results, key=lambda result: result.passed),
         statuses=Counter(result.status for result in results),
         shots=[shot for result in results for shot in result.shots],

@@ -10,6 +10,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from anchorlab.own_app.consent import Consent
+from anchorlab.own_app.timeline import Entry
 from anchorlab.scenario.files import BASELINES
 
 LAB = "lab"  # the control room, among a screenshot's windows
@@ -49,6 +51,7 @@ class Settings(Struct, frozen=True):
     timeout_s: float = 120
     report_dir: Path | None = None
     amend: bool = False  # keep the other scenarios that the report already has
+    consent: Consent = Consent()  # for scenarios on a real app
 
 
 class Shot(Struct):
@@ -94,6 +97,7 @@ class Result(Struct):
     shots: list[Shot] = []
     steps: list[StepRow] = []
     windows_at_failure: dict[str, ImageName] = {}
+    timeline: list[Entry] | None = None  # of a scenario on a real app
     warnings: list[str] = []
     orphans: list[str] = []
 
@@ -143,4 +147,5 @@ def _run_command(case: Case, settings: Settings) -> str:
         "--tolerance-pixels": settings.tolerance_pixels,
     }
     given = [word for flag, value in options.items() if value for word in (flag, str(value))]
+    given += [f"--{name.replace('_', '-')}" for name in Consent.__struct_fields__ if getattr(settings.consent, name)]
     return shlex.join(["anchorlab", "test", case.path, *given, *([] if settings.windows else ["--no-gui"])])

@@ -18,7 +18,7 @@ class SuiteError(Exception):
 
 def _has_tag(path: Path, tags: Sequence[str]) -> bool:
     try:
-        own = read_playable(path).scenario.tags
+        own = read_playable(path, as_test=True).scenario.tags
         return not {tag.casefold() for tag in tags}.isdisjoint(tag.casefold() for tag in own)
     except ScenarioError:
         return True  # so that its error is shown

@@ -6,6 +6,7 @@ from msgspec import inspect
 
 from anchorlab.agents.profile import AgentProfile, Brand
 from anchorlab.agents.reply import ITEM_TYPES
+from anchorlab.scenario.app_steps import APP_STEP_TYPES
 from anchorlab.scenario.format import STEP_TYPES, Placed, Scenario, Wait
 from anchorlab.scenario.yaml_io.reader import fields_of
 from anchorlab.scenario.yaml_io.scalars import DURATION_PATTERN, SURFACE_PATTERN
@@ -22,11 +23,22 @@ _STEP: Schema = {"$ref": "#/$defs/step"}
 
 
 def schema_of(file_kind: str) -> Schema:
-    schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": f"Anchor Lab {file_kind}"}
-    verbs = {verb: _struct(kind) | {"description": kind.__doc__} for verb, kind in STEP_TYPES.items()}
-    step = _object(verbs, []) | {"minProperties": 1, "maxProperties": 1}
-    steps = {"$defs": {"step": {"anyOf": [step, {"type": "array", "items": _STEP}]}}} if file_kind == "scenario" else {}
-    return schema | _struct(FILE_KINDS[file_kind]) | steps
+    schema: Schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": f"Anchor Lab {file_kind}"}
+    schema |= _struct(FILE_KINDS[file_kind])
+    if file_kind != "scenario":
+        return schema
+    on_app = {"steps": {"type": "array", "items": {"$ref": "#/$defs/app_step"}}}
+    simulated = {"steps": schema["properties"]["steps"]}
+    schema["properties"]["steps"] = True
+    choice = {"if": {"required": ["app"]}, "then": {"properties": on_app}, "else": {"properties": simulated}}
+    app_step = {"anyOf": [_one_verb(APP_STEP_TYPES), {"const": "release"}]}
+    step = {"anyOf": [_one_verb(STEP_TYPES), {"type": "array", "items": _STEP}]}
+    return schema | choice | {"$defs": {"step": step, "app_step": app_step}}
+
+
+def _one_verb(kinds: dict[str, type[Step]]) -> Schema:
+    verbs = {verb: _struct(kind) | {"description": kind.__doc__} for verb, kind in kinds.items()}
+    return _object(verbs, []) | {"minProperties": 1, "maxProperties": 1}
 
 
 def _object(properties: Schema, required: list[str]) -> Schema:

@@ -36,6 +36,10 @@ def run_on_app(
                 signal.signal(number, handler)
 
     application = create_application(offscreen=not is_shown)
+    # A page's chime has nobody to hear it, and a machine with no sound card would complain of each.
+    os.environ["QTWEBENGINE_CHROMIUM_FLAGS"] = (
+        f"{os.environ.get('QTWEBENGINE_CHROMIUM_FLAGS', '')} --disable-audio-output"
+    )
     try:
         with asyncio.Runner(loop_factory=lambda: create_loop(application)) as runner:
             return runner.run(run())
