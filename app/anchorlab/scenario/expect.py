@@ -122,6 +122,8 @@ def _holds(shown: str, text: str) -> bool:
 def _matches(name: str, wanted: Any, found: Any) -> bool:
     if name == "shows":
         return all(any(_holds(shown, text) for shown in found) for text in wanted)
+    if name == "draft":  # a text field has only one kind of line break
+        return bool(wanted.strip().splitlines() == found.strip().splitlines())
     if name == "memory":
         return all(found.get(key) == state for key, state in wanted.items())
     return bool(_trimmed(wanted) == _trimmed(found))
