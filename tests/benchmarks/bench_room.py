@@ -88,7 +88,8 @@ def clicks(folder, name):
     workspace = open_workspace(folder / f"{name}.sqlite")
     World(Setup(history=tuple(histories)), workspace)
     lab = Lab(Look())
-    Workspaces(lab), Features(lab)
+    Workspaces(lab)
+    history = Features(lab).recent_runs.history
     lab.begin_saved(workspace)
     lab.session.paused = True
     lab.apply([actions.Join(surface, "trip") for surface in lab.session.world.surfaces])
@@ -104,7 +105,10 @@ def clicks(folder, name):
         "rewind": painted_ms(lab, lambda: lab.run.seek(lab.session.world.clock.now_ms - 2_000)),
         "back-to-now": painted_ms(lab, lab.run.return_to_present),
     }
+    figures["first-save-to-history"] = painted_ms(lab, lambda: (history.save(lab.run), history.flush()))
+    figures["reopen-from-history"] = painted_ms(lab, lambda: history.reopen(history.id_of(lab.run)))
     for command in (
+        "recent-runs",
         "step",
         "triggers",
         "invariants",
@@ -122,10 +126,17 @@ def clicks(folder, name):
     return figures
 
 
+def collection_ms():
+    began = time.perf_counter()
+    gc.collect()
+    return round((time.perf_counter() - began) * 1000, 1)
+
+
 def main():
     create_application(offscreen=True)
-    figures = {}
+    figures = {"full_collection_ms": {"usual": collection_ms()}}
     gc.freeze()  # as the lab does
+    figures["full_collection_ms"]["frozen"] = collection_ms()
     for name, minutes in (("ten_minutes", 10), ("busy_hour", 60)):
         lab = after_playing(minutes)
         figures[f"seek_{name}"] = seeks(lab)
@@ -133,7 +144,7 @@ def main():
             figures["pan"] = pans(lab)
         asyncio.run(lab.close())
     with tempfile.TemporaryDirectory() as folder:
-        os.environ["XDG_CONFIG_HOME"] = folder
+        os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = folder
         figures["clicks_ms"] = {name: clicks(Path(folder), name) for name in WORKSPACES}
     print(json.dumps(figures))
 

@@ -10,14 +10,15 @@ from shutil import copytree
 import pytest
 from tests.helpers.random_input import RandomInput
 
+from anchorlab.protocol.content import FollowUp, Tool
 from anchorlab.scenario.checklist.checklist import EXAMPLE, Checklist
 from anchorlab.scenario.timetravel.state import state_of
-from anchorlab.sim.actions import Say
+from anchorlab.sim.actions import Say, Start
 
 SEEDS = range(int(os.environ.get("RANDOM_INPUT_SEEDS", "2")))
 STEPS = 300
 # `confirm` throws work away on purpose. The rest open the stories' windows, which have their own test.
-AVOID = {"confirm", "present", "stories", "steps", "show-steps", "export", "new-story"}
+AVOID = {"confirm", "present", "stories", "export", "new-story", "edit-story", "show-steps"}
 RUN_KEYS = ("F3", "F6", "F7", "F8", "F9", "Ctrl+S", "Ctrl+Shift+S", "Ctrl+Shift+N")
 CHECKLIST_KEYS = ("Alt+P", "Alt+F", "Alt+G", "Alt+G", "Alt+N", "Alt+B", "Alt+R", "Alt+Up", "Alt+Down")
 
@@ -48,6 +49,28 @@ def test_every_message_can_be_found_again_whatever_is_pressed(open_lab, tmp_path
         last.session.world.clock.run_to(person.world.clock.now_ms, person.world.clock.ticks)
         scope = dict.fromkeys(person.world.monitor.by_conversation, 0)
         assert state_of(last.session.world, scope) == state_of(person.world, scope)
+    assert person.world.setup.flaws or lab.run.violations == []
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_nothing_raises_with_tools_deletions_and_the_surfaces_own_controls(open_lab, tmp_path, seed):
+    person = open_lab(tmp_path / "saved.sqlite" if seed % 2 else None)
+    lab, numbers = person.lab, count()
+    booking = (Tool(name="book", ask="Shall I?", result="Booked"), "Done.")
+
+    def windows():
+        return [lab.room] * 2 + [window for name, window in lab.surface_windows.windows.items() if "web" not in name]
+
+    hands = RandomInput(seed, windows, AVOID - {"confirm"}, RUN_KEYS)
+
+    def go_on():
+        if hands.random.random() < 0.1 and lab.run.past is None:
+            start = [Start("desktop", f"trip-{next(numbers)}")] if hands.random.random() < 0.3 else []
+            say = Say("desktop", "Book", reply=booking, remember={"inn": "yes"}, follow_up=FollowUp(2000, "Packed?"))
+            lab.apply([*start, say])
+        person.wait(hands.random.choice((0, 30, 400, 1000)))
+
+    hands.run(STEPS, go_on)
     assert person.world.setup.flaws or lab.run.violations == []
 
 

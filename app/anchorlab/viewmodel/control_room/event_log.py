@@ -25,6 +25,16 @@ TOOLS = "tools"  # the lane of questions, tools and follow-ups
 KEPT_MARKS = 150_000
 _FLIGHTS_APART_MS = 80  # closer than this, two dots on the map are one
 _HEARTBEATS = (frames.Ping, frames.Pong)
+_PLAIN = (
+    frames.Directory,
+    frames.Ack,
+    frames.List,
+    frames.Read,
+    frames.Marked,
+    frames.Fetch,
+    frames.Fetched,
+    frames.PictureChunk,
+)
 _OF_A_TURN = (events.TurnStarted, events.ReasoningDelta, events.TextDelta, events.MessageCommitted, events.TurnEnded)
 _ROUTINE = (
     actions.OnSurface,
@@ -164,7 +174,9 @@ class EventLog(Observer):
     def lost(self, link: str, to_runtime: bool, frame: Frame) -> None:
         if not isinstance(frame, _HEARTBEATS):
             lane, source = ("runtime", link) if to_runtime else (link, "runtime")
-            self._add("fault", Mark(*self._now(), lane, "fault", frame, source, self._clock.now_ms, lost=True))
+            self._add(
+                "fault", Mark(*self._now(), lane, "fault", _without_bytes(frame), source, self._clock.now_ms, lost=True)
+            )
 
     def delivered(self, link: str, to_runtime: bool, frame: Frame, sent_ms: int) -> None:
         if isinstance(frame, _HEARTBEATS):
@@ -181,7 +193,7 @@ class EventLog(Observer):
             kind, tone = "snapshot", "text"
             if frame.stream:
                 self._extend_turn(link, anchor_tone(frame.anchor.metadata.ordinal), frame, None)
-        elif isinstance(frame, frames.Directory | frames.Ack | frames.List):
+        elif isinstance(frame, _PLAIN):
             kind = "event"  # too many and too plain for an arrow
         elif isinstance(frame, realm_frames.Verdict):
             tone = _VERDICT_TONES[frame.outcome]
@@ -190,7 +202,7 @@ class EventLog(Observer):
         elif isinstance(frame, frames.Error):
             tone = "fault"
         lane, source = ("runtime", link) if to_runtime else (link, "runtime")
-        self._add(kind, Mark(*self._now(), lane, tone, frame, source, sent_ms))
+        self._add(kind, Mark(*self._now(), lane, tone, _without_bytes(frame), source, sent_ms))
 
     def _now(self) -> tuple[int, int]:
         return self._clock.now_ms, self._clock.ticks
@@ -242,6 +254,11 @@ class EventLog(Observer):
         for turns in self.turns.values():
             del turns[: bisect_right(turns, self.first_ms, key=at)]
         self._count = sum(map(len, self.marks.values()))
+
+
+def _without_bytes(frame: Frame) -> Frame:
+    """A mark must not keep a picture in memory."""
+    return replace(frame, data=b"") if isinstance(frame, frames.PictureChunk | frames.Fetched) else frame
 
 
 def _tone_of(action: Action) -> str:

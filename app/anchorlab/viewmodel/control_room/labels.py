@@ -4,7 +4,7 @@ import msgspec
 
 from anchorlab.clock import clock_text
 from anchorlab.protocol import events, frames, realm_frames
-from anchorlab.protocol.content import Call
+from anchorlab.protocol.content import Call, Card, Picture
 from anchorlab.protocol.events import Frame, name_of
 from anchorlab.sim import actions
 from anchorlab.sim.actions import Action
@@ -163,7 +163,7 @@ def frame_text(picked: Mark | Span) -> str:
 
 def _gist(frame: Frame, look: Look) -> str:
     match frame:
-        case frames.Say() | events.TextDelta() | events.ReasoningDelta() | events.VoiceRequested():
+        case frames.Say() | events.TextDelta() | events.ReasoningDelta() | events.VoiceRequested() | frames.Search():
             return f"“{frame.text.strip()}”"
         case realm_frames.Append() | events.MessageCommitted():
             return f"“{frame.message.text}”"
@@ -173,6 +173,10 @@ def _gist(frame: Frame, look: Look) -> str:
             return frame.outcome
         case events.ReplicationUpdated():
             return f"{frame.record.key} {frame.record.state}"
+        case events.PartAdded(part=Card() as card):
+            return card.title
+        case events.PartAdded(part=Picture() as picture):
+            return dotted(f"{picture.width}×{picture.height}", picture.alt)
         case events.CallUpdated():
             answerer = frame.call.answered_on
             return dotted(call_words(frame.call, look), node_title(answerer, look) if answerer else "")
