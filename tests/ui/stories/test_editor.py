@@ -233,6 +233,8 @@ def test_a_built_in_story_is_edited_as_a_copy_that_goes_again_if_it_is_not_chang
     browser = designer.window("story-browser")
     assert (browser.title.text(), source.read_bytes()) == ("Ours", before)
     user.until(lambda: browser.thumbnail.poster is not None)
+    designer.click("story-browser", "new-story")
+    assert designer.window("new-story")
 
 
 def test_a_copy_is_translated_beside_its_original(user, designer):

@@ -44,6 +44,8 @@ class StoryBrowser(Dialog):
         self._scenarios: dict[Path, Scenario] = {}
         self.list = QListWidget()
         style_list(self.list, look, "stories", look.gettext("Stories"))
+        self.list.setWordWrap(True)
+        self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.list.setIconSize(_SMALL_POSTER + QSize(6, 0))
         self.thumbnail = PosterView(look, 324)
         self.title, self.about = Label(role="headline", wrap=True, name="title"), Label(role="muted", wrap=True)

@@ -82,7 +82,9 @@ class Posters(QObject):
     def close(self) -> None:
         self._wanted, self._urgent, self._drawing = [], [], None
         self._timer.stop()
-        self._thumbnails.close()
+        thumbnails = self._thumbnails
+        thumbnails.cancel()
+        QTimer.singleShot(0, lambda: thumbnails.close())  # closing it now would delete a dialog that is still closing
 
     def _file(self, scenario: Scenario) -> Path:
         digest = sha256(repr((version("anchorlab"), scenario, look_of(scenario, self._look))).encode(errors="replace"))
