@@ -17,14 +17,14 @@ from rich.table import Column, Table
 
 from anchorlab.cli.exits import FAILED, refuse
 from anchorlab.scenario.explore.coverage import Reached
-from anchorlab.scenario.explore.explorer import Batch, Finding, explore
+from anchorlab.scenario.explore.explorer import Batch, Finding, explore, replay
 from anchorlab.scenario.explore.shrinker import shrink
-from anchorlab.scenario.runner import run_scenario
 from anchorlab.scenario.yaml_io.writer import scenario_text, write_scenario
 from anchorlab.sim.flaws import FLAWS
 
-_HEADINGS = ("Turn states", "Faults", "Replication", "Actions", "Answers")
+_HEADINGS = ("Turn states", "Faults", "Replication", "Tools", "Actions", "Answers")
 _LOG_EVERY_S = 10
+_ATTEMPT_S = 1  # of processor time, after which one of the shrinker's attempts counts as a hang
 
 
 def command(
@@ -92,20 +92,20 @@ def _search(seeds: range, flaws: tuple[str, ...], jobs: int) -> Batch:
 
 
 def _shrunk(finding: Finding, out: Path | None) -> dict[str, object]:
-    scenario = shrink(finding.scenario) or finding.scenario
+    scenario = shrink(finding.scenario, limit_s=_ATTEMPT_S) or finding.scenario
     broken = finding.outcome.violation
     name = f"{'-'.join(scenario.flaws) or broken or 'exception'}-seed-{finding.seed}"
-    message = run_scenario(scenario, name).message.partition(": ")[2]
+    message = replay(scenario, name).message.partition(": ")[2]
     scenario = replace(scenario, title=f"{broken} breaks" if broken else "The lab fails", about=message.splitlines()[0])
     flags = "".join(f" --flaw {flaw}" for flaw in finding.scenario.flaws)
-    replay, path = f"anchorlab explore --seeds {finding.seed}{flags} --out findings", None
+    command_line, path = f"anchorlab explore --seeds {finding.seed}{flags} --out findings", None
     if out is not None:
         path = out / f"{name}.yaml"
         try:
             write_scenario(scenario, path)
         except OSError as error:
             refuse(f"{path} cannot be written: {error.strerror}")
-        replay = shlex.join(["anchorlab", "test", "--no-gui", str(path)])
+        command_line = shlex.join(["anchorlab", "test", "--no-gui", str(path)])
     return {
         "seed": finding.seed,
         "violation": broken,
@@ -113,7 +113,7 @@ def _shrunk(finding: Finding, out: Path | None) -> dict[str, object]:
         "steps": len(scenario.steps),
         "scenario": scenario_text(scenario),
         "path": path and str(path),
-        "replay": replay,
+        "replay": command_line,
     }
 
 

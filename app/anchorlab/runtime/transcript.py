@@ -136,4 +136,8 @@ class Transcript:
 
     def _save(self, head: Head) -> None:
         self._store.heads.put(self._conversation, head)
-        self._store.workspace.after_commit(self._services.directory.update, head)
+        self._store.workspace.after_commit(self._publish)
+
+    def _publish(self) -> None:
+        """Reads the head afresh, because an earlier callback of this commit may have started a turn and saved it."""
+        self._services.directory.update(self.head)

@@ -101,6 +101,7 @@ class Link:
         self.user_id = LOCAL_USER
         self.times_out = True
         self.dials = 0
+        self.tap: Callable[[str, Peer, Peer], tuple[Peer, Peer]] | None = None  # wraps the ends of each connection
         self.ends: list[End] = []  # those that are open
         self.faults: list[OnLink] = []  # in force; a count is what is left of it
         self.unheard_closes: list[End] | None = None  # a list while the surface is frozen
@@ -124,6 +125,8 @@ class Link:
         if listener is None or self.has(Cut):
             return None
         self.dials += 1
+        if self.tap is not None:
+            caller, listener = self.tap(self.name, caller, listener)
         near, far = End(self, caller, self.name == "realm"), End(self, listener, self.name != "realm")
         near.other, far.other = far, near
         self.ends += near, far

@@ -1,6 +1,7 @@
 """The world: surfaces, the runtime and Realm on one clock. Only an action changes it, and it can be pickled."""
 
 from random import Random
+from typing import TYPE_CHECKING
 
 from anchorlab.agents.builtin import profiles_with
 from anchorlab.agents.reply import files_in
@@ -27,6 +28,9 @@ from anchorlab.sim.trace import Trace
 from anchorlab.surface.client import SurfaceClient
 from anchorlab.workspace.database import StorageError, Workspace
 
+if TYPE_CHECKING:
+    from anchorlab.sim.audits.auditor import Auditor
+
 
 class World:
     def __init__(self, setup: Setup | None = None, workspace: Workspace | None = None) -> None:
@@ -49,6 +53,11 @@ class World:
         for history in setup.history:
             preload(workspace, history, setup.start_ms, setup.sizes)
         self.monitor = Monitor(self)
+        self.auditor: Auditor | None = None
+        if setup.audit:
+            from anchorlab.sim.audits import auditor  # most runs never load the rules
+
+            self.auditor = auditor.Auditor(self)
         self._launch_realm()
         self._launch_runtime()
 
@@ -60,6 +69,7 @@ class World:
         if name not in self.links:
             listener = self._realm_if_up if name == "realm" else self._runtime_if_up
             self.links[name] = Link(name, listener, self.clock, self.hooks, self.trace, self.setup.seed)
+            self.links[name].tap = self.auditor.tapped_peers if self.auditor else None
         return self.links[name]
 
     def is_running(self, node: str) -> bool:
@@ -164,7 +174,7 @@ class World:
             self.workspace,
             timers,
             self.hooks,
-            self.model_agent,
+            self.auditor.tapped_agents(self.model_agent) if self.auditor else self.model_agent,
             self.outside,
             self.setup.busy,
             self.setup.sizes,

@@ -58,6 +58,7 @@ class SurfaceClient:
         self._clock, self._hooks = timers.clock, hooks
         self._hushed: set[str] = set()  # turns that were stopped here, whether or not the runtime knows yet
         self._unechoed: list[tuple[Cursor, Outgoing]] = []
+        self._deleted: set[str] = set()  # digests
 
     def start(self) -> None:
         for outgoing in self.store.outbox.values():
@@ -342,6 +343,7 @@ class SurfaceClient:
     def _erase(self, conversation: Key) -> None:
         """A conversation was deleted. Raises `StorageError` if what is stored of it cannot be removed yet."""
         was_chosen = conversation == self.conversation
+        self._deleted.add(digest_of(conversation))
         with self.store.workspace.transaction():
             self.store.erase(conversation)
         if was_chosen:
@@ -421,6 +423,7 @@ class SurfaceClient:
 
     def _take_directory(self, directory: frames.Directory) -> None:
         if deleted := set(directory.deleted):
+            self._deleted |= deleted
             for conversation in sorted(self.store.conversations() | self.listing.conversations.keys()):
                 if digest_of(conversation) in deleted:
                     self._erase(conversation)
@@ -480,6 +483,9 @@ class SurfaceClient:
 
     def _take_refusal(self, request: frames.Request, refusal: Refusal) -> None:
         choices = self.store.choices
+        is_late = isinstance(request, frames.Say) and digest_of(request.conversation) in self._deleted
+        if is_late and refusal != refusals.NAME_OF_DELETED:
+            refusal = refusals.DELETED  # or the refused message would stay filed under what is gone
         with self.store.workspace.transaction():
             if isinstance(request, frames.Say):
                 self.store.refuse(request.number, refusal)

@@ -32,6 +32,8 @@ class Coverage(Observer):
             self._reached["Turn states", f"interrupted ({event.turn.cause})"] += 1
         elif isinstance(event, events.TurnAccepted | events.TurnStarted | events.TurnEnded):
             self._reached["Turn states", event.turn.state] += 1
+        elif isinstance(event, events.CallUpdated):
+            self._reached["Tools", event.call.state] += 1
         elif isinstance(event, events.ReplicationUpdated):
             write = event.conversation_anchor_id, event.record.key, event.record.version
             self._reached["Replication", f"{self._writes.get(write, 'new')} -> {event.record.state}"] += 1

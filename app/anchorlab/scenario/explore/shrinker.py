@@ -7,7 +7,9 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from anchorlab.protocol.sizes import Sizes
 from anchorlab.scenario.absent_surfaces import without_idle_faults
+from anchorlab.scenario.explore.watchdog import watchdog
 from anchorlab.scenario.format import AnyStep, Expect, Scenario, Wait, expand, place
 from anchorlab.scenario.runner import Outcome, Runner
 from anchorlab.scenario.yaml_io.reader import fields_of
@@ -30,9 +32,12 @@ def way_of(outcome: Outcome) -> tuple[object, ...]:
     return outcome.failure, outcome.violation if outcome.failure == "violation" else cause
 
 
-def shrink(scenario: Scenario, start: Callable[[Scenario], World] | None = None) -> Scenario | None:
-    """None if it does not fail. `start` makes the world that each attempt begins in, if not an empty one."""
-    shrinker = _Shrinker(scenario, start)
+def shrink(scenario: Scenario, start: Callable[[Scenario], World] | None = None, limit_s: float = 0) -> Scenario | None:
+    """None if it does not fail. `start` makes the world that each attempt begins in, if not an empty one.
+
+    An attempt that takes more than `limit_s` counts as a hang; 0 sets no limit.
+    """
+    shrinker = _Shrinker(scenario, start, limit_s)
     if shrinker.way[0] is None:
         return None
     shrinker.run()
@@ -40,9 +45,9 @@ def shrink(scenario: Scenario, start: Callable[[Scenario], World] | None = None)
 
 
 class _Shrinker:
-    def __init__(self, scenario: Scenario, start: Callable[[Scenario], World] | None) -> None:
-        self._start = start
-        self._seen: set[bytes] = set()
+    def __init__(self, scenario: Scenario, start: Callable[[Scenario], World] | None, limit_s: float) -> None:
+        self._start, self._limit_s = start, limit_s
+        self._seen: set[str] = set()
         runner, outcome = self._run(scenario)
         self._sought = scenario.violates if outcome.passed else None  # then it is the breaking that must be kept
         self.way = ("violation", self._sought) if self._sought else way_of(outcome)
@@ -70,7 +75,13 @@ class _Shrinker:
         header = self.header
         if self._start is not None:
             return False
-        plainer: list[dict[str, Any]] = [{"history": ()}, {"busy": "queue"}, {"seed": 0}]
+        plainer: list[dict[str, Any]] = [
+            {"history": ()},
+            {"busy": "queue"},
+            {"seed": 0},
+            {"sizes": Sizes()},
+            {"audit": False},
+        ]
         plainer += [{"flaws": tuple(other for other in header.flaws if other != flaw)} for flaw in header.flaws]
         headers = (replace(header, **change) for change in plainer)
         return any(self._try(self.steps, other) for other in headers if other != header)
@@ -101,7 +112,7 @@ class _Shrinker:
         """Adopt the steps if they fail in the same way. Those that no longer apply are left out."""
         header = header or self.header
         for _ in range(_SKIPS):
-            fingerprint = msgspec.msgpack.encode((header.seed, header.busy, header.flaws, header.history, steps))
+            fingerprint = repr((header.setup, steps))
             if fingerprint in self._seen:
                 return False
             if len(steps) <= _POLISHED_STEPS:
@@ -117,7 +128,8 @@ class _Shrinker:
 
     def _run(self, scenario: Scenario) -> tuple[Runner, Outcome]:
         runner = Runner(scenario, world=self._start(scenario) if self._start else None)
-        return runner, runner.run()
+        with watchdog(self._limit_s):
+            return runner, runner.run()
 
 
 def _plainer(step: AnyStep) -> Iterator[AnyStep]:

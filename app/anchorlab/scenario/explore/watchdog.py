@@ -16,7 +16,7 @@ class Hang(Exception):
 @contextmanager
 def watchdog(limit_s: float = LIMIT_S) -> Iterator[None]:
     """Raise `Hang` inside the block once it has used that much time. This works on Unix, in the main thread."""
-    if not hasattr(signal, "setitimer") or threading.current_thread() is not threading.main_thread():
+    if not limit_s or not hasattr(signal, "setitimer") or threading.current_thread() is not threading.main_thread():
         yield
         return
 

@@ -69,6 +69,8 @@ class Monitor(Observer):
     def check_at_rest(self) -> None:
         for invariant in self._invariants:
             invariant.at_rest()
+        if self.world.auditor:
+            self.world.auditor.at_rest()
 
     def decided(self, sender: str, request: Numbered, refusal: Refusal | None) -> None:
         self._opened = request.conversation if isinstance(request, Open) and refusal is None else None
