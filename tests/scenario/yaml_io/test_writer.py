@@ -54,10 +54,12 @@ def test_what_is_written_reads_back_the_same(scenario):
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_an_explored_schedule_reads_back_the_same(seed):
+def test_an_explored_schedule_reads_back_the_same(seed, tmp_path):
     schedule = Schedule(seed)
     schedule.run()
-    assert read_back(schedule.scenario) == schedule.scenario
+    write_scenario(schedule.scenario, tmp_path / "a.yaml")
+    read = read_scenario(tmp_path / "a.yaml", as_test=True)
+    assert replace(read, steps=place(placed.step for placed in read.steps)) == schedule.scenario
 
 
 def test_steps_are_written_as_a_person_would():
