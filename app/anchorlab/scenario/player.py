@@ -277,8 +277,10 @@ class Player:
         surface = self.runner.world.surfaces.get(action.surface)
         if surface is None or surface.client is None:
             return
+        if isinstance(action, actions.Say) and action.spoken:
+            return
         if isinstance(action, actions.Say | actions.Type):
-            text = "" if isinstance(action, actions.Say) and action.spoken else action.text
+            text = action.text
             kept = len(draft) if text.startswith(draft := surface.client.draft) else 0
 
             def show_draft(share: float) -> None:

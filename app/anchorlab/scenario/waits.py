@@ -27,6 +27,7 @@ class Waiting:
         """`halt_when` is asked after each clock callback. If it is true, that slice ends there."""
         self._world, self._clock, self._wait, self._halt_when = world, world.clock, wait, halt_when
         self.end_ms = self._clock.now_ms + (PATIENCE_MS if wait.for_ms is None else wait.for_ms)  # at the latest
+        self._has_run = False
         self._counter = _Counter(wait) if wait.event else None
         self._last_tick = self._clock.ticks + (wait.ticks or 0)
 
@@ -34,10 +35,12 @@ class Waiting:
         """True once it is over, or out of patience."""
         clock, wait = self._clock, self._wait
         until_ms = self.end_ms if budget_ms is None else min(self.end_ms, clock.now_ms + budget_ms)
+        # Speech may end between two callbacks, so a later slice must not look before it has run one.
+        is_first_slice, self._has_run = not self._has_run, True
         if wait.for_ms is not None:
             if clock.run(until_ms, self._halt_when):
                 return False
-        elif self._is_over() or self._run_until_over(until_ms):
+        elif (is_first_slice and self._is_over()) or self._run_until_over(until_ms):
             return self._is_over()
         return clock.now_ms >= self.end_ms
 

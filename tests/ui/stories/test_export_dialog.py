@@ -1,8 +1,10 @@
 import av
+from PySide6.QtCore import Qt
 from tests.helpers.stories import STORY
 
 from anchorlab.scenario.builtin_stories import stories_in
 from anchorlab.ui.automation import qt_input
+from anchorlab.viewmodel.stories.formats import ExportOptions
 
 
 def files(designer):
@@ -13,7 +15,6 @@ def test_a_clip_is_left_while_the_demo_goes_on(designer):
     designer.play().story_controller.present()
     designer.click("presenter", "export")
     dialog = designer.window("export-dialog")
-    assert "captioned and silent" in designer.find("export-dialog", "about").text()
     designer.click("export-dialog", "start-export")
     designer.press("Space")
     designer.until(lambda: designer.slide.caption.text == "Second")
@@ -21,6 +22,20 @@ def test_a_clip_is_left_while_the_demo_goes_on(designer):
     with av.open(designer.folder / "tea.mp4") as clip:
         assert clip.streams.video[0].frames > 150
     assert files(designer) == ["tea.mp4"]
+
+
+def test_the_shape_the_device_and_the_beats_are_chosen_in_the_dialog(designer):
+    designer.play().lab.commands.trigger("export")
+    dialog = designer.window("export-dialog")
+    for name, downs in (("aspect", 2), ("device", 1), ("first-beat", 2)):
+        for _ in range(downs):
+            qt_input.press_key(designer.find("export-dialog", name), Qt.Key.Key_Down)
+    assert dialog.choices.options == ExportOptions("1:1", "desktop", 3, 3)
+    designer.click("export-dialog", "start-export")
+    designer.until(lambda: dialog.status.text() == "Saved tea.mp4" or dialog.failure.text())
+    with av.open(designer.folder / "tea.mp4") as clip:
+        video = clip.streams.video[0]
+        assert (video.codec_context.width, video.codec_context.height, video.frames < 90) == (1080, 1080, True)
 
 
 def test_cancel_leaves_no_file(designer):

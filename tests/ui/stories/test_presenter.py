@@ -29,9 +29,11 @@ def test_a_demo_from_the_browser_to_the_next_story(designer):
     assert True in seen and seen[-1] is False
     assert outcomes == [run_scenario(read_scenario(story_controller.path))]
     designer.press("Space")
-    assert story_controller.path == stories_in("en")[3]
+    assert story_controller.path == stories_in("en")[4]
+    designer.press("W")
     designer.press("Escape")
     assert designer.window("presenter") is None
+    story_controller.go_on()
     designer.until(lambda: designer.window("desktop") and designer.window("lab"))
 
 
@@ -58,7 +60,7 @@ def test_typing_is_seen_in_the_composer_and_never_enters_the_world(designer):
         lambda: designer.story_controller.show.cue.typing and designer.story_controller.show.cue.typing.draft
     )
     designer.click("lab", "pause")
-    assert designer.shown().draft == designer.story_controller.show.cue.typing.draft
+    designer.until(lambda: designer.shown().draft == designer.story_controller.show.cue.typing.draft)
     assert designer.lab.session.world.surfaces["desktop"].client.draft == ""
     designer.click("lab", "stop-story")
     assert (designer.shown().draft, designer.story_controller.path) == ("", None)

@@ -12,7 +12,7 @@ MENUS = {
     "cases": "checklist example-checklist",
     "run": "pause step triggers heal-all invariants - clean-run flaws previous-run - add-check present",
     "workspace": "saved recent-runs conversations - open-workspace new-workspace",
-    "look": "dark light - en zh - audience - agents brand reset-appearance",
+    "look": "dark light - en zh - audience natural-voice - agents brand reset-appearance",
 }
 
 

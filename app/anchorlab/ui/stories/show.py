@@ -9,7 +9,9 @@ from PySide6.QtCore import QObject, Signal
 from anchorlab.scenario.player import beat_ends, beat_starts, look_of
 from anchorlab.scenario.runner import Outcome, Runner
 from anchorlab.sim.actions import Action, Say
+from anchorlab.ui.commands import Command
 from anchorlab.ui.host import Host
+from anchorlab.ui.stories.export.voice_dialog import VoiceDialog
 from anchorlab.ui.stories.playback import Playback
 from anchorlab.ui.stories.presenter.caption_strip import CaptionStrip
 from anchorlab.ui.stories.presenter.window import Presenter
@@ -51,6 +53,7 @@ class StoryShow(QObject):
         host.run_changed.connect(self._follow_run)
         host.look_changed.connect(self._put_strip)
         host.surface_windows.drawn.connect(self.wake)
+        host.commands.add(lambda: [Command("natural-voice", host.look.gettext("Natural voice…"), self._offer_voice)])
 
     @property
     def is_presenting(self) -> bool:
@@ -209,6 +212,9 @@ class StoryShow(QObject):
         self._follow_run()
         self._follow_presenter()
         self._frames.draw_now()
+
+    def _offer_voice(self) -> None:
+        VoiceDialog(self.host.look, self.host.window).open()
 
     def leave_presenter(self) -> None:
         if self.is_presenting:

@@ -55,13 +55,17 @@ class _OpenWindow:
         self.presenter = SurfacePresenter(window.name, window.look)
         self.view: SurfaceView | None = None
         self.drawn_s = 0.0
-        self._typed: tuple[SurfaceView, str, SurfaceView] | None = None
+        self._cued: tuple[SurfaceView, object, SurfaceView] | None = None
 
-    def with_draft(self, view: SurfaceView, draft: str) -> SurfaceView:
-        """The view with another draft. It is the same object for as long as both stay the same."""
-        if self._typed is None or self._typed[0] is not view or self._typed[1] != draft:
-            self._typed = view, draft, replace(view, composer=replace(view.composer, draft=draft))
-        return self._typed[2]
+    def cued(self, view: SurfaceView, draft: str | None, *, has_stop: bool) -> SurfaceView:
+        """The view as a story shows it. It is the same object for as long as nothing changes."""
+        if draft is None and has_stop:
+            return view
+        if self._cued is None or self._cued[0] is not view or self._cued[1] != (draft, has_stop):
+            composer = view.composer if draft is None else replace(view.composer, draft=draft)
+            composer = composer if has_stop else replace(composer, stop=None)
+            self._cued = view, (draft, has_stop), replace(view, composer=composer)
+        return self._cued[2]
 
     @property
     def is_moving(self) -> bool:
@@ -171,7 +175,7 @@ class SurfaceWindows(QObject):
                 continue
             frozen, profiles, rewound = surfaces[name].frozen, self._world.profiles, self.session.is_rewound
             view = shown.presenter.view(shown.client, now_ms, frozen, running, profiles, rewound=rewound)
-            view = shown.with_draft(view, self.typed[name]) if name in self.typed else view
+            view = shown.cued(view, self.typed.get(name), has_stop=not self.stage_times.has_said_all(shown.client))
             shown.window.stage_time = self.stage_times.get(name)
             if view is not shown.view or shown.window.animated():
                 self._news_s = self._news_s if shown.is_moving else now_s

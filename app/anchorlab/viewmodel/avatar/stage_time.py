@@ -53,6 +53,14 @@ class StageTimes(dict[str, StageTime]):
                     surface.client, world.clock.now_ms, elapsed_ms, speaks=speaks
                 )
 
+    def has_said_all(self, client: SurfaceClient) -> bool:
+        """Whether the stage has finished a speech that, by the held clock, this surface still hears."""
+        speech, thread = client.speech, client.thread
+        if speech is None or thread is None or thread.provisional:
+            return False
+        finished = (time.speech for time in self.values() if time.speech and not time.left_ms)
+        return any(said.turn.turn_id == speech.turn.turn_id for said in finished)
+
     @property
     def left_ms(self) -> int:
         return max((time.left_ms for time in self.values()), default=0)

@@ -63,11 +63,20 @@ class FrameRenderer:
         if not self.has_captions:
             slide = replace(slide, caption=Words())
         before, self._slide = self._slide, slide
-        changed = QRegion(self._painter.whole) if before is None else self._painter.changes(before, slide)
-        for name in self._paint_windows() if slide.card.opacity < 1 else ():
+        painted = self._paint_windows() if slide.card.opacity < 1 else []
+        if before is None:
+            return self.repaint()
+        changed = self._painter.changes(before, slide)
+        for name in painted:
             changed += self._painter.screen(slide.devices[name].slot)
         if not changed.isEmpty():
             self._compose(slide, changed)
+        return self._frame
+
+    def repaint(self) -> QImage:
+        """The last frame, painted afresh from edge to edge."""
+        assert self._slide is not None
+        self._compose(self._slide, QRegion(self._painter.whole))
         return self._frame
 
     def close(self) -> None:

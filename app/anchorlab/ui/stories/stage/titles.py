@@ -70,7 +70,7 @@ def paint_card(painter: QPainter, slide: Slide, look: Look, inks: Inks) -> None:
     title = paragraph(look, words.text, 104, width, 390)
     subtitle = paragraph(look, words.detail, 42, width, 170, bold=False)
     title_px, subtitle_px = title.boundingRect().height(), subtitle.boundingRect().height() if words.detail else 0
-    top = (canvas.caption_top + 90 - 290 - title_px - subtitle_px) / 2 + 30 * (1 - eased(words.opacity))
+    top = canvas.height * 0.47 - (270 + title_px + subtitle_px) / 2 + 30 * (1 - eased(words.opacity))
     middle = canvas.width / 2
     painter.setOpacity(max(0.0, words.opacity * 2 - 1))
     paint_light(painter, QRectF(middle - 520, top - 260, 1040, 680), accent, 0.2 if inks.is_dark else 0.08)

@@ -1,6 +1,6 @@
 """The avatar surface."""
 
-from PySide6.QtCore import QEvent, QPoint, QRectF, Qt
+from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -28,7 +28,7 @@ _FLOATING = Qt.WindowType.FramelessWindowHint | Qt.WindowType.WindowStaysOnTopHi
 
 class AvatarWindow(ConversationWindow):
     def __init__(self, name: str, session: Session, look: Look) -> None:
-        self.floating = False
+        self.floating = self._is_staged = False
         self._greeter: Figure | None = None
         self.scene = QWidget()
         super().__init__(name, session, look, scene=self.scene)
@@ -116,6 +116,18 @@ class AvatarWindow(ConversationWindow):
         super().show_panel(panel)
         self.session.changed()  # frames stop while the character is out of view
 
+    def fit_stage(self, width: int, height: int, pixels: QSize) -> None:
+        super().fit_stage(width, height, pixels)
+        self._set_staged(True)
+
+    def leave_stage(self) -> None:
+        self._set_staged(False)
+
+    def _set_staged(self, is_staged: bool) -> None:
+        if is_staged != self._is_staged:
+            self._is_staged = is_staged
+            self._draw_chrome()
+
     def dispose(self, *, crashed: bool) -> None:
         self._speaker.hush()
 
@@ -138,8 +150,10 @@ class AvatarWindow(ConversationWindow):
     # Floating
 
     def _draw_chrome(self) -> None:
-        self.header.setHidden(self.floating and not self.scene.isHidden())
-        self._float.setVisible(self.isWindow())
+        is_bare = self.floating or (self._is_staged and self.look.audience)
+        self.header.setHidden(is_bare and not self.scene.isHidden())
+        self._speaker.button.setVisible(self.look.audible or not self._is_staged)
+        self._float.setVisible(not self._is_staged and self.isWindow())
         self.update()
 
     def event(self, event: QEvent) -> bool:
