@@ -68,12 +68,13 @@ def _part(builder: Builder) -> ReplyItem:
 
 def _tool(builder: Builder) -> Tool:
     chance, pick = builder.chance, builder.pick
+    fails = chance(0.15)
     return Tool(
         "book",
         label=pick(("", "Booking")),
         takes=pick((0, 300, 1_000, 4_000)),
-        result=pick(("Booked", "Booked", "")),
-        fails="No rooms" if chance(0.15) else None,
+        result="" if fails else pick(("Booked", "Booked", "")),
+        fails="No rooms" if fails else None,
         ask="Book it?" if chance(0.65) else "",
         declined=pick(("", "Noted.")),
         button=pick(("", "Book")),
