@@ -1,6 +1,7 @@
 """Turns what a window paints for its rows and its list into the values that `expect` compares."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -30,6 +31,7 @@ def _letters(text: str) -> str:
     return "".join(text.split())
 
 
+@lru_cache(maxsize=2048)
 def _rendering(row: MessageView) -> str:
     """The words that the row's source should come out as."""
     if row.mine:

@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 from tests.helpers.conversation import BOOKING, PICTURE, png
 
+from anchorlab.agents.profile import Brand
 from anchorlab.agents.reply import PictureItem
 from anchorlab.pictures import picture_from
 from anchorlab.protocol.content import Tool
@@ -77,7 +78,7 @@ def test_a_dropped_folder_or_missing_file_is_refused_too(rig, tmp_path):
         assert rig.run().find("picture-refused") is not None
 
 
-def test_a_picture_enlarges_and_escape_puts_it_away(rig):
+def test_a_picture_enlarges_and_is_put_away(rig):
     click(rig.run(Say("desktop", "See", reply="Nice.", attach=(PICTURE,)), 3000).find("picture"))
     assert middle_colour(rig.run().find("enlarged-picture")) == "#cc4400"
     click(rig.find("close-picture"))
@@ -147,3 +148,12 @@ def test_only_the_pictures_in_view_have_widgets(rig):
         rig.exchange("More", (PictureItem(picture_from(png(f"#00{turn:02}00"))),))
     assert read(rig.desktop).pictures == 30
     assert len(rig.desktop.findChildren(type(rig.find("picture")))) < 6
+
+
+def test_the_lock_screen_wears_the_brands_picture(make_rig, tmp_path):
+    (tmp_path / "wall.png").write_bytes(png("#00ff00"))
+    greens = []
+    for brand in (Brand(accent="#800000"), Brand(accent="#800000", backdrop_picture=tmp_path / "wall.png")):
+        screen = make_rig(look=Look(brand=brand)).begin().run(Lock("desktop")).find("lock-screen")
+        greens.append(screen.grab().toImage().pixelColor(2, screen.height() - 2).green())
+    assert greens[0] < 20 < 100 < greens[1]
