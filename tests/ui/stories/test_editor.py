@@ -262,7 +262,7 @@ def test_a_played_file_is_reloaded_when_it_changes(designer):
 def test_whatever_is_pressed_the_saved_story_passes(user, seed):
     user.new("2-approval")
     leaving = {"stories", "export", "translate", "present-from-here", "accent-pick", "backdrop-pick"}
-    keys = ("Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Ctrl+D", "Ctrl+N", "Ctrl+S", "Alt+Up", "Alt+Down")
+    keys = ("Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Ctrl+D", "Ctrl+Return", "Ctrl+S", "Alt+Up", "Alt+Down")
     RandomInput(seed, lambda: [user.editor], {*leaving, "present"}, keys).run(120)
     user.editor.pane.end_acting(keep=True)
     assert user.failure() == ""

@@ -13,8 +13,8 @@ from anchorlab.ui.stories.editor.beat_list import BeatList
 from anchorlab.ui.stories.editor.edited_story import EditedStory
 from anchorlab.ui.stories.editor.form import heading
 from anchorlab.ui.theme import set_ground
-from anchorlab.ui.widgets.basic import STRETCH, Button, column, row
-from anchorlab.ui.widgets.menus import new_menu, open_menu
+from anchorlab.ui.widgets.basic import STRETCH, Button, column, row, set_tooltip
+from anchorlab.ui.widgets.menus import keys_text, new_menu, open_menu
 from anchorlab.viewmodel.look import Look
 
 _WIDTH_PX = 290
@@ -34,7 +34,7 @@ class BeatColumn(QWidget):
         self.list.customContextMenuRequested.connect(self._open_menu_at)
         self._groups = [
             [
-                self._action("new-beat", _("Add beat"), self._add, "Ctrl+N"),
+                self._action("new-beat", _("Add beat"), self._add, "Ctrl+Return"),
                 self._action("new-title-card", _("Add a title card"), partial(self._add_card, "title")),
                 self._action("new-end-card", _("Add an end card"), partial(self._add_card, "end")),
             ],
@@ -50,13 +50,16 @@ class BeatColumn(QWidget):
         delete.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         add = Button(look, "add-beat", _("+ Add beat"))
         add.clicked.connect(self._add)
+        set_tooltip(add, keys_text("Ctrl+Return"))
         tools = [
             self._tool("copy-beat", _("Duplicate the beat"), "copy", self._duplicate),
             self._tool("remove-beat", _("Delete the beat"), "trash", self._delete),
             more := self._tool("beat-menu", _("More"), "more", lambda: open_menu(more, self._fill)),
         ]
         head = row(heading(_("Beats")), STRETCH, *tools, spacing=0, margins=(18, 8, 10, 0))
-        self.setLayout(column(head, self.list, row(add, margins=(18, 4, 18, 16)), spacing=2))
+        layout = column(head, self.list, row(add, margins=(18, 6, 18, 16)), STRETCH, spacing=2)
+        layout.setStretchFactor(self.list, 1000)
+        self.setLayout(layout)
         self.setFixedWidth(_WIDTH_PX)
         set_ground(self, "sunken")
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QPoint, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QTextLayout
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent, QTextLayout
 from PySide6.QtWidgets import QApplication, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from anchorlab.scenario.story.beats import Beat
@@ -129,6 +129,10 @@ class BeatList(QListView):
                     12, top - 2, self.viewport().width() - 24, 3, QColor(self._look.tokens.colour("accent"))
                 )
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.scrollTo(self.currentIndex())
+
     def _choose(self, index: QModelIndex) -> None:
         if index.isValid() and not self._is_following:
             self._edited.choose(index.row())
@@ -141,6 +145,7 @@ class BeatList(QListView):
             if old.key not in keys and old.key in self.thumbnails:
                 self.thumbnails.setdefault(new.key, self.thumbnails[old.key])
         self._model.show_beats(beats)
+        self.setMaximumHeight(len(beats) * _ROW_PX + 4)  # so that the button under it stays close
         if self.currentIndex().row() != self._edited.beat:
             self.setCurrentIndex(self._model.index(self._edited.beat))
         self._is_following = False

@@ -70,6 +70,7 @@ class BeatPanel(Panel):
         if beat.caption.card:
             yield heading(_("Under the title"))
             yield form.text("subtitle", _("Under the title"), caption_field(edited, "subtitle"), lines=2)
+            yield Label(_("A card fills the stage. Add a beat to bring the devices on."), "small", wrap=True)
         self._cards = {
             each.key: HappeningCard(form, each, self._opened.get(each.key), partial(self._open_part, each.key))
             for each in beat.happenings

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from PySide6.QtCore import QFile, QObject, QSize
+from PySide6.QtCore import QFile, QObject, QSize, Qt
 from PySide6.QtWidgets import QWidget
 
 from anchorlab.fileio import write_atomically
@@ -173,6 +173,8 @@ class EditorController(QObject):
         screen = self._host.window.screen().availableGeometry()
         editor.resize(_SIZE.boundedTo(screen.size() - QSize(0, 30)))
         editor.move(screen.center() - editor.rect().center())
+        if editor.size() != _SIZE:
+            editor.setWindowState(Qt.WindowState.WindowMaximized)
         self.show()
 
     def _copy_to_library(self) -> Path:

@@ -62,8 +62,9 @@ class EditedStory(QObject):
         self.scenario: Scenario = self._completer.scenario(self.story)
         self._work: Iterator[int] | None = None
         self._announced: object = None
+        self._is_preview_due = False
         self._worker = QTimer(self, singleShot=True, interval=0)
-        self._worker.timeout.connect(lambda: self._work_for(_SLICE_S))
+        self._worker.timeout.connect(self._work_on)
         self._saver = QTimer(self, singleShot=True, interval=_SAVE_MS)
         self._saver.timeout.connect(self._save)
         self._watcher = FileWatcher(self.file.path, self)
@@ -105,7 +106,7 @@ class EditedStory(QObject):
         if beat != self.beat:
             self.beat = beat
             self.changed.emit()
-            self._announce()
+            self._ask_for_preview()
 
     def show_version(self, story: Story, beat: int) -> None:
         self.story, self.beat = story, max(0, min(beat, len(story.beats) - 1))
@@ -116,6 +117,7 @@ class EditedStory(QObject):
     def flush(self) -> bool:
         """Finish the work and save, now. False if the story could not be saved."""
         self._work_for(float("inf"))
+        self._announce()
         self._save()
         return self.is_saved
 
@@ -129,8 +131,20 @@ class EditedStory(QObject):
 
     def _begin_work(self) -> None:
         self._work = self._completer.run(self.story)
-        self._work_for(_BEFORE_PREVIEW_S, until_beat=self.beat)
-        self._announce()
+        self._ask_for_preview()
+
+    def _ask_for_preview(self) -> None:
+        """It waits for the keys that are already queued, so fast typing is drawn once."""
+        self._is_preview_due = True
+        self._worker.start()
+
+    def _work_on(self) -> None:
+        if self._is_preview_due:
+            self._work_for(_BEFORE_PREVIEW_S, until_beat=self.beat)
+        else:
+            self._work_for(_SLICE_S)
+        if self._is_preview_due or self.is_complete:
+            self._announce()
 
     def _work_for(self, duration_s: float, until_beat: int | None = None) -> None:
         if self._work is None:
@@ -139,23 +153,19 @@ class EditedStory(QObject):
         for done in self._work:
             if time.perf_counter() > deadline_s or (until_beat is not None and done > until_beat):
                 self._worker.start()
-                if self._announced is None:
-                    self._announce()
                 return
         self._work = None
-        self._announce()
+        self.scenario = self._completer.scenario(self.story)
         self.changed.emit()
         if not self.is_saved and not self._saver.isActive():
             self._saver.start()
 
     def _announce(self) -> None:
-        if not self.can_show:
-            self._announced = None
-            return
-        self.scenario = self._completer.scenario(self.story)
-        if (self.scenario, self.beat) != self._announced:
-            self._announced = self.scenario, self.beat
-            self.playable.emit()
+        if self.can_show:
+            self._is_preview_due, self.scenario = False, self._completer.scenario(self.story)
+            if (self.scenario, self.beat) != self._announced:
+                self._announced = self.scenario, self.beat
+                self.playable.emit()
 
     def _set_saved(self, is_saved: bool) -> None:
         self.is_saved = is_saved

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QApplication, QLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
 
 from anchorlab.ui.stories.editor.edited_story import EditedStory
 from anchorlab.ui.stories.editor.form import Form, Tell
@@ -46,9 +46,12 @@ class Panel(QScrollArea):
             self.form.refresh()
             return
         self._shape, self.form = shape, Form(self.look, self.edited, self._refuse)
-        position, focused = self.verticalScrollBar().value(), QApplication.focusWidget()
-        if focused is not None and self.isAncestorOf(focused):
-            self.setFocus()  # or Qt would hand it to the next field, and scroll there
+        position, focused = self.verticalScrollBar().value(), self.window().focusWidget()
+        had_focus = focused is not None and focused is not self and self.isAncestorOf(focused)
+        name = focused.objectName() if focused else ""
+        nth = next((nth for nth, each in enumerate(self._controls_named(name)) if each is focused), 0)
+        if had_focus:
+            self.setFocus()  # or Qt would hand it to the next control in the window
         if (old := self.takeWidget()) is not None:
             old.setParent(self)  # the control that made this edit may still be running
             discard(old)
@@ -58,7 +61,13 @@ class Panel(QScrollArea):
         self.setWidget(contents)
         contents.setAutoFillBackground(False)
         contents.show()
+        if had_focus and name and (same := self._controls_named(name)[nth:]):
+            same[0].setFocus()
         QTimer.singleShot(0, contents, lambda: self.verticalScrollBar().setValue(position))
+
+    def _controls_named(self, name: str) -> list[QWidget]:
+        contents = self.widget()
+        return contents.findChildren(QWidget, name) if contents else []
 
     def focus_on(self, holder: QWidget) -> None:
         """Bring a widget into view, with its first text selected."""

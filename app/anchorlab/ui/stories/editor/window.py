@@ -76,7 +76,6 @@ class StoryEditor(QWidget):
         edited.file_changed.connect(self._show_file)
         self._show_file()
         self.beats.list.setFocus()
-        QTimer.singleShot(0, self, self._draw_first)  # the window appears before the devices have loaded
 
     def refuse(self, cause: str) -> None:
         """Say for a while why something could not be done. An empty cause takes the message away."""
@@ -224,10 +223,6 @@ class StoryEditor(QWidget):
         self.show_panel(BeatPanel)
         assert isinstance(self.panel, BeatPanel)
         self.panel.focus_on_caption()
-
-    def _draw_first(self) -> None:
-        self.pane.show_beat()
-        self._request_thumbnails()
 
     def _request_thumbnails(self) -> None:
         edited = self.edited
