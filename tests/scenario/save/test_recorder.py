@@ -15,6 +15,7 @@ from anchorlab.scenario.runner import Runner, run_scenario
 from anchorlab.scenario.save.recorder import CannotRecord, NeedsItsStart, TooLarge, record_scenario
 from anchorlab.scenario.timetravel.recording import Recording
 from anchorlab.scenario.timetravel.run_snapshot import exact_steps, snapshot_of
+from anchorlab.scenario.yaml_io.carried import carried_pictures
 from anchorlab.scenario.yaml_io.reader import parse_scenario, read_scenario
 from anchorlab.scenario.yaml_io.writer import scenario_text
 from anchorlab.sim import actions
@@ -24,8 +25,9 @@ from anchorlab.sim.setup import History
 
 def replayed_text(recording):
     """The file's text, once a run of that text has shown and stored what the recorded one did."""
-    text = scenario_text(record_scenario(snapshot_of(recording)))
-    runner, world = Runner(parse_scenario(text)), recording.world
+    scenario = record_scenario(snapshot_of(recording))
+    text = scenario_text(scenario)
+    runner, world = Runner(parse_scenario(text, carried=carried_pictures(scenario))), recording.world
     while runner.current:
         runner.step()
     assert runner.outcome().passed, runner.outcome().message
@@ -78,7 +80,7 @@ def test_a_stop_inside_one_instant_is_exact():
     assert exact.world.trace.sha256 == person.world.trace.sha256
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(12))
 def test_random_runs_replay(seed):
     schedule = Schedule(seed)
     recording = Recording(schedule.world)

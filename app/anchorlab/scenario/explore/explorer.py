@@ -16,6 +16,7 @@ from anchorlab.sim.flaws import FLAWS
 from anchorlab.workspace.database import Workspace
 from anchorlab.workspace.table import delete_all_rows
 
+HANG_S = 5.0  # of processor time, so a busy machine does not matter; a schedule takes a few hundredths
 _BATCH_SEEDS = 25
 
 
@@ -60,7 +61,10 @@ def try_seeds(
     for seed in seeds:
         delete_all_rows(workspace)
         schedule, passed = Schedule(seed, flaws, workspace), False
-        with suppress(Exception), watchdog():  # an exception is a finding too, which a replay meets again and words
+        with (
+            suppress(Exception),
+            watchdog(HANG_S),
+        ):  # an exception is a finding too, which a replay meets again and words
             if reached is not None:
                 schedule.world.hooks.add(Coverage(reached))
             schedule.run()
@@ -70,7 +74,7 @@ def try_seeds(
 
 def replay(scenario: Scenario, name: str = "scenario") -> Outcome:
     """Run a finding again. A hang is an outcome like any other."""
-    with watchdog():
+    with watchdog(HANG_S):
         return run_scenario(scenario, name)
 
 

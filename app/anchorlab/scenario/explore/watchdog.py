@@ -6,16 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NoReturn
 
-LIMIT_S = 5  # of processor time, so a busy machine does not matter; a schedule takes a few hundredths
-
 
 class Hang(Exception):
     pass
 
 
 @contextmanager
-def watchdog(limit_s: float = LIMIT_S) -> Iterator[None]:
-    """Raise `Hang` inside the block once it has used that much time. This works on Unix, in the main thread."""
+def watchdog(limit_s: float) -> Iterator[None]:
+    """Raise `Hang` inside the block once it has used that much processor time. It needs Unix and the main thread."""
     if not limit_s or not hasattr(signal, "setitimer") or threading.current_thread() is not threading.main_thread():
         yield
         return
