@@ -78,12 +78,12 @@ class Conversations:
         record = rules.record
         match request:
             case frames.Say():
-                return too_many_pictures(request) or _bad_message(request) or self._no_room(record)
+                return too_many_pictures(request) or _bad_message(request) or self._no_room(record, request)
             case frames.Retry():
                 last = record.last(1)
                 if not last or not last[0].from_user or any(t.position >= last[0].position for t in record.unfinished):
                     return refusals.NOTHING_TO_RETRY
-                return self._no_room(record)
+                return self._no_room(record, request)
             case frames.Stop():
                 return _bad_name(request.message_id) or self._foreign_turn(record, request)
             case frames.Forget():
@@ -101,10 +101,11 @@ class Conversations:
                 return _late_answer(record, request)
         return None
 
-    def _no_room(self, record: ConversationRecord) -> Refusal | None:
+    def _no_room(self, record: ConversationRecord, request: frames.Say | frames.Retry) -> Refusal | None:
         if record.is_closed:
             return refusals.CLOSED
-        if self._setup.busy == "reject" and record.stream and not record.question:
+        ends_a_question = record.question and isinstance(request, frames.Say)
+        if self._setup.busy == "reject" and record.stream and not ends_a_question:
             return refusals.BUSY
         waiting = [turn for turn in record.queue if not turn.follow_up]
         return refusals.QUEUE_FULL if len(waiting) >= limits.QUEUED_TURNS else None

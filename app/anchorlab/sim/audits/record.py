@@ -119,7 +119,7 @@ class ConversationRecord:
         return Page(
             request_id,
             messages=messages,
-            turns=self._turns(first, end),
+            turns=self._turns(first, before) if messages else [],
             unstored=[message.position for message in messages if message.position in self.unstored],
             records=[record for _, record in sorted(self.records.items()) if first <= record.position < end],
             calls=self._calls(first, end),

@@ -124,7 +124,7 @@ class TurnRules:
                 self.expect(events.AnchorDeleted)
 
     def _accept(self, turn: Turn, message: Message | None) -> None:
-        if self.record.question:
+        if self.record.question and message:
             self._interrupt("answered")
         elif self.record.stream and self._busy == "interrupt":
             self._interrupt("policy")
