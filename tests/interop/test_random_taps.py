@@ -5,6 +5,7 @@
 
 import asyncio
 import os
+import signal
 from collections import defaultdict
 from random import Random
 
@@ -38,6 +39,7 @@ class Person:
                 self.close: 1,
                 self.cut: 2,
                 self.lose_answers: 1,
+                self.stall: 1,
                 self.kill: 0.7,
             }
         move = self.random.choices([*moves], [*moves.values()])[0]
@@ -106,6 +108,10 @@ class Person:
         self.is_broken = True
         self.network.lose_answers()
 
+    async def stall(self, page):
+        self.is_broken = True
+        self.server.process.send_signal(signal.SIGSTOP)
+
     async def kill(self, page):
         self.is_broken = True
         await self.server.kill()
@@ -115,6 +121,7 @@ class Person:
         self.network.heal()
         if self.server.process is None:
             await self.server.start()
+        self.server.process.send_signal(signal.SIGCONT)
 
 
 @pytest.mark.interop
