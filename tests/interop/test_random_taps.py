@@ -11,7 +11,7 @@ from random import Random
 
 import pytest
 from tests.helpers.chromium import chromium
-from tests.helpers.gateway import PATIENCE_S, run_async
+from tests.helpers.gateway import PATIENCE_S
 from tests.helpers.network import network_to
 from tests.helpers.served_process import served_process
 
@@ -125,9 +125,13 @@ class Person:
 
 
 @pytest.mark.interop
+@pytest.mark.timeout(0)  # each step has its own patience, so a run may be as long as is asked
 @pytest.mark.parametrize("seed", range(SEEDS))
-@run_async
-async def test_each_message_arrives_once_in_the_conversation_that_was_on_screen(tmp_path, seed):
+def test_each_message_arrives_once_in_the_conversation_that_was_on_screen(tmp_path, seed):
+    asyncio.run(use_at_random(tmp_path, seed))
+
+
+async def use_at_random(tmp_path, seed):
     async with (
         chromium(tmp_path / "chromium") as open_tab,
         served_process(tmp_path / "lab.sqlite") as server,
