@@ -49,11 +49,11 @@ def wait_until(condition):
 def typing(editor, beat, field):
     """Keys come at a typist's pace, so the saves and the thumbnails between them count too."""
     preview, shown, times_ms = editor.pane.preview, [], []
-    editor.edited.choose(beat)
-    wait_until(lambda: editor.edited.is_complete)
-    QTest.qWait(600)
-    box = next(widget for widget in editor.findChildren(QWidget, field) if widget.isVisible())
     preview.shown.connect(note := lambda: shown.append(True))
+    editor.edited.choose(beat)
+    editor.pane.show_beat()
+    wait_until(lambda: shown and editor.edited.is_complete)
+    box = next(widget for widget in editor.findChildren(QWidget, field) if widget.isVisible())
     for _ in range(KEYS):
         shown.clear()
         began_s = time.perf_counter()

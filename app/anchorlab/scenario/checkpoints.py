@@ -5,6 +5,10 @@ from collections.abc import Iterator
 from itertools import accumulate, takewhile
 from pathlib import Path
 
+from msgspec.structs import replace
+
+from anchorlab.agents.builtin import profiles_with
+from anchorlab.agents.profile import Art, Colours
 from anchorlab.scenario.format import AnyStep, Caption, Focus, Pause, Scenario, Wait, expand
 from anchorlab.scenario.player import LONG_WAIT_MS, Player
 from anchorlab.scenario.runner import Runner
@@ -15,6 +19,12 @@ _KEPT_BYTES = 200_000_000
 
 def affects_world(step: AnyStep) -> bool:
     return not isinstance(step, Caption | Pause | Focus)
+
+
+def without_looks(setup: Setup) -> Setup:
+    """The set-up without its agents' pictures and colours, which change nothing in a run."""
+    bare = (replace(agent, colours=Colours(), picture=None, art=Art()) for agent in setup.agents)
+    return replace(setup, agents=tuple(bare))
 
 
 class Checkpoints:
@@ -29,9 +39,10 @@ class Checkpoints:
         """Yield a player after each slice of the work. The last time, it waits before that step, or has failed."""
         steps = [placed.step for placed in expand(scenario.steps)]
         done = list(accumulate(map(affects_world, steps), initial=0))
-        self._forget_changed(scenario.setup, [step for step in steps if affects_world(step)])
+        self._forget_changed(without_looks(scenario.setup), [step for step in steps if affects_world(step)])
         start = next((at for at in range(index, 0, -1) if done[at] in self._worlds), 0)
         runner = Runner(scenario, path, pickle.loads(self._worlds[done[start]]) if start else None)
+        runner.world.profiles.update(profiles_with(scenario.cast))
         for _ in range(start):
             runner.pass_over()
         player = Player(runner)

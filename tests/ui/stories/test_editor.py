@@ -14,6 +14,7 @@ from tests.helpers.stories import STORY
 from tests.helpers.story_editor import EditorUser
 
 from anchorlab.scenario.builtin_stories import stories_in
+from anchorlab.scenario.runner import run_scenario
 from anchorlab.scenario.story import library
 from anchorlab.scenario.yaml_io.reader import read_scenario
 from anchorlab.ui.automation import qt_input
@@ -209,6 +210,42 @@ def test_a_change_from_outside_in_the_middle_of_typing_loses_neither_side(user, 
     assert "Mine" in user.saved()
     (copy,) = designer.folder.glob("*.other-*")
     assert (copy.read_text(), copy.name in user.notice()) == (theirs, True)
+
+
+TYPIST = """
+import sys
+from pathlib import Path
+from PySide6.QtCore import QCoreApplication, QTimer
+from anchorlab.scenario.story import edits
+from anchorlab.ui.stories.editor.edited_story import EditedStory
+
+application, edited, keys = QCoreApplication(), EditedStory(Path(sys.argv[1])), QTimer(interval=5)
+message = next(each for each in edited.story.happenings if each.step.verb == "say").key
+words = lambda: edits.happening(edited.story, message).step.text
+keys.timeout.connect(lambda: edited.edit(edits.change(edited.story, message, ("text",), words() + "!")))
+keys.start()
+application.exec()
+"""
+
+
+def test_a_kill_in_the_middle_of_typing_leaves_the_words_so_far(designer):
+    designer.path.write_text(STORY)
+    with subprocess.Popen([sys.executable, "-c", TYPIST, designer.path]) as typist:
+        try:
+            designer.until(lambda: "tea" + "!" * 100 in designer.path.read_text())  # though the keys never pause
+        finally:
+            typist.kill()
+    assert "stays through every save" in designer.path.read_text()
+    assert run_scenario(read_scenario(designer.path)).message == ""
+
+
+def test_new_art_shows_in_the_preview(user, picture):
+    user.open(STORY).select(2)
+    user.click("brand")
+    for name in ("one.png", "two.png"):
+        user.drop("art", picture(name))
+        art = user.story.agent.picture
+        user.until(lambda art=art: user.editor.pane.preview.session.world.profiles["mira"].picture == art)
 
 
 def test_a_story_that_cannot_be_saved_where_it_is_goes_to_my_stories(user, designer, monkeypatch):

@@ -12,6 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from anchorlab.protocol.values import Key
+from anchorlab.scenario.checkpoints import without_looks
 from anchorlab.scenario.format import AnyStep, Caption, Expect, Pause, Scenario, Screenshot, Wait, outline, place
 from anchorlab.scenario.runner import Runner
 from anchorlab.scenario.story.beats import AUTO, Story, entries_by_beat, is_empty, is_long_wait
@@ -85,11 +86,12 @@ class Completer:
     def run(self, story: Story) -> Iterator[int]:
         """Do the work a few milliseconds at a time, yielding how many beats are done. Drop it to begin another."""
         beats = entries_by_beat(story)
-        setup = scenario_of(story.header, (entry for entries in beats for entry in entries)).setup
-        launched = {
-            device_of(entry.step) for entries in beats for entry in entries if isinstance(entry.step, _ARRIVALS)
-        }
-        basis = (replace(story.header, title="", about=""), setup, story.conversations, launched)
+        scenario = scenario_of(story.header, (entry for entries in beats for entry in entries))
+        every = [placed.step for placed, _depth in outline(scenario.steps)]
+        setup, launched = scenario.setup, {device_of(step) for step in every if isinstance(step, _ARRIVALS)}
+        reads_screens = any(isinstance(step, Expect) and (step.shows or step.hides) for step in every)
+        header = replace(story.header, title="", about="") if reads_screens else story.header.violates
+        basis = (header, without_looks(setup), story.conversations, launched)
         if basis != self._basis:
             self._violates = self._violates if self._basis else story.header.violates
             self._basis, self._is_finished = basis, False

@@ -16,6 +16,7 @@ from anchorlab.ui.stories.file_watcher import FileWatcher
 
 _SLICE_S = 0.012  # of work between two events
 _BEFORE_PREVIEW_S = 0.04  # of work before an edit is shown
+_PAUSE_MS = 250  # in the typing, before the later beats are tried
 _SAVE_MS = 400  # from the first unsaved edit
 _SAME_EDIT_S = 1.5  # keystrokes this close are undone together
 
@@ -63,7 +64,7 @@ class EditedStory(QObject):
         self._work: Iterator[int] | None = None
         self._announced: object = None
         self._is_preview_due = False
-        self._worker = QTimer(self, singleShot=True, interval=0)
+        self._worker = QTimer(self, singleShot=True)
         self._worker.timeout.connect(self._work_on)
         self._saver = QTimer(self, singleShot=True, interval=_SAVE_MS)
         self._saver.timeout.connect(self._save)
@@ -136,15 +137,18 @@ class EditedStory(QObject):
     def _ask_for_preview(self) -> None:
         """It waits for the keys that are already queued, so fast typing is drawn once."""
         self._is_preview_due = True
-        self._worker.start()
+        self._worker.start(0)
 
     def _work_on(self) -> None:
         if self._is_preview_due:
             self._work_for(_BEFORE_PREVIEW_S, until_beat=self.beat)
         else:
             self._work_for(_SLICE_S)
-        if self._is_preview_due or self.is_complete:
+        was_due = self._is_preview_due
+        if was_due or self.is_complete:
             self._announce()
+        if not self.is_complete:
+            self._worker.start(_PAUSE_MS if was_due and not self._is_preview_due else 0)
 
     def _work_for(self, duration_s: float, until_beat: int | None = None) -> None:
         if self._work is None:
@@ -152,7 +156,6 @@ class EditedStory(QObject):
         deadline_s = time.perf_counter() + duration_s
         for done in self._work:
             if time.perf_counter() > deadline_s or (until_beat is not None and done > until_beat):
-                self._worker.start()
                 return
         self._work = None
         self.scenario = self._completer.scenario(self.story)
