@@ -12,7 +12,6 @@ from anchorlab.protocol.values import Key
 from anchorlab.surface.client import SurfaceClient
 from anchorlab.surface.follower import Follower
 from anchorlab.surface.lister import Lister
-from anchorlab.surface.store import Choice
 from anchorlab.surface.thread import Thread
 
 
@@ -54,13 +53,11 @@ class ResendAsNew(SurfaceClient):
 
     def _renumber(self, old: frames.Say) -> frames.Say:
         """The number is what the runtime knows a message by, so this is a new message."""
-        fields: dict[str, object] = {"text": old.text, "script": old.script, "pictures": old.pictures}
-        outgoing = self._number(frames.Say, Choice(*old.conversation, 0), fields)
+        request = replace(old, number=self.store.last_number + 1, opened_by=0)
         with self.store.workspace.transaction():
-            self.store.add(outgoing)
+            self.store.add(replace(self.store.outbox[old.number], number=request.number, request=request))
             self.store.remove(old.number)
-        assert isinstance(outgoing.request, frames.Say)
-        return replace(outgoing.request, request_id=old.request_id)
+        return request
 
 
 class NoOutbox(SurfaceClient):
