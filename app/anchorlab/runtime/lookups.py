@@ -28,7 +28,8 @@ class Lookups:
 
     def history(self, channel: Channel, request: frames.History, conversation: Conversation) -> None:
         held = conversation.transcript.last(self._services.sizes.page, request.before)
-        self._ask_realm(_Asked(channel, request, held))
+        agent_id, conversation_id = conversation.key  # of the anchor that the request was resolved to
+        self._ask_realm(_Asked(channel, replace(request, agent_id=agent_id, conversation_id=conversation_id), held))
 
     def search(self, channel: Channel, request: frames.Search) -> None:
         if len(request.text) > limits.NAME_CHARACTERS:

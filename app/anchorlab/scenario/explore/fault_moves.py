@@ -2,7 +2,7 @@
 
 from anchorlab.protocol.names import FRAME_NAMES, REALM_FRAME_NAMES
 from anchorlab.scenario.explore.builder import Builder
-from anchorlab.scenario.explore.person_moves import say, someone
+from anchorlab.scenario.explore.person_moves import say, someone, use_a_tool
 from anchorlab.scenario.explore.time_moves import wait
 from anchorlab.scenario.format import Wait
 from anchorlab.sim import actions
@@ -33,6 +33,18 @@ def race_a_write(builder: Builder) -> None:
     say(builder)
     builder.wait_for(Wait(event="memory.replication_updated"))
     change_realm(builder)
+
+
+def disturb_a_reply(builder: Builder) -> None:
+    link = someone(builder).name
+    builder.act(builder.pick(_MANGLINGS)(link, builder.pick(("turn.text_delta", "event")), builder.pick((1, 2, 5))))
+    say(builder)
+
+
+def crash_during_a_tool(builder: Builder) -> None:
+    use_a_tool(builder)
+    builder.wait_for(Wait(builder.pick((20, 100, 900))))
+    crash_server(builder)
 
 
 def lose_an_answer(builder: Builder) -> None:

@@ -40,6 +40,8 @@ MOVES = (
     Move(person_moves.resolve, 3, 2),
     Move(fault_moves.race_a_write, 1),
     Move(fault_moves.change_realm, 2),
+    Move(fault_moves.disturb_a_reply, 1.2),
+    Move(fault_moves.crash_during_a_tool, 0.6),
     Move(fault_moves.lose_an_answer, 0.4),
     Move(fault_moves.crash_surface, 1.5),
     Move(fault_moves.crash_server, 2),
