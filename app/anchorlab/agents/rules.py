@@ -43,9 +43,9 @@ def compose(profile: AgentProfile, prompt: Prompt) -> Script:
     if rule.needs == "delay" and (delay := delay_in(text)):
         slots["delay"], follow_up = delay.words, follow_up and FollowUp(delay.ms, follow_up.text)
     shown = {name: escape_markdown(value) for name, value in slots.items()}
-    shown["facts"] = "\n".join(
-        f"- {escape_markdown(key)}: **{escape_markdown(value)}**" for key, value in prompt.facts.items()
-    )
+    if "{facts" in f"{rule.reply}{rule.follow_up}".casefold():  # there may be thousands
+        facts = (map(escape_markdown, fact) for fact in sorted(prompt.facts.items()))
+        shown["facts"] = "\n".join(f"- {key}: **{value}**" for key, value in facts)
     reply = scripted(rule.reply, lambda markdown: fill(markdown, shown), lambda plain: fill(plain, slots))
     follow_up = follow_up and FollowUp(follow_up.after, fill(follow_up.text, shown))
     return Script(reply, fill(rule.think, slots), rule.emotion, remember, follow_up=follow_up)

@@ -74,19 +74,19 @@ class Directory:
         revision = self.revisions.setdefault(channel, 0)
         channel.send(frames.Directory(request_id, revision, self._agents.entries(), first, deleted))
         for entries in others:
-            self._send_push(channel, entries)
+            self.revisions[channel] += 1
+            channel.send(frames.Directory("", self.revisions[channel], self._agents.entries(), entries))
 
     def _push(self) -> None:
         changed = [self._entry(key) for key in self._changed if key in self.anchors]
         gone = [digest_of(key) for key in self._changed if key not in self.anchors]
         self._changed, self.push_due = {}, False
+        agents = self._agents.entries()
         for channel in self.revisions:
             entries = [entry for entry in changed if entry.anchor.subject_user_id == channel.user_id]
-            self._send_push(channel, entries, *(each for each in gone if self.deleted.get(each) == channel.user_id))
-
-    def _send_push(self, channel: Channel, entries: list[ConversationEntry], *deleted: str) -> None:
-        self.revisions[channel] += 1
-        channel.send(frames.Directory("", self.revisions[channel], self._agents.entries(), entries, deleted))
+            deleted = tuple(each for each in gone if self.deleted.get(each) == channel.user_id) if gone else ()
+            self.revisions[channel] += 1
+            channel.send(frames.Directory("", self.revisions[channel], agents, entries, deleted))
 
     def _entry(self, key: Key) -> ConversationEntry:
         head, last = self._heads[key], self._store.messages.before(key, END, 1)

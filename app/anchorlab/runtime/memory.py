@@ -25,9 +25,12 @@ def told(fact: Fact, version: int, value: str | None, barred: str | None) -> Fac
 class MemoryBank:
     def __init__(self, services: Services, conversation: Key, feed: Feed) -> None:
         self._services, self._store, self._conversation, self._feed = services, services.store, conversation, feed
+        self._recalled: dict[str, str] | None = None  # read from the table once, and then kept level with it
 
     def recall(self) -> dict[str, str]:
-        return self._store.recall(self._conversation)
+        if self._recalled is None:
+            self._recalled = self._store.recall(self._conversation)
+        return self._recalled.copy()
 
     def write(self, key: str, value: str | None, origin: str, turn_id: str = "", position: int = NO_TURN) -> None:
         fact = self._fact(key)
@@ -110,7 +113,14 @@ class MemoryBank:
 
     def _save(self, fact: Fact) -> None:
         self._store.facts.put(self._conversation, fact)
-        self._store.workspace.after_commit(self.replicate, fact.key)
+        self._store.workspace.after_commit(self._saved, fact)
+
+    def _saved(self, fact: Fact) -> None:
+        if self._recalled is not None:
+            self._recalled.pop(fact.key, None)
+            if fact.newest is not None and fact.newest.recallable:
+                self._recalled[fact.key] = fact.newest.value or ""
+        self.replicate(fact.key)
 
     def _fact(self, key: str) -> Fact:
         return self._store.facts.get(*self._conversation, key) or Fact(key)

@@ -19,7 +19,7 @@ from anchorlab.runtime.directory import Directory
 from anchorlab.runtime.replicator import Replicator
 from anchorlab.runtime.requests import NumberedRequests
 from anchorlab.runtime.services import Services
-from anchorlab.runtime.store import RuntimeStore
+from anchorlab.runtime.store import WorkingStore
 from anchorlab.workspace.database import StorageError, Workspace
 
 
@@ -37,7 +37,7 @@ class Runtime:
         dial_realm: Dial,
         random: Random,
     ) -> None:
-        store = RuntimeStore(workspace)
+        store = WorkingStore(workspace)
         with workspace.transaction():
             self.epoch = store.count(epochs=1).epoch
         services = Services(store, timers, hooks, agents, outside, parts, busy, sizes, self.epoch)

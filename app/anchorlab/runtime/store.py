@@ -7,6 +7,7 @@ from anchorlab.protocol.refusals import Refusal
 from anchorlab.protocol.values import NO_REPLY, Anchor, Key, LastReply, Message, Record, Script, Stream, Turn, digest_of
 from anchorlab.workspace import schema
 from anchorlab.workspace.backups import erase_from_backups
+from anchorlab.workspace.cached_table import CachedPositions, CachedRow
 from anchorlab.workspace.database import Workspace
 from anchorlab.workspace.table import BytesTable, TableField, delete_conversation_rows
 
@@ -163,3 +164,20 @@ class RuntimeStore:
 
     def open_records(self, conversation: Key, *key: str) -> list[Record]:
         return [self.record_of(conversation, entry) for entry in self.backlog.rows(*conversation, *key)]
+
+
+class WorkingStore(RuntimeStore):
+    """The store of a running runtime, which keeps the rows that each turn reads in memory."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._cached = (
+            CachedRow(workspace, schema.RuntimeAnchor, Head),
+            CachedPositions(workspace, schema.RuntimeMessage, MessageRow),
+        )
+        vars(self).update(heads=self._cached[0], messages=self._cached[1])
+
+    def erase(self, anchor: Anchor) -> None:
+        super().erase(anchor)
+        for table in self._cached:
+            table.forget(anchor.conversation)

@@ -25,6 +25,7 @@ class Workspace:
     def __init__(self, database: SqliteDatabase, path: Path | None = None, lock: SqliteDatabase | None = None) -> None:
         self.path = path
         self.failure = ""  # why the last write failed; empty again once one succeeds
+        self.rollbacks = 0
         self._databases = [database] if lock is None else [database, lock]
         self._connection: sqlite3.Connection = database.connection()
         self._after_commit: list[tuple[Callable[..., object], tuple[object, ...]]] = []
@@ -100,6 +101,7 @@ class Workspace:
                 callback(*arguments)
             return
         self._connection.rollback()
+        self.rollbacks += 1
         if isinstance(error, sqlite3.OperationalError):
             self.failure = str(error)
             raise StorageError(f"The workspace cannot be written: {error}.") from error

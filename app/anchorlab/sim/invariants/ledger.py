@@ -77,6 +77,7 @@ class Ledger:
         # An anchor that has just been opened has yet to announce the records that it adopted.
         records = [] if is_new else store.newest_records(key)
         self.newest: dict[str, Changes[Record]] = {record.key: [(BEFORE, record)] for record in records}
+        self._recalled = {record.key: record.value for record in records if record.recallable}
         self.open_writes = {(record.key, record.version): record for record in store.open_records(key)}
         self._epochs: dict[int, tuple[int, int]] = {}  # the index of each epoch's first moment, and of its last
         self._moments: list[tuple[int, Glance]] = []
@@ -108,8 +109,7 @@ class Ledger:
         return [self.calls[call_id][-1][1] for call_id in self._call_ids.get(turn_id, ())]
 
     def recall(self) -> dict[str, str | None]:
-        newest = (changes[-1][1] for changes in self.newest.values())
-        return {record.key: record.value for record in newest if record.recallable}
+        return self._recalled
 
     def begin_epoch(self, epoch: int, now_ms: int) -> None:
         self._epochs[self.epoch] = self._epoch_start, self._epoch_start + self.sequence
@@ -244,6 +244,9 @@ class Ledger:
         changes = self.newest.setdefault(record.key, [])
         if not changes or changes[-1][1].version <= record.version:
             changes.append((self.cursor, record))
+            self._recalled.pop(record.key, None)
+            if record.recallable:
+                self._recalled[record.key] = record.value
         if record.is_open:
             self.open_writes[record.key, record.version] = record
         else:
