@@ -1,7 +1,7 @@
 """Finds a rule's phrases in a message, and fills `{slots}` into its reply."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from unicodedata import normalize
 
 from anchorlab.protocol.values import HAN
@@ -20,6 +20,9 @@ _LAST_SLOT = r"(?=\S)[^\n。！？]{1,500}?(?=[.!?]{1,9}(?:\s|$)|[\n。！？]|,
 
 def find_phrase(phrase: str, text: str) -> list[Slots]:
     """Return the slots of each place where the phrase occurs, in any letter case."""
+    folded = _folded(text)
+    if not all(word in folded for word in _words_of(phrase)):  # compiling a pattern takes milliseconds
+        return []
     pattern, names = _compile(phrase)
     # Reversed, so that the first of two slots with one name wins.
     return [
@@ -39,6 +42,16 @@ def _normalised(text: str) -> str:
 
 def _slot_name(written: str) -> str:
     return " ".join(written.casefold().split())
+
+
+@lru_cache(maxsize=1)
+def _folded(text: str) -> str:
+    return _normalised(text).casefold()
+
+
+@cache
+def _words_of(phrase: str) -> list[str]:
+    return " ".join(_SLOT.split(_normalised(phrase))[::2]).casefold().split()
 
 
 @cache

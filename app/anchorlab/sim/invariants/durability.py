@@ -211,8 +211,9 @@ class Replication(Invariant):
                 self.fail("realm", happened, "that should have been a conflict")
 
     def prompted(self, prompt: Prompt) -> None:
-        recall = self.monitor.by_conversation[prompt.anchor.conversation].recall()
-        if recall != prompt.facts:
+        ledger = self.monitor.by_conversation[prompt.anchor.conversation]
+        if not ledger.recalls(prompt.facts):
+            recall = ledger.recall()
             key = min(key for key in recall.keys() | prompt.facts.keys() if recall.get(key) != prompt.facts.get(key))
             happened = f"a prompt recalls {quote(prompt.facts.get(key))} for {quote(key)}"
             self.fail("runtime", happened, f"its newest record gives {quote(recall.get(key))}")

@@ -70,7 +70,7 @@ class Isolation(Invariant):
             if message.position >= ledger.known_from and ledger.message_at(message.position) != message:
                 self.fail("runtime", f"a prompt holds {quote(message.text)}", f"{quote(ledger.title)} does not")
         own = ledger.recall()
-        for key, value in prompt.facts.items() if prompt.facts != own else ():
+        for key, value in () if ledger.recalls(prompt.facts) else prompt.facts.items():
             if own.get(key) != value:
                 for other in self.monitor.by_conversation.values():
                     if other.recall().get(key) == value:

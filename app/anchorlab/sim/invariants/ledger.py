@@ -78,6 +78,7 @@ class Ledger:
         records = [] if is_new else store.newest_records(key)
         self.newest: dict[str, Changes[Record]] = {record.key: [(BEFORE, record)] for record in records}
         self._recalled = {record.key: record.value for record in records if record.recallable}
+        self._compared: tuple[object, bool] = None, False
         self.open_writes = {(record.key, record.version): record for record in store.open_records(key)}
         self._epochs: dict[int, tuple[int, int]] = {}  # the index of each epoch's first moment, and of its last
         self._moments: list[tuple[int, Glance]] = []
@@ -110,6 +111,12 @@ class Ledger:
 
     def recall(self) -> dict[str, str | None]:
         return self._recalled
+
+    def recalls(self, facts: dict[str, str]) -> bool:
+        """Whether a prompt's facts are exactly this conversation's. Two invariants ask, and there may be thousands."""
+        if facts is not self._compared[0]:
+            self._compared = facts, facts == self._recalled
+        return self._compared[1]
 
     def begin_epoch(self, epoch: int, now_ms: int) -> None:
         self._epochs[self.epoch] = self._epoch_start, self._epoch_start + self.sequence
