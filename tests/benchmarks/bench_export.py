@@ -30,9 +30,11 @@ def measure(story, output):
     began_s = time.perf_counter()
     command = [sys.executable, "-m", "anchorlab", "export", story, "-o", output]
     said = subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    story_s, export_s = int(re.search(r": (\d+) s of story", said)[1]), time.perf_counter() - began_s
     return {
-        "story_s": int(re.search(r": (\d+) s of story", said)[1]),
-        "export_s": round(time.perf_counter() - began_s, 1),
+        "story_s": story_s,
+        "export_s": round(export_s, 1),
+        "times_real_time": round(story_s / export_s, 2),  # the target for the always-moving clip is 2
         "megabytes": round(output.stat().st_size / 1e6, 2),
     }
 
@@ -41,8 +43,9 @@ def main():
     with TemporaryDirectory() as name:
         folder = Path(name)
         (worst := folder / "always-moving.yaml").write_text(WORST_CASE)
-        one_day, _side_by_side, crash, *_others = stories_in("en")
-        runs = [(one_day, ".mp4"), (one_day, ".gif"), (one_day, ".html"), (crash, ".mp4"), (worst, ".mp4")]
+        demo, _one_day, _side_by_side, crash, *_others = stories_in("en")
+        runs = [(demo, ".mp4"), (demo, ".gif"), (demo, ".html"), (crash, ".mp4"), (worst, ".mp4")]
+        runs.append((worst, ".html"))  # the target is 15 MB a minute
         figures = {story.stem + suffix: measure(story, folder / f"out{suffix}") for story, suffix in runs}
     print(json.dumps(figures, indent=2))
 

@@ -31,7 +31,7 @@ def write_mp4(
     path: Path, frames: Iterable[tuple[QImage, bytes]], rate: int, size: tuple[int, int], *, kilobits: int = 0
 ) -> None:
     """Each frame is a picture and its sound, if any. With `kilobits` for each second, it is made small and not fast."""
-    options = {"preset": "superfast", "crf": "20"}
+    options = {"preset": "superfast", "crf": "20", "x264-params": "bframes=0:weightp=0"}
     if kilobits:
         options = {"preset": "veryfast", "crf": "24", "maxrate": f"{kilobits}k", "bufsize": f"{3 * kilobits}k"}
     frames = iter(frames)
@@ -49,7 +49,9 @@ def write_mp4(
             nonlocal last_picture, frame
             if picture is not last_picture:
                 source = _frame(picture.constBits(), *size)
-                last_picture, frame = picture, converter.reformat(source, format="yuv420p", dst_colorspace="ITU709")
+                # Averaging the colours of four pixels takes a third of the time of the default filter.
+                frame = converter.reformat(source, format="yuv420p", dst_colorspace="ITU709", interpolation="AREA")
+                last_picture = picture
             frame.pts, frame.time_base = number, Fraction(1, rate)
             file.mux(stream.encode(frame))
             if audio is not None:

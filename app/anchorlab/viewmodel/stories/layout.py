@@ -54,7 +54,7 @@ class Shape(NamedTuple):
 SHAPES = {
     "laptop": Shape((590, 420), (450, 400), 11, 30, 15, 9),
     "display": Shape((330, 440), (350, 440), 12, 0, 36, 18),
-    "phone": Shape((280, 580), (310, 530), 8, 0, 0, 36),
+    "phone": Shape((264, 540), (300, 512), 8, 0, 0, 34),
     "pane": Shape((1232, 400), (1232, 400), 0, 0, 0, 10),  # the control room
 }
 

@@ -23,9 +23,13 @@ class Inks(NamedTuple):
     is_dark: bool
 
     def colour(self, tone: str) -> str:
-        colour = self.theme.colour(tone)
-        shades = (mix(colour, ink_on(self.ground), step / 10) for step in range(10))
-        return next((shade for shade in shades if contrast(shade, self.ground) >= MIN_CONTRAST), ink_on(self.ground))
+        return _legible(self.theme.colour(tone), self.ground)
+
+
+@lru_cache(maxsize=256)
+def _legible(colour: str, ground: str) -> str:
+    shades = (mix(colour, ink_on(ground), step / 10) for step in range(10))
+    return next((shade for shade in shades if contrast(shade, ground) >= MIN_CONTRAST), ink_on(ground))
 
 
 @lru_cache(maxsize=8)

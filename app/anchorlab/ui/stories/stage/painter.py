@@ -31,7 +31,7 @@ class StagePainter:
         """A window's place. It is on whole pixels, so that its picture is copied and not resampled."""
         return QRect(*(round(length * self.zoom) for length in slot.rectangle))
 
-    def _mask(self, name: str, device: Device) -> QRegion:
+    def mask(self, name: str, device: Device) -> QRegion:
         """The pixels of a window that stay. The device's corners cover the rough edge of this."""
         if devices.is_dark_screen(device):
             return QRegion()
@@ -46,7 +46,7 @@ class StagePainter:
 
     def _paint_around(self, painter: QPainter, slide: Slide, exposed: QRegion) -> None:
         for name, device in slide.devices.items():
-            exposed = exposed - self._mask(name, device)
+            exposed = exposed - self.mask(name, device)
         if exposed.isEmpty() or slide.card.opacity == 1:
             return
         painter.save()

@@ -68,7 +68,7 @@ class FrameRenderer:
             return self.repaint()
         changed = self._painter.changes(before, slide)
         for name in painted:
-            changed += self._painter.screen(slide.devices[name].slot)
+            changed += self._painter.mask(name, slide.devices[name])
         if not changed.isEmpty():
             self._compose(slide, changed)
         return self._frame

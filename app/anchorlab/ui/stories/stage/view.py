@@ -115,10 +115,10 @@ class StageView(QGraphicsView):
                 proxy.setTransform(
                     QTransform.fromScale(screen.width() / window.width(), screen.height() / window.height())
                 )
-                # While it glides, its one picture is scaled. At rest, it is painted for the screen's own pixels.
-                cache = _Cache.DeviceCoordinateCache if device.slot == sharp else _Cache.ItemCoordinateCache
-                if cache != proxy.cacheMode():
-                    proxy.setCacheMode(cache, size * self.devicePixelRatioF())
+            # At rest it keeps its picture, so that a tap or a veil over it costs no second painting.
+            cache = _Cache.DeviceCoordinateCache if device.slot == sharp else _Cache.NoCache
+            if cache != proxy.cacheMode():
+                proxy.setCacheMode(cache)
             proxy.setOpacity(0.01 if is_dark_screen(device) else 1)  # a hidden page would not load meanwhile
             proxy.show()
 

@@ -7,7 +7,7 @@ from time import monotonic
 from typing import TYPE_CHECKING
 
 import msgspec
-from PySide6.QtCore import QBuffer, QCoreApplication, QObject, QProcess, Qt, QTimer
+from PySide6.QtCore import QBuffer, QCoreApplication, QLoggingCategory, QObject, QProcess, Qt, QTimer
 
 from anchorlab.viewmodel.avatar.speech import Utterance
 from anchorlab.voice.recordings import COMMAND, SAMPLE_RATE, Line, Recording, mouth_at
@@ -102,6 +102,7 @@ class NaturalVoice(QObject):
         self._open_speakers()
 
     def _open_speakers(self) -> None:
+        QLoggingCategory.setFilterRules("qt.multimedia.*=false")  # it lists each sound library that it misses
         try:
             from PySide6.QtMultimedia import QAudioFormat, QAudioSink, QMediaDevices
         except ImportError as error:  # it links to the system's sound libraries
