@@ -69,7 +69,7 @@ def frames(stories, path):
 def fifty_beats(edited, words):
     beats = (
         f"  - caption: Beat {number}\n"
-        f"  - say: {{surface: {SURFACES[number % 3]}, text: Why, reply: Because {words if number == edited else number}}}\n"
+        f"  - say: {{surface: {SURFACES[number % 3]}, text: Why, reply: So {words if number == edited else number}}}\n"
         "  - wait: settled\n"
         for number in range(50)
     )

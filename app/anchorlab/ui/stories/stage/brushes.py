@@ -32,6 +32,7 @@ def paint_light(painter: QPainter, area: QRectF, colour: str, strength: float) -
     painter.fillRect(area, light)
 
 
+@lru_cache(maxsize=256)
 def text_width(look: Look, text: str, size_px: int, *, bold: bool = True) -> float:
     return QFontMetricsF(font(look, size_px, bold=bold)).horizontalAdvance(text)
 

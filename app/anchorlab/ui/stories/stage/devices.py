@@ -13,7 +13,7 @@ HALO_PX = 44  # how far a device's light and shadow reach
 _GLASS, _RIM = "#05060B", "#566081"
 _METAL = ("#9AA3C0", "#5B6485", "#2E3550")
 _BRIGHT_METAL = ("#F3F5FA", "#C3C9DA", "#8E96AE")
-_HALO_RINGS = 11
+_HALO_RINGS = 9
 
 
 def outline(name: str, device: Device) -> QRectF:
