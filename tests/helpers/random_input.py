@@ -21,7 +21,17 @@ from PySide6.QtWidgets import (
 from anchorlab.ui.surfaces.window import settle
 
 # These end the lab, listen, connect or start another program.
-NEVER = {"quit", "phone", "model", "open-link", "check-app", "download-voice", "voice-licence"}
+NEVER = {
+    "quit",
+    "phone",
+    "model",
+    "open-link",
+    "check-app",
+    "start-export",
+    "get-voice",
+    "download-voice",
+    "voice-licence",
+}
 KEYS = (
     *("Return", "Escape", "Space", "Tab", "Tab", "Backtab", "Left", "Right", "Up", "Down", "Home", "End"),
     *("Backspace", "Delete", "Plus", "Minus", "A", "7"),

@@ -22,6 +22,6 @@ def test_f5_reloads_the_web_window_and_presents_from_the_others(open_lab, qtbot)
     windows["web"].browser.setFocus()
     with qtbot.waitSignal(windows["web"].browser.started, timeout=20_000):
         press_in(windows["web"], Qt.Key_F5, qtbot)
-    assert not person.features.stories.is_presenting
+    assert not person.features.stories.show.is_presenting
     press_in(windows["desktop"], Qt.Key_F5, qtbot)
-    assert person.features.stories.is_presenting
+    assert person.features.stories.show.is_presenting

@@ -18,7 +18,7 @@ from anchorlab.sim.actions import Say, Start
 SEEDS = range(int(os.environ.get("RANDOM_INPUT_SEEDS", "2")))
 STEPS = 300
 # `confirm` throws work away on purpose. The rest open the stories' windows, which have their own test.
-AVOID = {"confirm", "present", "stories", "export", "new-story", "edit-story", "show-steps"}
+AVOID = {"confirm", "present", "stories", "export", "new-story", "edit-story", "edit-copy"}
 RUN_KEYS = ("F3", "F6", "F7", "F8", "F9", "Ctrl+S", "Ctrl+Shift+S", "Ctrl+Shift+N")
 CHECKLIST_KEYS = ("Alt+P", "Alt+F", "Alt+G", "Alt+G", "Alt+N", "Alt+B", "Alt+R", "Alt+Up", "Alt+Down")
 

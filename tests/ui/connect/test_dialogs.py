@@ -79,7 +79,7 @@ def test_the_gateway_starts_shares_shows_a_code_and_turns_off(in_room, monkeypat
         assert modules_in(room.find("qr-code").grab().toImage(), len(wanted)) == wanted
         async with aiohttp.ClientSession() as http:
             async with http.ws_connect(link.replace("/?", f"/v1/page?key={'k' * 16}&")) as page:
-                assert (await page.receive_json())["view"]["title"] == "Web tab 1"
+                assert (await page.receive_json(timeout=60))["type"] == "welcome"
                 assert room.find("clients").text() == "1 connected"
             await room.press("renew-link")
             async with http.get(link) as revoked:
