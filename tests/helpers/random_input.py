@@ -26,7 +26,7 @@ NEVER = {
     "phone",
     "model",
     "open-link",
-    "check-app",
+    "own-app",
     "start-export",
     "get-voice",
     "download-voice",
