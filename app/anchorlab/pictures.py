@@ -3,7 +3,7 @@
 import io
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
@@ -95,18 +95,24 @@ def _is_prepared(image: "Image") -> bool:
 def _for_display(image: "Image") -> "Image":
     from PIL import ImageOps
 
-    source_format, side = image.format, (limits.PICTURE_SIDE, limits.PICTURE_SIDE)
-    image.draft(None, side)  # a JPEG is decoded at a fraction of its size
-    ImageOps.exif_transpose(image, in_place=True)
+    source_format = image.format
+    image.draft(None, _fitted(image.size))  # a JPEG is decoded at a fraction of its size
+    image.load()
+    with suppress(Exception):  # Pillow fails in many ways on damaged metadata, and the pixels are still good
+        ImageOps.exif_transpose(image, in_place=True)
     profile = image.info.get("icc_profile") if image.mode in ("RGB", "RGBA", "P") else None
     if image.mode == "I;16":
         image = image.point(lambda value: value / 256)  # `convert` would clip
     mode = "RGBA" if image.has_transparency_data else "RGB"
     shown = image if image.mode == mode else image.convert(mode)
-    shown.thumbnail(side)
-    shown = shown.copy()  # no longer a file, whose reader would need the `info` that is dropped below
+    shown = shown.resize(_fitted(shown.size), reducing_gap=2)  # always a copy, with no file behind it
     shown.format, shown.info = source_format, {"icc_profile": profile}
     return shown
+
+
+def _fitted(size: tuple[int, int]) -> tuple[int, int]:
+    scale = min(1, limits.PICTURE_SIDE / max(size))
+    return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
 
 
 def _encode(image: "Image") -> bytes:

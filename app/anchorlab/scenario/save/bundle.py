@@ -69,7 +69,10 @@ class Bundle(Struct, frozen=True):
 
     def world(self, scenario: Scenario | None = None) -> World:
         """A new world at the report's first instant."""
-        setup = replace((scenario or self.scenario).setup, start_ms=self.manifest.start_ms)
+        scenario = scenario or self.scenario
+        # A report lists exactly the agents of its run. In a story, a brand also decides which there are.
+        agents = scenario.agents if self.manifest.version else scenario.cast
+        setup = replace(scenario.setup, agents=agents, start_ms=self.manifest.start_ms)
         return World(setup, Workspace.in_memory(self.start_state))
 
 
