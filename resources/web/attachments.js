@@ -3,7 +3,7 @@
 import { files } from './storage.js';
 import { look } from './widgets.js';
 
-const UPLOAD_MS = 10000, SLOWEST_BYTES_PER_MS = 30;
+const UPLOAD_MS = 10000, RETRY_MS = 1000, SLOWEST_BYTES_PER_MS = 30;
 const previews = new Map(), uploads = new Map();
 
 // Null for a file that the browser cannot read as a picture. Its header is enough, so no pixel is decoded.
@@ -42,19 +42,20 @@ export async function store(file, isOnline) {
 export function preview(id, loaded) {
   if (!previews.has(id)) {
     previews.set(id, { width: 1, height: 1 });
-    files.get(id).then(measure).then(found => found && loaded(previews.set(id, found)));
+    files.get(id).then(bytes => bytes && measure(bytes)).then(found => found && loaded(previews.set(id, found)));
   }
   return { kind: 'picture', id, ...previews.get(id) };
 }
 
-// The lab's name for the picture, once it has it. Until then this uploads it, and tells `finished` of any refusal.
+// The lab's name for the picture, once it has it. Until then this uploads it, and tells `finished` how that went.
 export function uploadedName(id, finished) {
   if (!uploads.has(id)) {
+    const tryAgain = () => uploads.delete(id) && finished({});
     uploads.set(id, null);
     files.get(id).then(bytes => (bytes ? post(bytes) : { isGone: true })).then(verdict => {
       if (verdict?.name) uploads.set(id, verdict.name);
       else if (verdict) uploads.delete(id);
-      else return setTimeout(() => finished(uploads.delete(id) && {}), 1000);
+      else return setTimeout(tryAgain, RETRY_MS);
       finished(verdict);
     });
   }
@@ -68,7 +69,8 @@ export function forgetUploads() {
   for (const [id, name] of uploads) if (name) uploads.delete(id);
 }
 
-export function release(id) {
+export function discard(id) {
+  files.remove(id);
   URL.revokeObjectURL(previews.get(id)?.url);
   previews.delete(id);
   uploads.delete(id);

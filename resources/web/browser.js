@@ -103,14 +103,17 @@ async function attach(file, at) {
 
 function detach(id) {
   for (const at of Object.keys(trays)) trays[at] = trays[at].filter(other => other !== id);
-  attachments.release(id);
+  attachments.discard(id);
   update();
 }
 
 function upload(id) {
   return attachments.uploadedName(id, ({ refusal: cause, isGone }) => {
-    if (cause || isGone) takeBack(id, cause ?? look.pictures.not_a_picture);
-    else update();
+    if (cause) return takeBack(id, cause);
+    if (!isGone) return update();
+    // Another tab has sent it. The lab's receipt will say so, and the message is not taken again.
+    for (const gesture of outbox.waiting) gesture.files &&= gesture.files.filter(other => other !== id);
+    detach(id);
   });
 }
 
@@ -148,7 +151,7 @@ function received(message) {
     return;
   }
   const { confirmed = [] } = message;
-  for (const gesture of outbox.waiting) if (confirmed.includes(gesture.id)) gesture.files?.forEach(attachments.release);
+  for (const gesture of outbox.waiting) if (confirmed.includes(gesture.id)) gesture.files?.forEach(attachments.discard);
   outbox.remove(confirmed);
   for (const id of confirmed) inFlight.delete(id);
   // With nothing on its way, the lab has the last word: it may have refused the conversation, or deleted it.
@@ -173,7 +176,7 @@ function shutOut() {
 
 function unsent() {
   const status = isOffline ? look.offline.waiting : look.offline.sending;
-  return outbox.waiting.filter(gesture => gesture.at === place).map(gesture => ({
+  return outbox.waiting.filter(gesture => gesture.at === place || view.lock).map(gesture => ({
     ...gesture, status, parts: (gesture.files ?? []).map(id => attachments.preview(id, redraw)),
   }));
 }

@@ -113,7 +113,8 @@ function press(button) {
   const { press: control, prompt } = button.dataset;
   if (view.down) return link.tell({ type: 'relaunch' });
   if (view.inert || button.ariaBusy) return;
-  const gesture = { type: 'press', at: link.place(), control, row: button.closest('article')?.dataset.id, turn: view.turn };
+  const at = button.closest('[data-at]')?.dataset.at ?? link.place();
+  const gesture = { type: 'press', at, control, row: button.closest('article')?.dataset.id, turn: view.turn };
   const report = answer => {
     link.report({ ...gesture, answer });
     showPanel(button.closest('.fact') ? panel : '');

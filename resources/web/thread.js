@@ -89,7 +89,9 @@ function unsentRow({ text: words, parts, status }) {
 }
 
 export function drawThread(shown) {
-  const kept = isAhead() || view.loading ? (keptThreads.get(shown.place) ?? []) : [];
+  const isDeleted = () => shown.groups.length > 0 && !shown.search?.query && !shown.groups.some(({ agent, conversations }) =>
+    conversations.some(({ conversation }) => addressOf({ agent, conversation }) === shown.place));
+  const kept = (isAhead() || view.loading) && !isDeleted() ? (keptThreads.get(shown.place) ?? []) : [];
   if (standIn.firstChild !== (kept[0] ?? null)) standIn.replaceChildren(...kept);
   if (isAhead()) list.remove();
   else if (!list.isConnected) standIn.after(list);

@@ -273,6 +273,28 @@ async def test_what_a_tab_had_handed_over_arrives_after_a_restart_though_the_tab
     workspace.close()
 
 
+@run_async
+async def test_a_message_that_the_workspace_cannot_store_is_not_confirmed_and_arrives_once_later():
+    async with open_lab(speed=10) as lab:
+        page, workspace, text = await in_trip(lab), lab.world.workspace, "long " * 10_000
+        workspace.read("PRAGMA max_page_count = 1")  # SQLite raises it to the present size, and no further
+        await page.do("say", id="long", text=text)
+        assert ((await page.next("error"))["refusal"]["reason"], await page.closed()) == ("storage", 1013)
+        workspace.read("PRAGMA max_page_count = 1000000")
+        await (await open_page(lab, page.key, own=1)).done("say", id="long", text=text)
+        await lab.until(lambda: said(lab, "trip") == [text])
+
+
+@run_async
+async def test_a_press_that_needs_no_thread_does_not_wait_for_one():
+    async with open_lab(speed=10) as lab:
+        page = await in_trip(lab)
+        lab.act(Cut(TAB))
+        await page.do("start", SHOP)
+        await page.done("press", SHOP, control="lock")
+        assert lab.world.surfaces[TAB].client.locked
+
+
 @pytest.mark.parametrize("conversation", ["..", ".", "=..", "100%", "a/b?c#d", "京都", "%2e%2e"])
 def test_every_conversation_has_an_address_that_a_browser_leaves_alone(conversation):
     address = address_of("mira", conversation)

@@ -143,15 +143,21 @@ class Tab:
         if not self._uploads.holds(pictures):  # the lab has restarted since they were uploaded
             self._start_over()
             return False
+        meant = gestures.actions_of(gesture, self._view(client), self._look, self._uploads.files(pictures))
         if isinstance(gesture, gestures.Press):
-            if _is_loading(client):  # its control is not in the view yet
-                return False
             if gesture.control == "stop" and gesture.turn != _turn(client):  # it must not hit a later turn
-                return True
+                meant = ()
+            if not meant:
+                return not _is_loading(client)  # or else its control may be about to appear
+        request = client.store.last_number + 1
         if is_request:
-            self._registry.write_receipt(gesture.id, self.name, client.store.last_number + 1)
-        for action in gestures.actions_of(gesture, self._view(client), self._look, self._uploads.files(pictures)):
+            self._registry.write_receipt(gesture.id, self.name, request)
+        for action in meant:
             self.act(action)
+        if is_request and client.store.workspace.failure and client.store.last_number < request:
+            self._registry.drop_unfulfilled_receipt(lambda _name: client.store.last_number)
+            self._start_over(refusals.STORAGE)  # the page keeps it until the workspace can be written
+            return False
         return True
 
     def _view(self, client: SurfaceClient) -> SurfaceView:
