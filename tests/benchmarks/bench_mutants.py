@@ -27,6 +27,7 @@ TESTS = (
     "tests/runtime",
     "tests/surface",
     "tests/agents",
+    "tests/sim/test_unloading.py",
     "tests/workspace/test_files.py",
 )
 CPU_S_EACH = 240
@@ -55,9 +56,9 @@ def tests_pass():
 
 
 def unmutated(options):
-    hashes = list(schedules(options.compared))
+    hashes = list(schedules(options.seeds))  # or a mutant could be credited with a failure that it did not cause
     assert None not in hashes, f"seed {hashes.index(None)} fails with no mutation"
-    return hashes, scenarios(), tests_pass()
+    return hashes[: options.compared], scenarios(), tests_pass()
 
 
 def trial(mutation, options, hashes, outcomes):

@@ -141,6 +141,10 @@ class SurfaceChecks:
             raise Mismatch("freshness", self._name, f"it applied {shown(event)}", "its window was not told")
         if isinstance(event, events.MessageCommitted) and event.message.position + 1 == self._oldest[thread.anchor_id]:
             self._oldest[thread.anchor_id] -= 1  # a follow-up's reply, just before the first message of the snapshot
+        if isinstance(event, events.MessageCommitted) and event.message.position >= self._oldest[thread.anchor_id]:
+            require_equal(
+                "agreement", self._name, "the text that still streams beside its reply", thread.provisional, None
+            )
         if isinstance(event, events.ActivityRequested):
             shows, due = [thread.previous_activity, thread.activity_at_ms], [activity, event.at_ms]
             require_equal("agreement", self._name, "the last activity, and when it ended", shows, due)
