@@ -1,9 +1,10 @@
 """How many of a random sample of one-line bugs in runtime/, realm/ and surface/ the explorer finds.
 
-    python -m tests.benchmarks.bench_mutants [--sample SEED] [--mutants 200] [--seeds 2000]
+    ./run bench mutants [--sample SEED] [--mutants 200] [--seeds 2000]
 
 A mutant counts if it changes behaviour: the explorer finds it, or it alters the trace hash of a scenario or of one of
 the first `--compared` schedules, or it fails the core's tests. Each runs in a fork that imports the mutated module.
+One that is `broken` keeps a world from being made at all, and is left out of the score.
 """
 
 import argparse
@@ -100,9 +101,7 @@ def in_a_fork(work, *arguments):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--sample", type=int, default=int(os.environ.get("MUTANT_SAMPLE", "0")), help="picks the mutants"
-    )
+    parser.add_argument("--sample", type=int, default=0, help="picks the mutants")
     parser.add_argument("--mutants", type=int, default=200)
     parser.add_argument("--seeds", type=int, default=2_000, help="schedules within which a mutant must be found")
     parser.add_argument("--compared", type=int, default=300, help="schedules whose trace hashes are compared")
