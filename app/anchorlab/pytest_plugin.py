@@ -45,9 +45,9 @@ def pytest_configure(config: pytest.Config) -> None:
 def _is_scenario(path: Path, config: pytest.Config) -> bool:
     """Other tools' YAML has `steps:` too, so outside `anchorlab_scenarios` it must also launch a surface."""
     if any(path.is_relative_to(folder) for folder in config.getini("anchorlab_scenarios")):
-        from anchorlab.scenario.files import is_agent_or_brand
+        from anchorlab.scenario.files import is_settings_file
 
-        return not is_agent_or_brand(path)
+        return not is_settings_file(path)
     try:
         with path.open("rb") as file:
             content = file.read(_SNIFFED_BYTES)

@@ -1,6 +1,6 @@
 // Reads a chat page as a person would, with no knowledge of the app. It runs in an isolated world, so the page can
 // neither see nor disturb it, and it changes nothing in the document.
-globalThis.anchorlab = (() => {
+globalThis.anchorlab ??= (() => {
   const DOCUMENT_ID = `${performance.timeOrigin}`;
   const UNREAD = new Set(["SCRIPT", "STYLE", "NOSCRIPT", "TEMPLATE", "HEAD", "OPTION", "svg"]);
   const FIELDS = "textarea, input, [contenteditable]:not([contenteditable=false]), [role=textbox]";
@@ -8,8 +8,9 @@ globalThis.anchorlab = (() => {
   const DIALOGS = "dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]";
   const SIDES = "nav, aside, [role=navigation], [role=complementary]";
   const HEADINGS = "header, h1, h2, [role=banner], [role=heading]";
-  const NOT_A_COMPOSER = /search|filter|e-?mail|user ?name|your name|api.?key|system|搜索/i;
+  const NOT_A_COMPOSER = /search|filter|e-?mail|user ?name|your name|api.?key|account|log.?in|code|token|system|搜索/i;
   const A_COMPOSER = /message|ask|chat|prompt|say|reply|消息|输入/i;
+  const TOAST_CLASS = /(^|[\s_-])(toast(er|ify)?|snackbar|notification)($|[\s_-])/i;
   const ERROR_CLASS = /(^|[\s_-])(error|danger|failed|failure|warning)($|[\s_-])/i;
 
   const frameDocument = (element) => (element.tagName === "IFRAME" ? element.contentDocument : null);
@@ -125,12 +126,14 @@ globalThis.anchorlab = (() => {
     return ranked.sort((one, other) => one.score - other.score).at(-1)?.field;
   }
 
-  // Sidebars and titles repeat what was said, so they are read apart from the thread.
-  function isBeside(element, around, composerBox) {
+  // Sidebars, titles and notifications repeat what was said, so they are read apart from the thread.
+  function isBeside(element, style, around, composerBox) {
     if (around.has(element)) return false;
     if (element.matches(SIDES) && !element.querySelector("[role=log]")) return true;
     const { x, y, width, height } = boxOf(element);
     if (width > 0 && (x + width <= 0 || x >= innerWidth)) return true;
+    if (element.matches(DIALOGS) || TOAST_CLASS.test(element.getAttribute("class") ?? "")) return true;
+    if (style.position === "fixed" && (height < innerHeight * 0.3 || style.pointerEvents === "none")) return true;
     const isTitle = element.matches(HEADINGS) || /title|header|topbar/i.test(`${element.id} ${element.className}`);
     if (isTitle && height > 0 && height < 100 && y >= 0 && y < 80) return true;
     if (!composerBox || height < innerHeight * 0.6 || width > innerWidth * 0.36) return false;
@@ -166,7 +169,7 @@ globalThis.anchorlab = (() => {
       if (!style || element === composer) return;
       const isBlock = element.tagName === "BR" || !["inline", "inline-block", "contents"].includes(style.display);
       if (selectors.thread) part = element.matches(selectors.thread) ? "thread" : part;
-      else if (part === "thread" && isBlock && isBeside(element, around, composerBox)) part = "beside";
+      else if (part === "thread" && isBlock && isBeside(element, style, around, composerBox)) part = "beside";
       const beginsAlert = !isAlert && !around.has(element) && looksLikeError(element, style, selectors.error);
       const add = (words) => {
         text[part] += words;
@@ -197,12 +200,13 @@ globalThis.anchorlab = (() => {
     return isReachable ? null : [...ancestry(elementAt(x, y))].filter((each) => !around.has(each)).at(-1);
   }
 
-  function readControls(drawn, composer, selectors) {
+  const controlsOf = (selectors) => [CONTROLS, selectors.send, selectors.stop].filter(Boolean).join(", ");
+
+  function readControls(controls, composer, selectors) {
     const around = new Set(ancestry(composer));
     const composerBox = composer && boxOf(composer);
     const cover = composer && coverOf(composer);
-    const wanted = [CONTROLS, selectors.send, selectors.stop].filter(Boolean).join(", ");
-    return matching(drawn, wanted).slice(-300).map((control) => {
+    return controls.map((control) => {
       const outer = [...ancestry(control)];
       return {
         ...targetOf(control),
@@ -218,20 +222,21 @@ globalThis.anchorlab = (() => {
     });
   }
 
+  const draftIn = (composer) => composer.value ?? composer.innerText;
+
   function read(selectors) {
     if (!document.documentElement) return {};
     const drawn = drawnElements();
     const hasPassword = matching(drawn, "input[type=password]").length > 0;
     const composer = findComposer(drawn, selectors.composer, hasPassword);
-    const draft = composer && (composer.value ?? composer.innerText);
     return {
       document_id: DOCUMENT_ID,
       title: document.title,
       is_loaded: document.readyState === "complete",
       has_password: hasPassword,
       has_dialog: matching(drawn, DIALOGS).some((dialog) => !isInside(composer, dialog)),
-      composer: composer ? { ...targetOf(composer), text: draft, has_focus: composer.matches(":focus-within") } : null,
-      controls: readControls(drawn, composer, selectors),
+      composer: composer ? { ...targetOf(composer), text: draftIn(composer), has_focus: composer.matches(":focus-within") } : null,
+      controls: readControls(matching(drawn, controlsOf(selectors)).slice(-300), composer, selectors),
       ...readText(drawn, composer, selectors),
     };
   }
@@ -277,8 +282,23 @@ globalThis.anchorlab = (() => {
     if (!document.adoptedStyleSheets.includes(stampSheet)) document.adoptedStyleSheets.push(stampSheet);
   }
 
+  // Reports a person's sends and clicks before the page's own handlers run. Nothing typed outside the composer is told.
+  function listen(selectors, mark) {
+    function report(event) {
+      const drawn = drawnElements();
+      const composer = findComposer(drawn, selectors.composer, matching(drawn, "input[type=password]").length > 0);
+      const path = event.composedPath();
+      const clicked = event.type === "click" && path.find((each) => each.matches?.(controlsOf(selectors)));
+      if (composer && !clicked && !(event.type === "keydown" && path.includes(composer))) return;
+      const [control] = clicked ? readControls([clicked], composer, selectors) : [];
+      console.info(mark + JSON.stringify(composer ? { draft: draftIn(composer).toWellFormed(), control } : {}));
+    }
+    addEventListener("click", (event) => event.isTrusted && event.detail && report(event), true);
+    addEventListener("keydown", (event) => event.key === "Enter" && !event.shiftKey && !event.isComposing && report(event), true);
+  }
+
   const storage = () => ({ origin: location.origin, items: { ...localStorage } });
-  const calls = { read, locate, revealComposer, maskBoxes, stamp, storage };
+  const calls = { read, listen, locate, revealComposer, maskBoxes, stamp, storage };
 
   return (name, given) => {
     try {

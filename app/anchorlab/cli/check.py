@@ -78,6 +78,8 @@ def command(
             )
             if start is not None:
                 app = replace(app, start=start, folder="")
+            if app.own_model:
+                raise CannotTry("The cases need the stand-in model", "Take `own_model` out of the app file.")
             consent = Consent(allow_start or example or start is not None, allow_remote, local_only)
             require_consent(app, consent, _confirm)
             output.prepare(cases, check_command(sys.argv[1:]))

@@ -67,7 +67,8 @@ class AppUnderTest:
     async def start(self) -> None:
         """Raises `CannotTry`. Call `close` in any case."""
         await self.relay.start(self._relay_socket)
-        await self.model.start(self.app.model_port)
+        if not self.app.own_model:
+            await self.model.start(self.app.model_port)
         if not self.app.start:
             await self._wait_for_answer(min(_UNSTARTED_PATIENCE_S, self.patience_s))
         elif await self.is_listening():
@@ -90,8 +91,15 @@ class AppUnderTest:
             raise CannotTry("The server is running already")
         if self._process is not None:
             self._process.kill()
-        self._process = AppProcess(self.app.start, Path(self.app.folder), self.model.environment)
+        settings = {} if self.app.own_model else self.model.environment
+        self._process = AppProcess(self.app.start, Path(self.app.folder), settings)
         await self._wait_for_answer(self.app.start_patience_ms / 1000)
+
+    async def revive_server(self) -> None:
+        """If it cannot be started, what follows will say that its page did not load."""
+        if not self.is_server_running:
+            with suppress(CannotTry):
+                await self.start_server()
 
     async def kill_server(self) -> None:
         if self._process is None:

@@ -3,12 +3,10 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
 from typing import Any
 
 from anchorlab.own_app.app_under_test import AppUnderTest
 from anchorlab.own_app.cases import FIRST, Case
-from anchorlab.own_app.errors import CannotTry
 from anchorlab.own_app.instructions import instructions
 from anchorlab.own_app.privacy import public_address
 from anchorlab.own_app.results import CaseResult, RunResult, Scorecard
@@ -38,6 +36,7 @@ class Check:
 
     async def run(self) -> Scorecard:
         app, began_s = self._app, time.monotonic()
+        app.shows_other_runs.clear()
         for case in self._cases:
             if _server_steps(case) and not app.app.start:
                 cause = "The lab did not start the server, so it cannot kill it"
@@ -48,7 +47,7 @@ class Check:
             if self._failure() is not None:
                 self._record(case, RunResult("not-tried", "The plain reply did not work, so nothing else was tried"))
                 continue
-            await self._revive_server()
+            await app.revive_server()
             self._record(case, await self._run_case(case))
         cases = [self._results[case.id] for case in self._cases]
         card = Scorecard(public_address(app.app.address), app.public(app.habits.title), cases)
@@ -90,7 +89,7 @@ class Check:
             result = await self._run_case(case, lead if case is leader else None, is_alone=len(rest) == 1)
             if not server_is_free.is_set():
                 await has_replied.wait()
-                await self._revive_server()
+                await app.revive_server()
                 server_is_free.set()
             if not result.may_be_load:
                 self._record(case, result)
@@ -119,12 +118,6 @@ class Check:
             return await runner.run()
         except CannotApply as error:
             return RunResult("not-tried", f"{case.path.name}:{runner.line}: this step cannot apply: {error}")
-
-    async def _revive_server(self) -> None:
-        """If it cannot be started, each case will say that its page did not load."""
-        if not self._app.is_server_running:
-            with suppress(CannotTry):
-                await self._app.start_server()
 
     def _record(self, case: Case, result: RunResult) -> None:
         if result.verdict == "held":

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Collection, Iterable
 
+from msgspec.structs import replace
+
 from anchorlab.own_app.device import Control, PageView
 
 _NEAR_PX = 90
@@ -68,6 +70,21 @@ def new_control(view: PageView, idle: Collection[tuple[str, str]]) -> Control | 
     new = [each for each in _usable(view.controls) if each.distance <= _NEAR_PX and appearance(each) not in idle]
     unnamed = [each for each in new if not re.search(r"[a-z]{3}", each.name, re.IGNORECASE)]
     return min(unnamed or new, key=lambda each: (each.distance, -each.x), default=None)
+
+
+def is_send(control: Control, view: PageView) -> bool:
+    """For a click with text in the composer. An icon with no name counts, if it is where Send usually is."""
+    return send_control(replace(view, controls=(control,))) is not None or control == unnamed_send_control(view)
+
+
+def unnamed_send_control(view: PageView) -> Control | None:
+    unnamed = [each for each in _usable(view.controls) if each.distance <= _NEAR_PX and not each.name]
+    return max(unnamed, key=lambda each: each.x, default=None)
+
+
+def is_stop(control: Control, view: PageView, idle: Collection[tuple[str, str]]) -> bool:
+    alone = replace(view, controls=(control,))
+    return bool(named_stop_control(alone, idle) or (not control.name and new_control(alone, idle)))
 
 
 def new_chat_control(view: PageView) -> Control | None:

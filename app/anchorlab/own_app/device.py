@@ -6,7 +6,7 @@ from typing import Any, Protocol
 from msgspec import Struct
 
 from anchorlab.own_app.network.link import Link
-from anchorlab.scenario.app import KeyName
+from anchorlab.scenario.app import KeyName, Selectors
 
 LAPTOP_SIZE, PHONE_SIZE = (1120, 700), (390, 700)
 
@@ -57,6 +57,13 @@ class PageView(Struct, frozen=True, dict=True):
         return self.has_password and self.composer is None
 
 
+class Gesture(Struct, frozen=True):
+    """A person pressed Enter in the composer, or clicked."""
+
+    draft: str | None = None  # what the composer held; None if the page has none
+    control: Control | None = None  # what was clicked
+
+
 class Storage(Struct, frozen=True):
     """What one device hands to another. It stays in memory, and never reaches a report."""
 
@@ -91,6 +98,9 @@ class Device(Protocol):
         """Type over all that the focused field holds."""
 
     def press(self, key: KeyName) -> None: ...
+
+    def listen(self, selectors: Selectors, hear: Callable[[Gesture], object]) -> None:
+        """Report what a person does, on this and every later page."""
 
     async def ask(self, function: str, *arguments: object) -> Any:
         """Call one of the reader's functions. None while no document is there. Raises `CannotTry`."""

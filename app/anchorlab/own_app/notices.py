@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from anchorlab.own_app.device import PageView
 
@@ -24,9 +24,9 @@ def _outline(line: str) -> str:
     return re.sub(r"\d+", "", line)
 
 
-def outlines(view: PageView) -> set[str]:
-    """Its lines, without their numbers: timers and counters change with nothing wrong."""
-    return {_outline(line) for line in (*view.thread, *view.beside)}
+def outlines(lines: Iterable[str]) -> set[str]:
+    """The lines, without their numbers: timers and counters change with nothing wrong."""
+    return {_outline(line) for line in lines}
 
 
 class Notices:

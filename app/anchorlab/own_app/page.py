@@ -10,10 +10,11 @@ import msgspec
 
 from anchorlab.own_app import controls
 from anchorlab.own_app.app_under_test import AppUnderTest
-from anchorlab.own_app.device import Composer, Control, PageView, Storage, Target
+from anchorlab.own_app.device import Composer, PageView, Storage, Target
 from anchorlab.own_app.errors import CannotTry
 from anchorlab.own_app.model.turns import squeezed
 from anchorlab.own_app.network.link import Link
+from anchorlab.own_app.notices import outlines
 from anchorlab.own_app.privacy import public_address
 from anchorlab.scenario.app import PageStep
 from anchorlab.sim.surface_kinds import surface_kind
@@ -162,8 +163,11 @@ class Page:
             self._changed_s = time.monotonic()
             await self.settle()
 
-    async def close_dialogs(self) -> None:
-        """Gets a first-run dialog or a cookie banner out of the way, with Escape or else with its own button."""
+    async def close_dialogs(self, *, is_first_run: bool = False) -> None:
+        """Gets a first-run dialog or a cookie banner out of the way, with Escape or else with its own button.
+
+        What a first-run dialog says is never taken for an error when it comes back after a reload.
+        """
 
         def is_covered() -> bool:
             return not self.view.composer.is_reachable if self.view.composer else self.view.has_dialog
@@ -173,6 +177,7 @@ class Page:
                 return
             await self.device.ask("revealComposer", self._selectors)
             before = (await self.look()).controls
+            self._app.habits.usual_lines |= outlines(self.view.beside) if is_first_run else set()
             if control := controls.dismiss_control(self.view) if attempt else None:
                 self.device.click(control)
             elif is_covered():
@@ -204,7 +209,7 @@ class Page:
             if not await self.until(usable, patience_s):
                 return False
             await self.find_composer()
-            self._note_idle_controls()
+            self.note_idle_controls()
             if composer := usable():
                 self.device.click(composer)
                 await self.until(lambda: self.view.composer and self.view.composer.has_focus, 1)
@@ -224,7 +229,7 @@ class Page:
             return self.view.composer is not None and self.view.composer.text.count("\n") > lines
 
         await self.look()
-        self._note_idle_controls()
+        self.note_idle_controls()
         draft, lines = self.view.draft, self.view.composer.text.count("\n") if self.view.composer else 0
         by_button, kind = self._app.habits.sends_by_button, surface_kind(self.name)
         if kind in by_button or self._selectors["send"]:
@@ -237,15 +242,10 @@ class Page:
             if has_new_line():
                 self.device.press("backspace")
                 await self.look()
-        if button := controls.send_control(self.view) or self._only_button():
+        if button := controls.send_control(self.view) or controls.unnamed_send_control(self.view):
             self.device.click(button)
             if await self.until(has_left, _ENTER_S if may_try_again else 0.3):
                 by_button.add(kind)
-
-    def _only_button(self) -> Control | None:
-        """An icon with no name, at the far end of the composer."""
-        unnamed = [each for each in self.view.controls if each.distance < 60 and not each.name and each.is_enabled]
-        return max(unnamed, key=lambda each: each.x, default=None)
 
     async def press_stop(self) -> bool:
         """True if the control was named Stop, and False if it was a guess."""
@@ -258,6 +258,6 @@ class Page:
         self.device.click(control)
         return named is not None
 
-    def _note_idle_controls(self) -> None:
+    def note_idle_controls(self) -> None:
         if not self.looks_busy or not self.idle_controls:
             self.idle_controls |= {controls.appearance(each) for each in self.view.controls if each.is_enabled}

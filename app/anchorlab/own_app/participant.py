@@ -36,7 +36,7 @@ class Participant:
         self.notices: Notices | None = None  # from the first fault on
         self.text = ""  # the thread's letters, at the last look
         self.crossed: set[Exchange] = set()  # from other conversations, yet seen here
-        self.is_crashed = False
+        self.is_crashed = self.is_asleep = False
         self._app, self._timeline = app, timeline
         self._words: Counter[Exchange] = Counter()
         self._showing: Entry | None = None

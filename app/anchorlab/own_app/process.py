@@ -22,7 +22,8 @@ _GUARDED = 'exec 3<&0 </dev/null; (trap "" TERM; read -r _ <&3; kill -KILL 0) & 
 class AppProcess:
     def __init__(self, command: str, folder: Path, settings: dict[str, str]) -> None:
         self._mark = secrets.token_hex(8)
-        environment = {name: value for name, value in os.environ.items() if name not in _OTHER_KEYS}
+        dropped = _OTHER_KEYS if settings else ()
+        environment = {name: value for name, value in os.environ.items() if name not in dropped}
         direct = ",".join(filter(None, (os.environ.get("no_proxy") or os.environ.get("NO_PROXY"), "127.0.0.1")))
         environment |= settings | {_MARK: self._mark, "NO_PROXY": direct, "no_proxy": direct, "BROWSER": "true"}
         self._output = tempfile.TemporaryFile()  # noqa: SIM115 - it lives as long as the process

@@ -132,7 +132,7 @@ class AppRun:
         await page.perform(app.app.open)
         if app.app.open:
             await page.settle()
-        await page.close_dialogs()
+        await page.close_dialogs(is_first_run=True)
         if page.view.composer is None or _NUMBER.search(self.devices[name].text):
             await page.start_new_chat()
         return await page.find_composer()
@@ -156,6 +156,8 @@ class AppRun:
         self.timeline.mark("page", device.name, "event", label)
         await device.page.reload()
         await self._require_log_in(device.page)
+        if device.page.view.has_dialog and not (device.notices and device.notices.showing):
+            await device.page.close_dialogs()
 
     # What a person does
 
@@ -177,7 +179,8 @@ class AppRun:
                 page.device.press(step.key)
             case actions.Freeze() | actions.Thaw():
                 await self.begin_faults()
-                page.device.set_asleep(isinstance(step, actions.Freeze))
+                device.is_asleep = isinstance(step, actions.Freeze)
+                page.device.set_asleep(device.is_asleep)
                 self.timeline.mark("page", device.name, "event", step.verb)
 
     def _text_for(self, text: str, number: int) -> str:
@@ -206,7 +209,7 @@ class AppRun:
             self.timeline.mark("page", device.name, "event", "sent")
             is_healthy = not device.faults.active
             await page.send(lambda: bool(turn.runs or device.copies(exchange)), may_try_again=is_healthy)
-        if is_offline or not is_typed or (self.has_faults and step.hold_at is None):
+        if is_offline or not is_typed or self.app.app.own_model or (self.has_faults and step.hold_at is None):
             return
         if waiting:
             await self._require_second_reply(page, turn, waiting)

@@ -31,6 +31,7 @@ _MOMENTS = {
     "say": "the send",
 }
 _DISTURBANCES = (actions.OnLink, app_steps.Crash, app_steps.Reload, actions.Stop, actions.Freeze, app_steps.Release)
+_REAL_REPLY_S = 120.0
 _LATE_REPLY_S = 3.0
 _BASELINE_NUMBER = 10_001
 
@@ -178,6 +179,10 @@ class AppRunner:
         if device is None or device.is_crashed:
             return
         page = device.page
+        if self._app.app.own_model:
+            await page.settle()
+            await page.until(lambda: not page.looks_busy, _REAL_REPLY_S)
+            return
         await page.until(lambda: not turn.is_running, self._patience_for(exchange))
         if run.has_faults:
             return
@@ -258,7 +263,7 @@ class AppRunner:
         await page.settle()
         habits.title, habits.message_copies = page.view.title, device.copies(last)
         habits.preparations = page.link.message.preparations if page.link.message else set()
-        habits.usual_lines |= outlines(page.view)
+        habits.usual_lines |= outlines((*page.view.thread, *page.view.beside))
 
     async def _take_picture(self, caption: str, *, is_needed: bool = False) -> None:
         device = self._subject

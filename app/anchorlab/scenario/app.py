@@ -41,6 +41,7 @@ class App(Struct, frozen=True):
     start: str = ""  # a shell command
     folder: str = ""  # where it runs; the reader makes it relative to the file
     model_port: Annotated[int, Meta(ge=0, le=65535)] = 8400
+    own_model: bool = False  # the app keeps its real model, so no step can hold a reply or know its words
     login: tuple[PageStep, ...] = ()  # once; every device then gets its cookies and local storage
     open: tuple[PageStep, ...] = ()  # on each device that starts a conversation of its own
     selectors: Selectors = Selectors()

@@ -13,13 +13,24 @@ from anchorlab.scenario.yaml_io.reader import read_agents, read_brand
 
 BASELINES = "__screenshots__"
 
+_ADDRESS = re.compile(rb"(?im)^(?:\xef\xbb\xbf)?address\s*:")
 _STEPS = re.compile(rb"""(?im)(?:^(?:\xef\xbb\xbf)?\s*|[{,]\s*)["']?steps["']?\s*:""")
 
 
-def is_agent_or_brand(path: Path) -> bool:
-    """Anything else in a folder is run, so that a scenario with a slip in `steps:` fails rather than vanishes."""
+def is_app_file(path: Path) -> bool:
+    content = _content(path)
+    return bool(_ADDRESS.search(content)) and not _STEPS.search(content)
+
+
+def is_settings_file(path: Path) -> bool:
+    """An agent, a brand or an app.
+
+    Anything else in a folder is run, so that a scenario with a slip in `steps:` fails rather than vanishes.
+    """
     if _STEPS.search(_content(path)):
         return False
+    if is_app_file(path):
+        return True
     with suppress(ScenarioError):
         return bool(read_agents(path))
     with suppress(ScenarioError):
@@ -34,7 +45,7 @@ def scenarios_in(folder: Path) -> list[Path]:
     stepless = [path for path in files if not _STEPS.search(_content(path))]
     # A broken agent or brand file is reported once, by the scenario that names it.
     named = b"\n".join(map(_content, files)) if stepless else b""
-    others = {path for path in stepless if os.fsencode(path.name) in named or is_agent_or_brand(path)}
+    others = {path for path in stepless if os.fsencode(path.name) in named or is_settings_file(path)}
     return [path for path in found if path not in others]
 
 

@@ -3,6 +3,7 @@
 from anchorlab.ui.application.lab import Lab
 from anchorlab.ui.application.run_commands import RunCommands
 from anchorlab.ui.checklist.controller import ChecklistController
+from anchorlab.ui.own_app.controller import OwnAppController
 from anchorlab.ui.recent_runs.controller import RecentRuns
 from anchorlab.ui.recording.run_saver import RunSaver
 from anchorlab.ui.stories.controller import StoryController
@@ -17,5 +18,6 @@ class Features:
         self.stories = StoryController(lab)
         self.run_saver = RunSaver(lab)
         self.checklist = ChecklistController(lab, self.stories, self.run_saver)
+        self.own_app = OwnAppController(lab)
         lab.error_reporter.report_wanted.connect(self.run_saver.save_bug_report)
         lab.deleted_from_file.connect(self.recent_runs.erase)

@@ -7,7 +7,10 @@ from anchorlab.viewmodel.look import Look
 
 # "-" is a separator, and ">name" a submenu.
 MENUS = {
-    "menu": "stories new-story edit-story open recent-runs - >cases >run >workspace >look - phone model - tile quit",
+    "menu": (
+        "own-app - stories new-story edit-story open recent-runs "
+        "- >cases >run >workspace >look - phone model - tile quit"
+    ),
     "save": "save-scenario save-bug-report export",
     "cases": "checklist example-checklist",
     "run": "pause step triggers heal-all invariants - clean-run flaws previous-run - add-check present",

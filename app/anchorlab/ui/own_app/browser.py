@@ -2,14 +2,16 @@
 
 import asyncio
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
-from typing import Any
+from secrets import token_hex
+from typing import Any, Literal
 
+import msgspec
 import psutil
 import shiboken6
-from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QPointF, QRect, QRectF, Qt, QUrl
+from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QPointF, QRect, QRectF, Qt, QUrl, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QImage, QInputMethodEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtNetwork import QAuthenticator, QNetworkCookie
 from PySide6.QtWebEngineCore import (
@@ -21,11 +23,11 @@ from PySide6.QtWebEngineCore import (
 )
 from PySide6.QtWebEngineWidgets import QWebEngineView
 
-from anchorlab.own_app.device import LAPTOP_SIZE, PHONE_SIZE, Storage, Target
+from anchorlab.own_app.device import LAPTOP_SIZE, PHONE_SIZE, Gesture, Storage, Target
 from anchorlab.own_app.errors import CannotTry
 from anchorlab.own_app.network.hosts import is_loopback
 from anchorlab.own_app.network.link import Link
-from anchorlab.scenario.app import KeyName
+from anchorlab.scenario.app import KeyName, Selectors
 from anchorlab.sim.surface_kinds import surface_kind
 from anchorlab.ui.surfaces.web import engine
 from anchorlab.viewmodel.theme import RESOURCES
@@ -39,6 +41,8 @@ _KEYS: dict[KeyName, tuple[Qt.Key, str]] = {
     "tab": (Qt.Key.Key_Tab, "\t"),
     "backspace": (Qt.Key.Key_Backspace, ""),
 }
+Place = Literal["off-screen", "window", "embedded"]
+
 _MASK = QColor("#9AA2BC")
 
 
@@ -59,6 +63,8 @@ def isolated_script(source: str) -> QWebEngineScript:
 class _UnattendedPage(QWebEnginePage):
     """Nobody is there to answer a pop-up, and one that waited would stop the page."""
 
+    reported = Signal(str)
+
     def __init__(self, profile: QWebEngineProfile, pop_ups: list[str]) -> None:
         super().__init__(profile)
         self._pop_ups = pop_ups
@@ -74,12 +80,13 @@ class _UnattendedPage(QWebEnginePage):
 
     def javaScriptConsoleMessage(self, level: object, message: str, line: int, source: str) -> None:
         """The app's log may hold anything, so it is not printed."""
+        self.reported.emit(message)
 
 
 class BrowserDevice:
-    """Unless `is_shown`, its window is drawn off screen."""
+    """An `embedded` view is left for a window to take in."""
 
-    def __init__(self, name: str, link: Link, storage: Storage, *, is_shown: bool = False) -> None:
+    def __init__(self, name: str, link: Link, storage: Storage, *, place: Place = "off-screen") -> None:
         engine.profile()  # it starts the engine, with the relay as its proxy
         self.is_dead, self.load_error, self.pop_ups = False, "", list[str]()
         self._link, self._is_asleep, self._stamps = link, False, 0
@@ -96,9 +103,11 @@ class BrowserDevice:
         self.view = QWebEngineView()
         self.view.setPage(self.page)
         self.view.setWindowTitle(name)
+        self.view.setObjectName("device")
         self.view.resize(*(PHONE_SIZE if surface_kind(name) == "web" else LAPTOP_SIZE))
-        self.view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen, not is_shown)
-        self.view.show()
+        self.view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen, place == "off-screen")
+        if place != "embedded":
+            self.view.show()
 
     @property
     def address(self) -> str:
@@ -166,6 +175,16 @@ class BrowserDevice:
             QCoreApplication.sendEvent(self.view.focusProxy() or self.view, event)
 
     # Reading
+
+    def listen(self, selectors: Selectors, hear: Callable[[Gesture], object]) -> None:
+        def sift(message: str) -> None:
+            if message.startswith(mark):
+                hear(msgspec.json.decode(message.removeprefix(mark), type=Gesture))
+
+        mark = token_hex(16)  # the page cannot know it, so it cannot pass its own log off as a gesture
+        source = f"{_reader_source()}\nanchorlab('listen', {msgspec.json.encode([selectors, mark]).decode()})"
+        self.page.scripts().insert(isolated_script(source))
+        self.page.reported.connect(sift)
 
     async def ask(self, function: str, *arguments: object) -> Any:
         if self.is_dead:

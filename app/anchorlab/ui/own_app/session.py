@@ -27,7 +27,12 @@ def run_on_app(
         assert task is not None
         endings = [each for each in (signal.SIGINT, signal.SIGTERM) if signal.getsignal(each) != signal.SIG_IGN]
         usual = {each: signal.signal(each, lambda *_: loop.call_soon_threadsafe(task.cancel)) for each in endings}
-        tested = AppUnderTest(app, partial(BrowserDevice, is_shown=is_shown), proxy_socket(), local_only=local_only)
+        tested = AppUnderTest(
+            app,
+            partial(BrowserDevice, place="window" if is_shown else "off-screen"),
+            proxy_socket(),
+            local_only=local_only,
+        )
         try:
             return await work(tested)
         finally:
