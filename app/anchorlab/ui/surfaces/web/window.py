@@ -23,7 +23,6 @@ from anchorlab.viewmodel.surface_labels import refusal_text
 from anchorlab.viewmodel.view import SurfaceView
 
 _ISLAND_PX, _HOME_BAR_PX = 36, 12
-_LEAST_SIZE = (280, 400)
 
 
 class WebWindow(SurfaceWindow):
@@ -48,7 +47,7 @@ class WebWindow(SurfaceWindow):
         browser.died.connect(self._crash, Qt.ConnectionType.QueuedConnection)
         browser.customContextMenuRequested.connect(self._offer_clipboard)
         picture_sources.append(self._picture_bytes)
-        self.setMinimumSize(*_LEAST_SIZE)
+        self.setMinimumSize(264, 400)
 
     def sizeHint(self) -> QSize:
         return QSize(340, 530)
@@ -71,12 +70,10 @@ class WebWindow(SurfaceWindow):
         if (zoom, True) != (self._zoom, self.phone.is_bare):
             self._zoom, self.phone.is_bare = zoom, True
             self._tell_screen()
-        self.setMinimumSize(0, 0)
         self.resize(pixels if zoom > 1 else QSize(width, height))
         self._lay_out()
 
     def leave_stage(self) -> None:
-        self.setMinimumSize(*_LEAST_SIZE)
         self._zoom, self.phone.is_bare = 1.0, False
         self._tell_screen()
         self._lay_out()
