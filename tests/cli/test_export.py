@@ -70,6 +70,36 @@ def test_a_clip_is_silent_1080p_h264_with_every_frame_and_its_captions(export, t
     assert written(tmp_path) == ["短片.MP4"]
 
 
+@pytest.mark.parametrize(("aspect", "size"), [("9:16", (1080, 1920)), ("1:1", (1080, 1080))])
+def test_one_device_and_one_beat_in_another_shape(export, tmp_path, aspect, size):
+    story = STORY.replace("web", "desktop").replace("  - wait: 2h\n", "  - launch: avatar\n  - wait: settled\n")
+    assert export("a.mp4", story, "--aspect", aspect, "--beats", "2", "--device", "Desktop").returncode == 0
+    with av.open(tmp_path / "a.mp4") as clip:
+        frames = [frame.to_ndarray(format="gray") for frame in clip.decode(video=0)]
+    assert (frames[0].shape[::-1], len(frames) < 70) == (size, True)
+    assert np.abs(frames[0].astype(int) - frames[-1]).max() < 60  # the avatar would have moved
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (("--beats", "3"), "there is no beat 3; the last is 2"),
+        (("--beats", "2-1"), "is no range of beats"),
+        (("--device", "avatar"), "there is no device 'avatar'; the story has web"),
+        (("--aspect", "4:3"), "is not one of"),
+    ],
+)
+def test_a_choice_that_the_story_cannot_meet_is_refused(export, tmp_path, options, cause):
+    result = export("a.mp4", STORY, *options)
+    assert (result.returncode, cause in result.stderr, written(tmp_path)) == (2, True, []), result.stderr
+
+
+def test_a_voice_is_never_downloaded_by_an_export(export, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    result = export("a.mp4", STORY.replace("web", "avatar"), "--voice")
+    assert (result.returncode, "anchorlab voice en" in result.stderr, written(tmp_path)) == (2, True, [])
+
+
 def test_a_gif_lasts_as_long_and_takes_the_theme(export, tmp_path):
     assert export("story.gif", STORY.replace("web", "desktop"), "--theme", "light").returncode == 0
     with av.open(tmp_path / "story.gif") as gif:

@@ -53,7 +53,11 @@ def test_it_plays_beat_by_beat_in_the_phones_shape_and_prints_as_a_storyboard(tm
             await page.until("caption.textContent === 'Three' && clip.ended")
             assert await page.js("document.documentElement.scrollWidth") == 390
             await page.command("Emulation.setEmulatedMedia", media="print")
-            assert await page.js(f"[{visible('#player')}, {visible('figcaption')}, {visible('figure img')}]") == [0, 3, 2]
+            assert await page.js(f"[{visible('#player')}, {visible('figcaption')}, {visible('figure img')}]") == [
+                0,
+                3,
+                2,
+            ]
             requested = [event["request"]["url"] for event in page.logged("Network.requestWillBeSent")]
             assert [url for url in requested if not url.startswith(("data:", "blob:"))] == [link]
             assert page.logged("Runtime.exceptionThrown") + page.logged("Log.entryAdded") == []

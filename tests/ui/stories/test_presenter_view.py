@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel
 from tests.helpers.random_input import RandomInput
+from tests.helpers.stories import STORY
 
 from anchorlab.scenario.builtin_stories import stories_in
 from anchorlab.sim.actions import Crash, Cut, Leave, Say
@@ -111,6 +112,16 @@ def test_a_story_that_fails_by_itself_says_so_only_to_the_presenter(designer):
     )
     assert says(designer, "hint") == "Stopped at line 9"
     assert "story.yaml:9: " in says(designer, "failure")
+    designer.press("Space")
+    designer.until(lambda: designer.slide.caption.text == "B")
+
+
+def test_a_click_on_the_end_card_uncovers_the_devices(designer):
+    designer.story_controller.present()
+    designer.play(STORY.replace("pause: First", "caption: {text: The end, card: end}").split("  - say")[0])
+    designer.until(lambda: designer.slide.card.opacity == 1)
+    QTest.mouseClick(designer.story_controller.show.presenter.view.viewport(), Qt.MouseButton.LeftButton)
+    designer.until(lambda: designer.slide.card.opacity == 0)
 
 
 def test_the_avatar_breathes_while_the_clock_is_held(pitch):

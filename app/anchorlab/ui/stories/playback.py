@@ -27,6 +27,7 @@ class Playback(QObject):
         """For an audience: the story waits while the person improvises, and no check holds that against them."""
         self.is_off_script = False  # the person has acted since the story last went on
         self.fits_script = True  # the rest of the story makes sense in the world as it is
+        self._has_improvised = False
         self._was_paused = self.session.paused
         self.session.script = self
         self._unsubscribe = self.session.subscribe(self._follow_pause)
@@ -80,7 +81,7 @@ class Playback(QObject):
         if self.forgives:
             is_midway = not self.is_off_script and (player.runner.waiting is not None or self._is_in_a_turn())
             self.fits_script &= action.verb in _ASIDES and not is_midway
-            player.skips_checks = True
+            player.skips_checks = self._has_improvised = True
         self.is_off_script = True
         self.moved.emit()
 
@@ -105,7 +106,7 @@ class Playback(QObject):
         if (player.outcome, self.session.clock_runs) != before:
             self.session.changed()
         if player.outcome is not None and player.outcome is not before[0]:
-            if player.skips_checks and not player.outcome.passed:
+            if self._has_improvised and not player.outcome.passed:
                 self.derailed.emit()
                 return
             self.finished.emit(player.outcome)

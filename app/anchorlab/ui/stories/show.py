@@ -48,6 +48,7 @@ class StoryShow(QObject):
         self.next_answer = ""  # the agent gives it to the next message that a person sends
         self.staging = Staging(host.surface_windows)
         self._new_runner: Callable[[], Runner] | None = None
+        self._skips_checks = False
         self._frames = FrameTimer(self, self._draw_frame)
         self._rest_ms = 0  # for how long nothing has moved
         host.run_changed.connect(self._follow_run)
@@ -87,18 +88,22 @@ class StoryShow(QObject):
 
     def start(self, new_runner: Callable[[], Runner], title: str, *, beat: int = 0, waits: bool = False) -> None:
         """Play a story from the start of a beat. If it `waits`, it shows the end of that beat and stands there."""
-        self._new_runner, self.title = new_runner, title
+        self._new_runner, self.title, self._skips_checks = new_runner, title, False
         runner = new_runner()
         self._begin(runner)
         self.host.set_look(look_of(runner.scenario, self.host.own_look))
         self._go_to(beat, waits=waits)
 
     def go_on(self) -> None:
-        if (playback := self.playback) is None or playback.player.outcome is not None:
+        playback = self.playback
+        outcome = playback.player.outcome if playback else None
+        if outcome is not None and outcome.failure == "expect" and self.is_presenting:
+            self._skips_checks = True  # the audience should still see the rest
+            self._return_to_script()
+        elif playback is None or outcome is not None:
             self.exits.next_story()
-            return
-        self.host.run.return_to_present()
-        if playback.fits_script:
+        elif playback.fits_script:
+            self.host.run.return_to_present()
             playback.go_on()
         else:
             self._return_to_script()
@@ -150,6 +155,7 @@ class StoryShow(QObject):
         before, playback = self.playback, Playback(runner)
         self.playback = playback
         playback.player.waits_after_beats, playback.forgives = self.waits_after_beats, self.is_presenting
+        playback.player.skips_checks = self._skips_checks
         if before is not None:
             playback.session.speed = before.session.speed
             before.blockSignals(True)

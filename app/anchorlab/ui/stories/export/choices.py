@@ -12,7 +12,7 @@ from anchorlab.ui.widgets.drop_down import DropDown
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.stories.animator import device_label
 from anchorlab.viewmodel.stories.formats import ExportOptions, has_video
-from anchorlab.voice.voices import has_engine, installed_voices
+from anchorlab.voice.voices import has_engine, installed_voices, voice_for
 
 
 class ExportChoices(QWidget):
@@ -33,7 +33,8 @@ class ExportChoices(QWidget):
         self._last.show_value(len(beats))
         self._first.currentIndexChanged.connect(lambda: self._last.show_value(max(self._first.value, self._last.value)))
         self._last.currentIndexChanged.connect(lambda: self._first.show_value(min(self._first.value, self._last.value)))
-        self._voice = CheckBox(look, "voice", _("The avatar speaks"), has_engine() and bool(installed_voices()))
+        has_voice = voice_for(look.locale, "", installed_voices()) is not None
+        self._voice = CheckBox(look, "voice", _("The avatar speaks"), has_engine() and has_voice)
         self._holds_sound = True
         get_voice = Button(look, "get-voice", _("Natural voice…"), "sound", "small")
         get_voice.setAutoDefault(False)

@@ -37,6 +37,7 @@ class Presenter(QWidget):
         self.view = StageView(self._host.look)
         self.view.wants_frame.connect(self._draw_controls)
         self.view.pointer_moved.connect(self._reveal_controls)
+        self.view.card_clicked.connect(self._lift_card)
         self.setLayout(column(self.view))
         self.controls = QWidget(self)
         set_ground(self.controls, "card")
@@ -48,6 +49,7 @@ class Presenter(QWidget):
         self._hider.timeout.connect(self._hide_controls)
         self._story_focus = self._focus = "all"
         self._is_first_frame = True
+        self._lifted_card: object = None
         self.addActions(self._host.commands.actions)  # the control room's shortcuts sleep while it is out of sight
         self._apply_look()
         self._host.look_changed.connect(self._apply_look)
@@ -95,11 +97,11 @@ class Presenter(QWidget):
             # Its dialogs stay real windows, or they would be hidden whenever it is.
             host.window.setWindowFlag(Qt.WindowType.BypassGraphicsProxyWidget)
             self.view.hold(LAB, host.window)
-        if self._focus != cue.focus:
+        if self._focus != cue.focus or self._lifted_card == (self._show.playback, cue.beat):
             cue = replace(cue, focus=self._focus, card="")
         if self._is_first_frame:
             self._is_first_frame, elapsed_ms = False, AT_REST_MS
-        self.view.draw(host.look, staging.slide(cue, self._show.title, elapsed_ms), staging.sharp_slots)
+        self.view.draw(staging.slide(cue, self._show.title, elapsed_ms), staging)
         return self.view.slide != before
 
     def run_key(self, event: QKeyEvent) -> None:
@@ -160,6 +162,12 @@ class Presenter(QWidget):
         self.notes.build()
         self._draw_controls()
         self._show.wake()
+
+    def _lift_card(self) -> None:
+        """Uncover the devices, for questions after the end card."""
+        if self.view.slide.devices:
+            self._lifted_card = self._show.playback, self._show.cue.beat
+            self._show.wake()
 
     def _pause(self) -> None:
         self._host.toggle_pause()

@@ -164,7 +164,7 @@ class StoryPreview(QWidget):
             self._room.draw()
         self._staging.cue_windows(cue, elapsed_ms, speaks=elapsed_ms < AT_REST_MS)
         slide = self._staging.slide(cue, self._wanted.scenario.title, elapsed_ms)
-        self.view.draw(look, slide, self._staging.sharp_slots)
+        self.view.draw(slide, self._staging)
 
     def _drop_room(self) -> None:
         if self._room is not None:

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import QFrame, QGraphicsItem, QGraphicsProxyWidget, QGrap
 from anchorlab.ui.stories.stage.brushes import HINTS
 from anchorlab.ui.stories.stage.devices import is_dark_screen
 from anchorlab.ui.stories.stage.painter import StagePainter
+from anchorlab.ui.stories.stage.staging import Staging
 from anchorlab.ui.surfaces.window import SurfaceWindow
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.stories.layout import Slot
@@ -33,6 +34,7 @@ class StageView(QGraphicsView):
 
     wants_frame = Signal()
     pointer_moved = Signal()
+    card_clicked = Signal()
 
     def __init__(self, look: Look) -> None:
         super().__init__()
@@ -50,6 +52,7 @@ class StageView(QGraphicsView):
         self.surround = "#000000"  # the colour beside a stage of another shape
         self._proxies: dict[str, QGraphicsProxyWidget] = {}
         self._placed: dict[str, object] = {}
+        self._views: dict[str, object] = {}
         self._sharp_slots: dict[str, Slot] = {}
         self._fit(look)
 
@@ -75,8 +78,13 @@ class StageView(QGraphicsView):
             proxy.deleteLater()
         self._proxies, self._placed = {}, {}
 
-    def draw(self, look: Look, slide: Slide, sharp_slots: dict[str, Slot]) -> None:
-        before, self.slide, self._sharp_slots = self.slide, slide, sharp_slots
+    def draw(self, slide: Slide, staging: Staging) -> None:
+        before, self.slide, self._sharp_slots = self.slide, slide, staging.sharp_slots
+        look = staging.surface_windows.look
+        for name, proxy in self._living().items():
+            if (view := staging.surface_windows.view(name)) is not self._views.get(name):
+                self._views[name] = view
+                proxy.update()  # painting only a part of a scaled window leaves slivers behind when it scrolls
         if look != self._painter.look or slide.canvas != self._painter.canvas:
             self._fit(look)
         elif slide != before:
@@ -146,6 +154,8 @@ class StageView(QGraphicsView):
         if self.slide.card.opacity < 1:  # a card covers the windows
             super().mousePressEvent(event)
             self.has_lent_keys = self.isInteractive() and self.itemAt(event.position().toPoint()) is not None
+        else:
+            self.card_clicked.emit()
         self.wants_frame.emit()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

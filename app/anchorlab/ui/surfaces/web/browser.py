@@ -149,7 +149,7 @@ class Browser(QWebEngineView):
         def shows_stamp() -> bool:
             self.stamp(still=still)
             corner = self.grab(QRect(0, self.height() - STAMP_PX, STAMP_PX, STAMP_PX)).toImage()
-            return self.ready and corner.pixel(corner.rect().center()) & 0xFFFFFF == self._stamps
+            return self.ready and corner.pixel(corner.rect().bottomLeft()) & 0xFFFFFF == self._stamps
 
         if self.page().isVisible():  # a minimised window gets no frames
             self.wait_until(shows_stamp, "paint")

@@ -23,6 +23,8 @@ from anchorlab.viewmodel.surface_labels import refusal_text
 from anchorlab.viewmodel.view import SurfaceView
 
 _ISLAND_PX, _HOME_BAR_PX = 36, 12
+_LEAST_SIZE = (264, 400)
+_LEAST_ZOOM = 0.5
 
 
 class WebWindow(SurfaceWindow):
@@ -47,7 +49,7 @@ class WebWindow(SurfaceWindow):
         browser.died.connect(self._crash, Qt.ConnectionType.QueuedConnection)
         browser.customContextMenuRequested.connect(self._offer_clipboard)
         picture_sources.append(self._picture_bytes)
-        self.setMinimumSize(264, 400)
+        self.setMinimumSize(*_LEAST_SIZE)
 
     def sizeHint(self) -> QSize:
         return QSize(340, 530)
@@ -66,14 +68,18 @@ class WebWindow(SurfaceWindow):
 
     def fit_stage(self, width: int, height: int, pixels: QSize) -> None:
         """A page is painted at its own size, so it grows and zooms where other windows are scaled."""
-        zoom = max(1.0, pixels.width() / width)
+        is_live = self.graphicsProxyWidget() is not None  # a small picture is better made by scaling a large one
+        zoom = max(_LEAST_ZOOM if is_live else 1.0, pixels.width() / width)
+        if is_live:
+            self.setMinimumSize(1, 1)
         if (zoom, True) != (self._zoom, self.phone.is_bare):
             self._zoom, self.phone.is_bare = zoom, True
             self._tell_screen()
-        self.resize(pixels if zoom > 1 else QSize(width, height))
+        self.resize(pixels if zoom == pixels.width() / width else QSize(width, height) * zoom)
         self._lay_out()
 
     def leave_stage(self) -> None:
+        self.setMinimumSize(*_LEAST_SIZE)
         self._zoom, self.phone.is_bare = 1.0, False
         self._tell_screen()
         self._lay_out()
