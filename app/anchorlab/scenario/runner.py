@@ -160,6 +160,8 @@ class Runner:
 
     def _was_caused(self, step: actions.OnSurface, emitted: list[Action]) -> bool:
         alike = [action for action in emitted if type(action) is type(step)]
+        if isinstance(step, actions.Search):
+            alike = alike[-1:]  # the field searches at each change
         if isinstance(step, actions.Type):
             client = self.world.surfaces[step.surface].client
             return _essence(
