@@ -48,8 +48,7 @@ class Socket:
         self._closing: asyncio.Task[bool] | None = None
         self._sockets, self._transport = sockets, transport
         self._gathered: list[bytes] = []
-        self._unread = 0  # in the transport at the last write, and gathered since
-        self._largest = 0
+        self._largest = 0  # of the frames that had to wait
 
     async def messages(self) -> AsyncIterator[bytes]:
         async for message in self.response:
@@ -63,24 +62,17 @@ class Socket:
         if not self._gathered:
             self._sockets.flush_soon(self)
         self._gathered.append(data)
-        size = len(data)
-        self._unread += size
-        if size > self._largest:
-            self._largest = size
-        if self._unread - self._largest > BACKLOG_BYTES:
-            self._drop_if_behind()
-
-    def _drop_if_behind(self) -> None:
-        self.flush()
-        if self._unread - self._largest > BACKLOG_BYTES:
-            self.abort()
 
     def flush(self) -> None:
         gathered, self._gathered = self._gathered, []
         transport = self._transport
-        if self.is_open and not transport.is_closing():
-            transport.write(b"".join(gathered))
-            self._unread = transport.get_write_buffer_size()
+        if not self.is_open or transport.is_closing():
+            return
+        transport.write(b"".join(gathered))
+        if unread := transport.get_write_buffer_size():
+            self._largest = max(self._largest, *map(len, gathered), 0)
+            if unread - self._largest > BACKLOG_BYTES:
+                self.abort()
 
     def abort(self) -> None:
         self.is_open = False

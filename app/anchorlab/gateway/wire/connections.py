@@ -21,21 +21,23 @@ _LINK_CLOSED = Refusal("unavailable", "link_closed", "The link is cut, or the ru
 class _Encoder:
     """An event reaches its followers one after another, so remembering the last frame encodes it once."""
 
-    def __init__(self) -> None:
+    def __init__(self, knows_all: bool) -> None:
         self.frame: Frame | None = None
         self.data = b""
+        self._knows_all = knows_all
+
+    def encode(self, frame: Frame) -> None:
+        self.frame, self.data = frame, framed(frame if self._knows_all else as_first_known(frame))
 
 
 class _Outlet:
-    def __init__(self, socket: Socket, encoder: _Encoder, knows_all: bool) -> None:
-        self.socket, self._encoder, self._knows_all = socket, encoder, knows_all
+    def __init__(self, socket: Socket, encoder: _Encoder) -> None:
+        self.socket, self._encoder = socket, encoder
 
     def send(self, frame: Frame) -> None:
-        if not self._knows_all:
-            frame = as_first_known(frame)
         encoder = self._encoder
         if frame is not encoder.frame:
-            encoder.frame, encoder.data = frame, framed(frame)
+            encoder.encode(frame)
         self.socket.send(encoder.data)
 
     def close(self) -> None:
@@ -47,7 +49,7 @@ class WireConnections:
         self._session, self._world = session, session.world
         self._outlets: dict[str, _Outlet] = {}
         self._caught_up: set[str] = set()  # those whose cursors are this world's
-        self._encoder = _Encoder()
+        self._encoders = {knows_all: _Encoder(knows_all) for knows_all in (False, True)}
         self._speed = self._current_speed()
         self._ticker: asyncio.TimerHandle | None = None
         self._unsubscribe = session.subscribe(self._follow_session)
@@ -66,7 +68,7 @@ class WireConnections:
         self._follow_session()
         if replaced := self._outlets.get(name):
             replaced.socket.close(Closing.REPLACED)
-        outlet = self._outlets[name] = _Outlet(socket, self._encoder, FEATURE in features)
+        outlet = self._outlets[name] = _Outlet(socket, self._encoders[FEATURE in features])
         self._session.act(Connect(name))
         remote = self._world.remotes[name]
         try:
