@@ -77,6 +77,14 @@ async def test_a_tab_is_a_recorded_surface_whose_gestures_take_effect_once():
 
 
 @run_async
+async def test_the_first_view_waits_for_the_list_unless_a_fault_holds_that_up():
+    async with open_lab(speed=0.1) as lab:
+        assert len((await open_page(lab)).first["view"]["groups"]) == 2
+        lab.act(Crash("runtime"))
+        assert (await open_page(lab)).first["view"]["groups"] == []
+
+
+@run_async
 async def test_a_copy_of_an_open_tab_is_a_new_surface_that_repeats_nothing_and_keeps_its_own_draft():
     async with open_lab(speed=10) as lab:
         page = await in_trip(lab)

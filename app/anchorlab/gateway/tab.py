@@ -166,6 +166,12 @@ class Tab:
         view = self.presenter.view(client, world.clock.now_ms, self._is_frozen, None, world.profiles)
         return replace(view, lock=None) if self._locked_unseen else view
 
+    def _is_about_to_load(self, client: SurfaceClient) -> bool:
+        """A page's first view waits for its list and thread, so it has them even if its socket then dies."""
+        world = self.session.world
+        is_hindered = self._is_frozen or world.link(self.name).faults or not world.is_running("runtime")
+        return self.session.clock_runs and not is_hindered and (_is_loading(client) or not client.listing.loaded)
+
     def draw(self) -> None:
         if self.socket is None or not self._is_ready:
             return
@@ -175,6 +181,8 @@ class Tab:
         self._lock_while_unseen()
         state: Patch
         if client := self.client:
+            if not self._told and self._is_about_to_load(client):
+                return
             patch = self._patcher.patch(self._view(client))
             first = next(iter(self.session.world.profiles.values()))
             state = {
