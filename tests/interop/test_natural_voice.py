@@ -30,7 +30,7 @@ steps:
 
 @pytest.fixture(autouse=True)
 def voice(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     subprocess.run([*LAB, "voice", "en"], check=True)
 
 

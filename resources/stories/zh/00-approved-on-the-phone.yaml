@@ -44,7 +44,7 @@ steps:
   - launch: web
   - join: {surface: web, conversation: trip}
   - lock: web
-  - wait: 2s
+  - wait: 3s
   - screenshot: asking
   - approve: web
   - wait: settled
