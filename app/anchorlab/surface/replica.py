@@ -328,7 +328,10 @@ class SurfaceReplica:
             self.follower.history_id = ""
         elif isinstance(request, frames.Fetch):
             self.pictures.take(request, None)
-        if refusal == refusals.DELETED:
-            self._erase(request.conversation)
+        if refusal in (refusals.DELETED, refusals.NAME_OF_DELETED):
+            try:
+                self._erase(request.conversation)
+            except StorageError:  # the request is done with, so the directory must say it again
+                self.lister.ask()
         if not isinstance(request, _QUIET):
             self._report(refusal)
