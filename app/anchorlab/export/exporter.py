@@ -11,10 +11,9 @@ from anchorlab.scenario.player import Player, surfaces_of
 from anchorlab.scenario.save.bundle import open_runner
 from anchorlab.ui.hermetic import pin_environment
 from anchorlab.viewmodel.look import Look
-from anchorlab.viewmodel.stories.formats import FORMATS, ExportOptions, Format, has_video
+from anchorlab.viewmodel.stories.formats import FORMATS, LONGEST_CLIP_S, ExportOptions, Format, has_video
 from anchorlab.viewmodel.surface_labels import surface_title
 
-LONGEST_CLIP_S = 3_600
 MOST_PANELS = 500
 Progress = Callable[[float], None]  # is given the share that is done, and may raise to cancel
 
@@ -87,7 +86,7 @@ def _dry_run(
         progress(0)
         if soundtrack is not None:
             soundtrack.listen(player, (frames - 1) * 1000 // kind.rate)
-        if frames > LONGEST_CLIP_S * kind.rate:
+        if frames > LONGEST_CLIP_S * kind.rate and (kind.needs_video or options.voice):
             minutes = LONGEST_CLIP_S // 60
             raise ExportError(f"{player.runner.path}: the clip would be longer than the limit of {minutes} minutes")
     player.skip_to(len(player.steps))

@@ -17,7 +17,7 @@ from anchorlab.scenario.player import LONG_WAIT_MS, Player
 from anchorlab.sim.actions import Action, Say
 from anchorlab.ui.stories.stage.backdrop import inks_of
 from anchorlab.viewmodel.stories.cue import later_text
-from anchorlab.viewmodel.stories.formats import has_video
+from anchorlab.viewmodel.stories.formats import LONGEST_CLIP_S, has_video
 from anchorlab.viewmodel.stories.layout import ASPECTS, Canvas
 from anchorlab.viewmodel.theme import RESOURCES
 
@@ -49,10 +49,11 @@ def write_page(filming: Filming, path: Path) -> None:
     beats = _beats(player, filming)
     shapes = {"tall": (_PHONE, _PHONE_ZOOM)} | ({} if canvas == _PHONE else {"wide": (canvas, filming.kind.zoom)})
     stills = sum(len(beat.stills_at) for beat in beats)
-    filming.frames_to_take = len(shapes) * (stills + (filming.frames_to_take if has_video() else 0))
+    has_clips = has_video() and filming.frames_to_take <= LONGEST_CLIP_S * filming.kind.rate
+    filming.frames_to_take = len(shapes) * (stills + (filming.frames_to_take if has_clips else 0))
     for shape, (canvas, zoom) in shapes.items():
         _take_stills(filming, beats, shape, canvas, zoom)
-        if has_video():
+        if has_clips:
             _take_clips(filming, beats, shape, canvas, zoom)
     _, scenario, inks = look.gettext, player.runner.scenario, inks_of(look)
     title = scenario.title or Path(player.runner.path).stem

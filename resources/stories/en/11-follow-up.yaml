@@ -21,11 +21,11 @@ steps:
       pace: 12
       follow_up: {after: 4h, text: "The fare has dropped to ¥61,000."}
   - wait: settled
-  - lock: desktop
-  - wait: 1s
   - caption:
       text: Mira speaks first, wherever you are.
       notes: Nobody sent a message. The follow-up would have survived a restart too.
+  - lock: desktop
+  - wait: 800ms
   - wait: 4h
   - wait: settled
   - expect: {surface: web, notifications: ["The fare has dropped to ¥61,000."]}

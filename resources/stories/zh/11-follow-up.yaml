@@ -21,11 +21,11 @@ steps:
       pace: 12
       follow_up: {after: 4h, text: "机票降到 61,000 日元了。"}
   - wait: settled
-  - lock: desktop
-  - wait: 1s
   - caption:
       text: 无论你在哪里，Mira 都会先开口。
       notes: 没有人发消息。就算中途重启，这条跟进也不会丢。
+  - lock: desktop
+  - wait: 800ms
   - wait: 4h
   - wait: settled
   - expect: {surface: web, notifications: ["机票降到 61,000 日元了。"]}

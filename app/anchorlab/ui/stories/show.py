@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
-from anchorlab.scenario.player import beat_ends, beat_starts, look_of
+from anchorlab.scenario.player import beat_ends, beat_starts, look_of, surfaces_of
 from anchorlab.scenario.runner import Outcome, Runner
 from anchorlab.sim.actions import Action, Say
 from anchorlab.ui.commands import Command
@@ -92,6 +92,7 @@ class StoryShow(QObject):
         runner = new_runner()
         self._begin(runner)
         self.host.set_look(look_of(runner.scenario, self.host.own_look))
+        self.host.surface_windows.prepare(surfaces_of(runner.scenario))
         self._go_to(beat, waits=waits)
 
     def go_on(self) -> None:

@@ -47,6 +47,10 @@ class SurfaceWindow(QWidget):
         set_ground(self, "panel")
         apply_look(self, look)
 
+    @classmethod
+    def prepare(cls) -> None:
+        """Start what is slow to start, so that a window of this kind will open at once."""
+
     def press(self, control: Control) -> None:
         for action in control.actions:
             self.session.act(action)

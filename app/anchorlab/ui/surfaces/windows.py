@@ -118,6 +118,11 @@ class SurfaceWindows(QObject):
             shown.window.session = session
         self.draw()
 
+    def prepare(self, surfaces: Iterable[str]) -> None:
+        """Get ready for surfaces that will be launched later."""
+        for name in set(surfaces) - self._open_windows.keys():
+            resolve_name(kind_of(name).window).prepare()
+
     def set_look(self, look: Look) -> None:
         self.look = look
         self.draw()

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from anchorlab.viewmodel.stories.layout import ASPECTS, Canvas
 
+LONGEST_CLIP_S = 3_600
+
 
 class Format(NamedTuple):
     zoom: float  # its pixels for each of the canvas's

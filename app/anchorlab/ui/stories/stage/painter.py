@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from PySide6.QtCore import QMarginsF, QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QRegion
+from PySide6.QtGui import QPainter, QPainterPath, QPen, QRegion
 
 from anchorlab.ui.stories.stage import devices, thread, titles
 from anchorlab.ui.stories.stage.backdrop import backdrop, inks_of
@@ -169,10 +169,6 @@ class StagePainter:
     def _pixels(self, area: QRectF, margin: int = 3) -> QRect:
         scaled = QRectF(area.topLeft() * self.zoom, area.size() * self.zoom)
         return scaled.toAlignedRect().adjusted(-margin, -margin, margin, margin)
-
-    @property
-    def ground(self) -> QColor:
-        return QColor(self.inks.ground)
 
 
 @lru_cache(maxsize=32)

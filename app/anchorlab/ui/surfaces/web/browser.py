@@ -180,6 +180,11 @@ def take_browser() -> Browser:
     return Browser()
 
 
+def start_spare_browser() -> None:
+    if not _spare:
+        _spare.append(Browser())
+
+
 def give_back(browser: Browser) -> None:
     if _spare or not browser.ready:
         browser.destroy_page()

@@ -10,7 +10,7 @@ from PySide6.QtWebEngineCore import QWebEnginePage
 from anchorlab.pictures import BadPicture, picture_from
 from anchorlab.sim import actions
 from anchorlab.sim.session import Session
-from anchorlab.ui.surfaces.web.browser import STAMP_PX, Attach, give_back, take_browser
+from anchorlab.ui.surfaces.web.browser import STAMP_PX, Attach, give_back, start_spare_browser, take_browser
 from anchorlab.ui.surfaces.web.engine import picture_sources
 from anchorlab.ui.surfaces.web.phone import Phone
 from anchorlab.ui.surfaces.window import SurfaceWindow
@@ -50,6 +50,10 @@ class WebWindow(SurfaceWindow):
         browser.customContextMenuRequested.connect(self._offer_clipboard)
         picture_sources.append(self._picture_bytes)
         self.setMinimumSize(*_LEAST_SIZE)
+
+    @classmethod
+    def prepare(cls) -> None:
+        start_spare_browser()
 
     def sizeHint(self) -> QSize:
         return QSize(340, 530)
