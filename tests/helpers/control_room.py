@@ -24,6 +24,11 @@ def double_click(widget, at=None):
     QTest.mouseDClick(window.windowHandle(), Qt.LeftButton, pos=widget.mapTo(window, at or widget.rect().center()))
 
 
+def table_rows(table):
+    model = table.model()
+    return [[model.index(row, at).data() for at in range(model.columnCount())] for row in range(model.rowCount())]
+
+
 class Person:
     def __init__(self, wall=None, surfaces=None):
         """A new lab with all its features. With a `WallClock`, time passes only when the person waits."""
@@ -61,7 +66,7 @@ class Person:
         """That much wall time passes, and the lab's pacer spends it. A paused run stays where it is."""
         for slice_ms in [100] * (duration_ms // 100) + [duration_ms % 100]:
             self.wall.now_s += (slice_ms + 1e-6) / 1000
-            self.lab.session.wake_pacer()
+            self.lab.run.shown.wake_pacer()
             QApplication.processEvents()
         self.look()
 

@@ -98,7 +98,7 @@ class LinkFaults:
                 self._timeline.mark("network", self._device, "good", "reconnected")
         elif entry := self._requests.pop(request, None):
             ending = "" if request.outcome == "done" else request.outcome
-            entry.label = " ".join(filter(None, (label, str(request.status or ""), ending)))
+            entry.answer = " ".join(filter(None, (str(request.status or ""), ending)))
             self._timeline.end(entry)
         if request.outcome == "lost" and "lose_answer" in self.active:
             self.active["lose_answer"].label = "answer lost"

@@ -20,6 +20,7 @@ class Entry(Struct):
     label: str
     start_s: float
     end_s: float | None  # None while it lasts; the same as its start for an instant
+    answer: str = ""  # to a request: its status, and how it ended unless it ended well
 
 
 class Timeline:

@@ -67,5 +67,5 @@ def _shapes(track: list[Entry], first_s: float, span_s: float, character_share: 
             place = next((side for side, from_left in free.items() if label_left >= from_left), "")
             if place:
                 free[place] = label_left + room
-        shapes.append(Shape(entry.kind, entry.label, left, width, place, label_left))
+        shapes.append(Shape(entry.kind, f"{entry.label} {entry.answer}".strip(), left, width, place, label_left))
     return shapes

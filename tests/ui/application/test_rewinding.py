@@ -104,3 +104,41 @@ def test_the_timeline_works_from_the_keyboard(person):
     assert person.sees("desktop").messages == ()
     QTest.keyClick(timeline, Qt.Key_End)
     assert len(person.sees("desktop").messages) == 4
+
+
+def test_the_past_plays_at_the_chosen_speed_and_hands_over_to_the_present(person):
+    run, end_ms = person.lab.run, person.world.clock.now_ms
+    run.seek(person.mid_reply_ms - 3_000)
+    person.choose("speed", "2.0")
+    person.click("pause")
+    person.wait(1_500)
+    assert (run.shown.world.clock.now_ms, person.world.clock.now_ms) == (person.mid_reply_ms, end_ms)
+    assert person.sees("desktop").streaming.startswith("Noted.")
+    person.click("pause")
+    person.wait(500)
+    assert run.shown.world.trace.sha256 == run.recording.world_at(person.mid_reply_ms).trace.sha256
+    person.click("pause")
+    person.wait(2_000)
+    assert (run.past, run.session.paused) == (None, False)
+
+
+@pytest.mark.parametrize("was_paused", [False, True])
+def test_back_to_now_resumes_a_run_that_was_playing(person, was_paused):
+    person.lab.session.paused = was_paused
+    person.drag_timeline_to(person.mid_reply_ms)
+    person.drag_timeline_to(person.mid_reply_ms - 500)
+    person.click("back-to-now")
+    assert person.lab.session.paused == was_paused
+
+
+def test_a_bookmark_is_set_found_again_and_removed(person):
+    run = person.lab.run
+    run.seek(person.mid_reply_ms)
+    person.choose("bookmarks", "bookmark")
+    person.fill("bookmark-label", "It blinks")
+    person.click("save-bookmark", "back-to-now")
+    person.choose("bookmarks", f"bookmark-{person.mid_reply_ms}")
+    assert (run.shown.world.clock.now_ms, run.bookmark_here.label) == (person.mid_reply_ms, "It blinks")
+    person.choose("bookmarks", "bookmark")
+    person.click("remove-bookmark")
+    assert run.bookmarks == ()

@@ -9,7 +9,7 @@ import msgspec
 import pytest
 from PySide6.QtWidgets import QWidget
 from tests.helpers.awkward_app import PASSWORD
-from tests.helpers.control_room import Person
+from tests.helpers.control_room import Person, table_rows
 from tests.helpers.own_app import ANCHORLAB, example_header, free_port, processes_naming
 
 from anchorlab.own_app.cases import load_case
@@ -89,9 +89,13 @@ def test_a_fault_by_hand_is_saved_as_steps_that_find_the_same_bug(drive, tmp_pat
         await tester.until(lambda: "Cut" in tester.find("node-desktop").accessibleName())
         await tester.click("node-realm", "release", "node-desktop", "heal")
         await tester.until(lambda: not device.faults.active and not device.conversation[0].turn.is_running)
-        labels = [entry.label for entry in tester.window.live.hand.run.timeline.entries]
+        labels = [f"{entry.label} {entry.answer}".strip() for entry in tester.window.live.hand.run.timeline.entries]
         assert {"cut", "12 words written", "6 of 12 words shown", "GET / 200"} <= set(labels)
         assert tester.find("no-rewind")
+        await tester.click("show-frames")
+        frames = [row[1:] for row in table_rows(tester.find("frames-table"))]
+        assert any(row[:3] == ["Laptop → Server", "GET", "/"] and row[3].startswith("200 · ") for row in frames)
+        assert any(row[0] == "Server → Model" and row[3].startswith("12 words written") for row in frames)
         await tester.window.live.save_bug_report(tmp_path / "cut.bug.zip")
         tester.window.live.save_scenario(tmp_path / "cut.yaml")
         tester.window.close()

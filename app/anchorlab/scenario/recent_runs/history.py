@@ -17,7 +17,7 @@ from anchorlab.scenario.format import Expect
 from anchorlab.scenario.recent_runs.redaction import image_without, setup_without, step_without
 from anchorlab.scenario.recent_runs.store import HistoryError, ListedRun, RunStart, RunStore, RunSummary, RunTooLarge
 from anchorlab.scenario.timetravel.live_run import LiveRun, Origin
-from anchorlab.scenario.timetravel.recording import RecordedStep, Recording
+from anchorlab.scenario.timetravel.recording import RecordedStep, Recording, in_time_order
 from anchorlab.scenario.timetravel.run_snapshot import Progress
 from anchorlab.sim.actions import CannotApply
 from anchorlab.sim.session import Session
@@ -79,7 +79,7 @@ class RunHistory:
     def save(self, run: LiveRun) -> None:
         """Write what is new in a run, unless nobody has worked on it. It returns at once."""
         kept, recording, world = self._kept[run], run.recording, run.session.world
-        state = len(recording.steps), run.event_log.revision
+        state = len(recording.steps), run.event_log.revision, run.bookmarks
         if not run.session.has_been_used or kept.is_too_large or kept.asked == state:
             return
         kept.asked, setup, origin = state, recording.setup, run.origin
@@ -94,6 +94,7 @@ class RunHistory:
             end_ms=world.clock.now_ms,
             end_ticks=world.clock.ticks,
             violation=run.violations[0].invariant if run.violations else "",
+            bookmarks=run.bookmarks,
         )
         start = RunStart(setup, recording.start_state)
         self._submit(partial(self._write, kept, summary, start, recording.steps, state[0], frozenset(origin.deleted)))
@@ -128,7 +129,8 @@ class RunHistory:
             summary.title,
             Origin(Path(summary.workspace) if summary.workspace else None, summary.family or uuid4().hex),
         )
-        for recorded in steps:
+        run.bookmarks = summary.bookmarks
+        for recorded in in_time_order(steps):
             progress()
             world.clock.run_to(recorded.at_ms, recorded.ticks)
             if isinstance(recorded.step, Expect):

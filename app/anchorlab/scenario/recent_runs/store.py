@@ -16,6 +16,7 @@ from anchorlab.preferences import data_folder
 from anchorlab.protocol.content import Picture
 from anchorlab.protocol.values import Key
 from anchorlab.scenario.recent_runs.redaction import BLANK, image_without, setup_without, step_without
+from anchorlab.scenario.timetravel.bookmarks import Bookmark
 from anchorlab.scenario.timetravel.recording import RecordedStep
 from anchorlab.sim.actions import Say, Type
 from anchorlab.sim.setup import Setup
@@ -58,6 +59,7 @@ class RunSummary(Struct, frozen=True):
     end_ms: int
     end_ticks: int
     violation: str = ""
+    bookmarks: tuple[Bookmark, ...] = ()
 
 
 class RunStart(Struct, frozen=True):

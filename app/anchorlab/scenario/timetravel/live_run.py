@@ -6,11 +6,12 @@ from uuid import uuid4
 
 from anchorlab.protocol.values import Key
 from anchorlab.scenario.format import Expect
+from anchorlab.scenario.timetravel.bookmarks import Bookmark
 from anchorlab.scenario.timetravel.recording import Recording
 from anchorlab.scenario.timetravel.triggers import Trigger, Triggers
 from anchorlab.sim.actions import Action, CannotApply
 from anchorlab.sim.invariants.base import Violation
-from anchorlab.sim.session import Session
+from anchorlab.sim.session import ScriptState, Session
 from anchorlab.sim.world import World
 from anchorlab.viewmodel.control_room.event_log import EventLog
 
@@ -52,14 +53,40 @@ class Origin:
 
 
 class _Past(Session):
+    """A copy of an earlier instant. Unpaused, it plays what happened next."""
+
     is_rewound = True
 
     def __init__(self, world: World, run: "LiveRun") -> None:
         super().__init__(world)
-        self.windowless, self._run = run.session.windowless, run
+        self.windowless, self._run, self.speed = run.session.windowless, run, run.session.speed
+        self.script = _Replay(self, run)
 
     def act(self, action: Action) -> None:
         self._run.watcher.past_was_touched()
+
+
+class _Replay:
+    """The script of a past session: the recording."""
+
+    state: ScriptState = "playing"
+    runs_clock = True
+
+    def __init__(self, past: Session, run: "LiveRun") -> None:
+        self._past, self._run = past, run
+
+    def advance(self, duration_ms: int) -> None:
+        if self._run.recording.play_on(self._past.world, duration_ms):
+            self._past.changed()
+            self._run.watcher.run_moved()
+        else:
+            self._run.back_to_now()
+
+    def step(self) -> None:
+        self._run.step()
+
+    def notice_action(self, action: Action) -> None:
+        pass
 
 
 class LiveRun:
@@ -70,10 +97,12 @@ class LiveRun:
         self.event_log = event_log or EventLog(session.world)
         self.triggers = Triggers()
         self.title = ""
+        self.bookmarks: tuple[Bookmark, ...] = ()  # in time order
         self.origin = Origin(session.world.workspace.path, "" if self.is_saved else uuid4().hex)
         self.stops_at_violations = True
         self.watcher = Watcher()
         self._violations_seen = len(self.violations)
+        self._was_playing = False  # when it was rewound
         self._fired: list[tuple[Trigger, str]] = []
         self._broke: Violation | None = None
         session.world.hooks.add(self.triggers)
@@ -93,11 +122,22 @@ class LiveRun:
         return self.session.world.monitor.violations
 
     def add_check(self, expect: Expect) -> int:
-        """Record a check at the present instant. Returns how many the run has."""
-        self.recording.add_check(expect)
+        """Record a check at the instant shown. Returns how many the run has."""
+        self.recording.add_check(expect, self.past.world if self.past else None)
         self.session.has_been_used = True
         self.session.changed()
         return len(self.recording.checks)
+
+    @property
+    def bookmark_here(self) -> Bookmark | None:
+        return next((each for each in self.bookmarks if each.at_ms == self.shown.world.clock.now_ms), None)
+
+    def set_bookmark(self, at_ms: int, label: str) -> None:
+        """Name an instant. An empty label removes its bookmark."""
+        others = [each for each in self.bookmarks if each.at_ms != at_ms]
+        self.bookmarks = tuple(sorted([*others, Bookmark(at_ms, label)] if label else others))
+        self.session.has_been_used = True
+        self.session.changed()
 
     def arm(self, trigger: Trigger) -> None:
         self.triggers.armed.append(trigger)
@@ -109,7 +149,8 @@ class LiveRun:
 
     def seek(self, at_ms: int, ticks: int | None = None) -> None:
         """Pause, and show an earlier instant. One that has not passed is the present."""
-        self.session.paused = True
+        was_playing, self.session.paused = not self.session.paused, True
+        self._was_playing |= was_playing
         clock = self.session.world.clock
         if (at_ms, clock.ticks if ticks is None else ticks) >= (clock.now_ms, clock.ticks):
             self.return_to_present()
@@ -122,9 +163,16 @@ class LiveRun:
             self.past = None
             self.watcher.run_rewound()
 
+    def back_to_now(self) -> None:
+        """Return to the present, and go on if the run was playing when it was rewound."""
+        self.return_to_present()
+        if self._was_playing:
+            self.session.paused = False
+
     def step(self) -> None:
         """Pause at a story's next step, or else at the next thing that the timeline shows."""
         session = self.session
+        self._was_playing &= self.past is not None
         if self.past is not None:
             clock = self.past.world.clock
             following = self.event_log.neighbour((clock.now_ms, clock.ticks + 0.5), 1)
@@ -144,6 +192,7 @@ class LiveRun:
         session.speed = self.session.speed
         branch = LiveRun(session, recording, self.event_log.continued_in(recording.world))
         branch.title, branch.origin = self.title, self.origin.branch()
+        branch.bookmarks = tuple(each for each in self.bookmarks if each.at_ms <= clock.now_ms)
         return branch
 
     def must_halt(self) -> bool:
@@ -175,6 +224,7 @@ class LiveRun:
     def _follow(self) -> None:
         self.must_halt()  # for what an action or a story's player caused
         self.recording.keep_up()
+        self._was_playing &= self.session.paused
         fired, self._fired, broke, self._broke = self._fired, [], self._broke, None
         for trigger, failure in fired:
             if trigger.action is None:
@@ -182,5 +232,6 @@ class LiveRun:
             self.watcher.trigger_fired(trigger, failure)
         if broke is not None:
             self.seek(broke.at_ms, broke.ticks)
+            self._was_playing = False
             self.watcher.invariant_broke(broke)
         self.watcher.run_moved()

@@ -2,6 +2,7 @@
 
 import pickle
 from bisect import bisect_right
+from collections.abc import Iterable
 from contextlib import suppress
 from copy import copy, deepcopy
 from itertools import islice
@@ -34,6 +35,11 @@ class RecordedStep(Struct, frozen=True):
     conversation: Key | None
 
 
+def in_time_order(steps: Iterable[RecordedStep]) -> list[RecordedStep]:
+    """A check that was added while rewound belongs before steps that were recorded earlier."""
+    return sorted(steps, key=_place)
+
+
 class _Checkpoint(Struct, frozen=True):
     at_ms: int
     ticks: int
@@ -47,7 +53,7 @@ class Recording(Observer):
     def __init__(self, world: World, start_state: bytes | None = None) -> None:
         self.world, self.setup, self.start_state = world, world.setup, start_state
         self.actions: list[Timed] = []
-        self.steps: list[RecordedStep] = []  # the actions and the checks
+        self.steps: list[RecordedStep] = []  # actions and checks as they were added: see `in_time_order`
         self._subjects = Subjects()
         self._checkpoints = [_Checkpoint(*self._now(world), 0, b"" if start_state else pickle.dumps(world))]
         self._sparseness = 1
@@ -55,13 +61,15 @@ class Recording(Observer):
 
     def acted(self, action: AnyAction) -> None:
         self.actions.append(Timed(*self._now(self.world), action))
-        self._add_step(action)
+        self.steps.append(RecordedStep(*self._now(self.world), action, self._subjects.of(action, self.world)))
 
     def prompted(self, prompt: Prompt) -> None:
         self._subjects.note_prompt(prompt)
 
-    def add_check(self, expect: Expect) -> None:
-        self._add_step(expect)
+    def add_check(self, expect: Expect, past: World | None = None) -> None:
+        """At the present instant, or at that of a copy from `world_at`."""
+        world, subjects = (past, Subjects()) if past else (self.world, self._subjects)
+        self.steps.append(RecordedStep(*self._now(world), expect, subjects.of(expect, world)))
 
     @property
     def checks(self) -> list[Expect]:
@@ -75,26 +83,34 @@ class Recording(Observer):
         """A copy in memory: at the end of that millisecond, or after that many clock callbacks."""
         return self._rebuild(at_ms, ticks)[0]
 
+    def play_on(self, world: World, duration_ms: int) -> bool:
+        """Move a copy from `world_at` forward, as the run went. False once it has reached the present."""
+        present, now = self._now(self.world), self._now(world)
+        target = min(present, (now[0] + duration_ms, present[1]))
+        self._replay(world, bisect_right(self.actions, now, key=_place), target)
+        return target < present
+
     def branch(self, at_ms: int, ticks: int | None = None) -> "Recording":
         """The run up to an instant, going on in memory. This one is left as it is."""
         branch = copy(self)
         branch.world, after = self._rebuild(at_ms, ticks)
         now = self._now(branch.world)
         branch.actions = self.actions[:after]
-        branch.steps = self.steps[: bisect_right(self.steps, now, key=_place)]
+        branch.steps = [step for step in self.steps if _place(step) <= now]
         branch._subjects = deepcopy(self._subjects)
         branch._checkpoints = [point for point in self._checkpoints if _place(point) <= now]
         branch.world.hooks.add(branch)
         return branch
 
-    def _add_step(self, step: AnyAction | Expect) -> None:
-        self.steps.append(RecordedStep(*self._now(self.world), step, self._subjects.of(step, self.world)))
-
     def _rebuild(self, at_ms: int, ticks: int | None) -> tuple[World, int]:
         present = self._now(self.world)
         target = min(present, (max(at_ms, self.setup.start_ms), present[1] if ticks is None else ticks))
         start = self._checkpoint_before(target)
-        world, after = self._restore(start), start.after
+        world = self._restore(start)
+        return world, self._replay(world, start.after, target)
+
+    def _replay(self, world: World, after: int, target: tuple[int, int]) -> int:
+        """Take a world that has had `after` actions to a later place. Returns how many it has had by then."""
         for timed in islice(self.actions, after, bisect_right(self.actions, target, key=_place)):
             self._run(world, after, *_place(timed))
             with suppress(CannotApply):  # after a storage failure the copy may differ from the file
@@ -102,7 +118,7 @@ class Recording(Observer):
             after += 1
         self._run(world, after, *target)
         world.clock.run_to(target[0], world.clock.ticks)
-        return world, after
+        return after
 
     def _run(self, world: World, after: int, at_ms: int, ticks: int) -> None:
         """A long wait that ran flat out left no checkpoints, so they are laid on the way through it."""

@@ -11,7 +11,7 @@ from anchorlab.protocol.values import Key
 from anchorlab.runtime.store import RuntimeStore
 from anchorlab.scenario.expect import differences
 from anchorlab.scenario.format import AnyStep, Expect, Wait
-from anchorlab.scenario.timetravel.recording import Recording
+from anchorlab.scenario.timetravel.recording import Recording, in_time_order
 from anchorlab.scenario.timetravel.state import Scope, State, state_of
 from anchorlab.sim import actions
 from anchorlab.sim.actions import AnyAction
@@ -55,7 +55,9 @@ class Exact(NamedTuple):
 
 def snapshot_of(recording: Recording) -> RunSnapshot:
     world = recording.world
-    marks = [RecordedInstant(recorded.at_ms, recorded.ticks, recorded.step) for recorded in recording.steps]
+    marks = [
+        RecordedInstant(recorded.at_ms, recorded.ticks, recorded.step) for recorded in in_time_order(recording.steps)
+    ]
     start = RuntimeStore(Workspace.in_memory(recording.start_state))
     scope = {key: head.next_position if (head := start.heads.get(*key)) else 0 for key in _touched(world, start, marks)}
     violations = world.monitor.violations

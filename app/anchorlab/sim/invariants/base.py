@@ -10,6 +10,7 @@ from anchorlab.protocol.events import Event
 from anchorlab.protocol.frames import Answer
 from anchorlab.protocol.observer import Observer
 from anchorlab.sim.invariants.ledger import Ledger
+from anchorlab.sim.invariants.phrases import _
 from anchorlab.surface.client import SurfaceClient
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ class Violation(Struct, frozen=True):
 
 def quote(text: str | None) -> str:
     if text is None:
-        return "nothing"
+        return _("nothing")
     return f"“{text}”" if len(text) <= _QUOTED_CHARACTERS else f"“…{text[-_QUOTED_CHARACTERS:]}”"
 
 

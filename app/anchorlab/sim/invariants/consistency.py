@@ -10,6 +10,7 @@ from anchorlab.protocol.content import Part, ToolStep
 from anchorlab.sim import actions
 from anchorlab.sim.invariants.base import Invariant, on_applied, quote
 from anchorlab.sim.invariants.ledger import GLANCE_PARTS, Ledger, as_of, glance_at
+from anchorlab.sim.invariants.phrases import _
 from anchorlab.surface.client import SurfaceClient
 from anchorlab.surface.thread import Thread
 
@@ -57,8 +58,10 @@ class Freshness(Invariant):
             if deadline_ms > now_ms:
                 deadlines.append(deadline_ms)
             else:
-                happened = f"it says that it is live and lacks an event from {(now_ms - missed_ms) // 1000} s ago"
-                self.fail(client.name, happened, "it should have caught up or said that it is reconnecting")
+                happened = _("it says that it is live and lacks an event from {seconds} s ago").fill(
+                    seconds=(now_ms - missed_ms) // 1000
+                )
+                self.fail(client.name, happened, _("it should have caught up or said that it is reconnecting"))
         recent_ms = max(self._restarted_ms.values(), default=0) + FRESH_MS + 1
         if deadlines or recent_ms > now_ms:
             self._audit_at(min(deadlines, default=recent_ms))
@@ -75,12 +78,17 @@ class Agreement(Invariant):
         if shown == expected:
             return
         if not ledger.reached(*thread.cursor):
-            self._differs(client, thread, "it is at that cursor", "the runtime never was")
+            self._differs(client, thread, _("it is at that cursor"), _("the runtime never was"))
         elif expected is not None:
             part, here, there = next(
                 parts for parts in zip(GLANCE_PARTS, shown, expected, strict=True) if parts[1] != parts[2]
             )
-            self._differs(client, thread, f"{part} is {_word(here)}", f"an always-connected surface had {_word(there)}")
+            self._differs(
+                client,
+                thread,
+                _("{what} is {here}").fill(what=part, here=_word(here)),
+                _("an always-connected surface had {there}").fill(there=_word(there)),
+            )
 
     def took(self, client: SurfaceClient, ledger: Ledger | None, answer: frames.Answer) -> None:
         thread = client.thread
@@ -102,28 +110,46 @@ class Agreement(Invariant):
         self._agrees_at_a_glance(client, ledger, None)
         self._has_no_hole(client, thread, ledger, thread.messages)
         if thread.has_older and len(thread.messages) < self.world.setup.sizes.page and not _is_full(thread):
-            self._differs(client, thread, f"it has {len(thread.messages)} messages", "it should have a whole page")
+            self._differs(
+                client,
+                thread,
+                _("it has {count} messages").fill(count=len(thread.messages)),
+                _("it should have a whole page"),
+            )
         for what, here, there in _details(thread, ledger):
             if here != there:
                 self._differs(
-                    client, thread, f"{what} is {_word(here)}", f"an always-connected surface had {_word(there)}"
+                    client,
+                    thread,
+                    _("{what} is {here}").fill(what=what, here=_word(here)),
+                    _("an always-connected surface had {there}").fill(there=_word(there)),
                 )
 
     def _has_no_hole(self, client: SurfaceClient, thread: Thread, ledger: Ledger, messages: list[Any]) -> None:
         shown = [message.position for message in messages]
         loaded = set(shown)
         if shown != sorted(loaded):
-            self._differs(client, thread, "its messages repeat or are out of order", "a thread is ordered by turn")
+            self._differs(
+                client, thread, _("its messages repeat or are out of order"), _("a thread is ordered by turn")
+            )
         for position in range(shown[0], shown[-1]) if shown else ():
             born, message = ledger.messages.get(position, (None, None))
             turn = thread.turns.get(position)
             is_said = positions.is_user(position) and not (turn and turn.follow_up)
             if position not in loaded and (is_said or (born is not None and born <= thread.cursor)):
-                text = quote(message.text) if message else f"message {position}"
-                self._differs(client, thread, f"{text} is missing", "an always-connected surface had it")
+                text = quote(message.text) if message else _("message {position}").fill(position=position)
+                self._differs(
+                    client, thread, _("{text} is missing").fill(text=text), _("an always-connected surface had it")
+                )
 
     def _differs(self, client: SurfaceClient, thread: Thread, happened: str, should: str) -> None:
-        self.fail(client.name, f"at event {thread.sequence} of epoch {thread.epoch}, {happened}", should)
+        self.fail(
+            client.name,
+            _("at event {sequence} of epoch {epoch}, {happened}").fill(
+                sequence=thread.sequence, epoch=thread.epoch, happened=happened
+            ),
+            should,
+        )
 
 
 def _details(thread: Thread, ledger: Ledger) -> Iterator[tuple[str, object, object]]:
@@ -132,22 +158,22 @@ def _details(thread: Thread, ledger: Ledger) -> Iterator[tuple[str, object, obje
         position = message.position
         if position >= ledger.known_from:
             born, known = ledger.messages.get(position, (cursor, None))
-            yield "a message", message, known if born <= cursor else None
+            yield _("a message"), message, known if born <= cursor else None
             stored = position in ledger.stored and ledger.stored[position] <= cursor
-            yield "whether a message is stored", position in thread.stored, stored
+            yield _("whether a message is stored"), position in thread.stored, stored
             asked = positions.turn_of(position)
-            yield "a turn", thread.turns.get(asked), as_of(ledger.turns.get(asked, []), cursor)
+            yield _("a turn"), thread.turns.get(asked), as_of(ledger.turns.get(asked, []), cursor)
             yield from _calls(message.parts, thread, ledger)
     yield from _calls(thread.stream.parts if thread.stream else (), thread, ledger)
-    yield "the title", thread.anchor.metadata.title, as_of(ledger.titles, cursor)
+    yield _("the title"), thread.anchor.metadata.title, as_of(ledger.titles, cursor)
     for key in {**ledger.newest, **thread.facts}:
-        yield "a fact", thread.facts.get(key), as_of(ledger.newest.get(key, []), cursor)
+        yield _("a fact"), thread.facts.get(key), as_of(ledger.newest.get(key, []), cursor)
 
 
 def _calls(parts: tuple[Part, ...], thread: Thread, ledger: Ledger) -> Iterator[tuple[str, object, object]]:
     for part in parts:
         if isinstance(part, ToolStep):
-            yield "a call", thread.calls.get(part.call_id), as_of(ledger.calls.get(part.call_id, []), thread.cursor)
+            yield _("a call"), thread.calls.get(part.call_id), as_of(ledger.calls.get(part.call_id, []), thread.cursor)
 
 
 def _is_full(thread: Thread) -> bool:
@@ -156,4 +182,4 @@ def _is_full(thread: Thread) -> bool:
 
 
 def _word(value: object) -> str:
-    return "none" if value is None else str(value)
+    return _("none") if value is None else str(value)

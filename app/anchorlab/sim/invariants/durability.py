@@ -14,6 +14,7 @@ from anchorlab.runtime.store import END, Sender
 from anchorlab.sim import actions
 from anchorlab.sim.invariants.base import Invariant, on_emitted, quote
 from anchorlab.sim.invariants.ledger import Ledger
+from anchorlab.sim.invariants.phrases import _
 from anchorlab.surface.client import SurfaceClient
 from anchorlab.surface.store import SurfaceStore
 
@@ -44,22 +45,35 @@ class Once(Invariant):
     def decided(self, sender: str, request: frames.Numbered, refusal: Refusal | None) -> None:
         self._check_due()
         if request.number <= self._last_decided.get(sender, 0):
-            self.fail("runtime", f"request {request.number} of {sender} took effect again", "each does so once")
+            self.fail(
+                "runtime",
+                _("request {number} of {sender} took effect again").fill(number=request.number, sender=sender),
+                _("each does so once"),
+            )
         self._last_decided[sender] = request.number
         if isinstance(request, frames.Say):
             self._due = request.text if refusal is None else None
             undecided = self._undecided.get(sender)
             if undecided and undecided[0] == request.text:
                 undecided.popleft()
+            elif undecided:
+                self.fail(
+                    sender,
+                    _("the runtime took {text}").fill(text=quote(request.text)),
+                    _("{text} was next").fill(text=quote(undecided[0])),
+                )
             elif undecided is not None:
-                should = f"{quote(undecided[0])} was next" if undecided else "it was sent only once"
-                self.fail(sender, f"the runtime took {quote(request.text)}", should)
+                self.fail(sender, _("{text} arrived twice").fill(text=quote(request.text)), _("it was sent once"))
 
     @on_emitted(events.TurnAccepted)
     def _adds_what_was_accepted(self, ledger: Ledger, event: events.TurnAccepted) -> None:
         text, due, self._due = event.message.text if event.message else None, self._due, None
         if text != due:
-            self.fail("runtime", f"{quote(text)} entered the thread", f"{quote(due)} was accepted")
+            self.fail(
+                "runtime",
+                _("{text} entered the thread").fill(text=quote(text)),
+                _("{due} was accepted").fill(due=quote(due)),
+            )
 
     def took(self, client: SurfaceClient, ledger: Ledger | None, answer: frames.Answer) -> None:
         self._still_waits(client)
@@ -68,7 +82,11 @@ class Once(Invariant):
         self._check_due()
         for name, undecided in self._undecided.items():
             if undecided and self.client_of(name):
-                self.fail(name, f"{quote(undecided[0])} never arrived", "it should be in the thread or refused")
+                self.fail(
+                    name,
+                    _("{text} never arrived").fill(text=quote(undecided[0])),
+                    _("it should be in the thread or refused"),
+                )
 
     def _said(self, client: SurfaceClient, text: str) -> None:
         store, number = client.store, client.store.last_number
@@ -86,11 +104,15 @@ class Once(Invariant):
             self._vanished(client, undecided[0])
 
     def _vanished(self, client: SurfaceClient, text: str) -> None:
-        self.fail(client.name, f"{quote(text)} vanished", "it should be in the thread, waiting or refused")
+        self.fail(
+            client.name,
+            _("{text} vanished").fill(text=quote(text)),
+            _("it should be in the thread, waiting or refused"),
+        )
 
     def _check_due(self) -> None:
         if self._due is not None:
-            self.fail("runtime", f"{quote(self._due)} is not in the thread", "it was accepted")
+            self.fail("runtime", _("{text} is not in the thread").fill(text=quote(self._due)), _("it was accepted"))
             self._due = None
 
 
@@ -118,16 +140,16 @@ class Durable(Invariant):
         for picture in pictures_in(message.parts) if message else ():
             data = self.world.realm_store.picture(ledger.conversation, picture.id)
             if sha256(data or b"").hexdigest() != picture.id:
-                self._lost("realm", "a message's picture")
+                self._lost("realm", _("a message's picture"))
 
     @on_emitted(events.ReplicationUpdated)
     def _write_is_committed(self, ledger: Ledger, event: events.ReplicationUpdated) -> None:
         record = event.record
         if not self.world.runtime_store.records.get(*ledger.conversation, record.position, record.key, record.version):
-            self._lost("runtime", f"the write to {quote(record.key)}")
+            self._lost("runtime", _("the write to {key}").fill(key=quote(record.key)))
         remote = self.world.realm_store.facts.get(*ledger.conversation, record.key)
         if record.state == "synced" and (remote is None or remote.version < record.remote_version):
-            self._lost("realm", f"the write to {quote(record.key)}")
+            self._lost("realm", _("the write to {key}").fill(key=quote(record.key)))
 
     def acted(self, action: Any) -> None:
         if action == actions.Launch("runtime"):
@@ -139,29 +161,31 @@ class Durable(Invariant):
             before, now = self._stores.get(client.name), client.store
             self._stores[client.name] = now
             if before is not None and not self.world.workspace.failure and _kept(before) != _kept(now):
-                self._lost(client.name, "its draft, its outbox or its conversation")
+                self._lost(client.name, _("its draft, its outbox or its conversation"))
 
     def at_rest(self) -> None:
         for ledger in self.monitor.by_conversation.values():
             thread = self.world.realm_store.messages.between(ledger.conversation, ledger.known_from, END)
             in_realm = {message.position: message for message in thread}
-            for position, (_, message) in ledger.messages.items():
+            for position, (_born, message) in ledger.messages.items():
                 if position >= ledger.known_from and in_realm.get(position) != message:
                     self._lost("realm", quote(message.text))
 
     def _survived_restart(self, ledger: Ledger) -> None:
         store, key = self.world.runtime_store, ledger.conversation
         if store.heads.get(*key) is None:
-            self._lost("runtime", f"the anchor of {quote(ledger.title)}")
+            self._lost("runtime", _("the anchor of {title}").fill(title=quote(ledger.title)))
         for position in ledger.unstored:
             if store.messages.get(*key, position) is None:
                 self._lost("runtime", quote(ledger.messages[position][1].text))
         for fact_key, version in ledger.open_writes:
             if store.backlog.get(*key, fact_key, version) is None:
-                self._lost("runtime", f"the write to {quote(fact_key)}")
+                self._lost("runtime", _("the write to {key}").fill(key=quote(fact_key)))
 
     def _lost(self, node: str, what: str) -> None:
-        self.fail(node, f"{what} is not in its tables", "it was acknowledged and should outlast a crash")
+        self.fail(
+            node, _("{what} is not in its tables").fill(what=what), _("it was acknowledged and should outlast a crash")
+        )
 
 
 def _kept(store: SurfaceStore) -> object:
@@ -198,25 +222,31 @@ class Replication(Invariant):
         else:
             was, legal = "new", record.state in ("pending", "invalidated") or record.origin == "realm"
         if not legal:
-            self.fail("runtime", f"the write to {quote(record.key)} became {record.state}", f"it was {was}")
+            self.fail(
+                "runtime",
+                _("the write to {key} became {state}").fill(key=quote(record.key), state=record.state),
+                _("it was {state}").fill(state=was),
+            )
 
     @on_emitted(events.ReplicationUpdated)
     def _overwrites_nothing_unseen(self, ledger: Ledger, event: events.ReplicationUpdated) -> None:
         record = event.record
         unseen = self._unseen.get((ledger.conversation, record.key))
         while (record.state == "synced" or record.keeping_local) and unseen and unseen[0][0] <= record.remote_version:
-            _, value = unseen.popleft()
+            _version, value = unseen.popleft()
             if record.state == "synced" and record.origin != "realm":
-                happened = f"{quote(record.value)} overwrote {quote(value)} for {quote(record.key)}"
-                self.fail("realm", happened, "that should have been a conflict")
+                happened = _("{value} overwrote {other} for {key}").fill(
+                    value=quote(record.value), other=quote(value), key=quote(record.key)
+                )
+                self.fail("realm", happened, _("that should have been a conflict"))
 
     def prompted(self, prompt: Prompt) -> None:
         ledger = self.monitor.by_conversation[prompt.anchor.conversation]
         if not ledger.recalls(prompt.facts):
             recall = ledger.recall()
             key = min(key for key in recall.keys() | prompt.facts.keys() if recall.get(key) != prompt.facts.get(key))
-            happened = f"a prompt recalls {quote(prompt.facts.get(key))} for {quote(key)}"
-            self.fail("runtime", happened, f"its newest record gives {quote(recall.get(key))}")
+            happened = _("a prompt recalls {value} for {key}").fill(value=quote(prompt.facts.get(key)), key=quote(key))
+            self.fail("runtime", happened, _("its newest record gives {value}").fill(value=quote(recall.get(key))))
 
     def at_rest(self) -> None:
         for ledger in self.monitor.by_conversation.values():
@@ -229,5 +259,7 @@ class Replication(Invariant):
         remote = self.world.realm_store.facts.get(*ledger.conversation, record.key)
         theirs = remote.value if remote is not None and remote.barred is None else None
         if record.is_open or theirs != (record.value if record.recallable else None):
-            happened = f"{quote(record.key)} is {quote(record.value)} and {record.state}"
-            self.fail("runtime", happened, f"all is healed and Realm has {quote(theirs)}")
+            happened = _("{key} is {value} and {state}").fill(
+                key=quote(record.key), value=quote(record.value), state=record.state
+            )
+            self.fail("runtime", happened, _("all is healed and Realm has {theirs}").fill(theirs=quote(theirs)))

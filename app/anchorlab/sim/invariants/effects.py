@@ -9,6 +9,7 @@ from anchorlab.protocol.refusals import Refusal
 from anchorlab.protocol.values import Key
 from anchorlab.sim.invariants.base import Invariant, on_emitted, quote
 from anchorlab.sim.invariants.ledger import Ledger
+from anchorlab.sim.invariants.phrases import _
 
 if TYPE_CHECKING:
     from anchorlab.sim.invariants.monitor import Monitor
@@ -28,23 +29,27 @@ class Effect(Invariant):
     def took_effect(self, conversation: Key, call_id: str, name: str) -> None:
         call = self.monitor.by_conversation[conversation].open_calls.get(call_id)
         if call_id in self._acted or call is None:
-            self.fail("runtime", f"the tool {quote(name)} acted again", "a call has one effect, which the thread shows")
+            self.fail(
+                "runtime",
+                _("the tool {name} acted again").fill(name=quote(name)),
+                _("a call has one effect, which the thread shows"),
+            )
         elif call.state != "running":
-            self.fail("runtime", f"the tool {quote(name)} acted", "nobody had approved it")
+            self.fail("runtime", _("the tool {name} acted").fill(name=quote(name)), _("nobody had approved it"))
         self._acted.add(call_id)
 
     @on_emitted(events.CallUpdated)
     def _moves_legally(self, ledger: Ledger, event: events.CallUpdated) -> None:
         call, changes = event.call, ledger.calls.get(event.call.call_id)
         before = changes[-1][1] if changes else None
-        happened = f"the call to {quote(call.name)} became {call.state}"
+        happened = _("the call to {name} became {state}").fill(name=quote(call.name), state=call.state)
         if before is None:
             if call.state != ("asking" if call.question else "running"):
-                self.fail("runtime", happened, "a call begins by asking, or by running if it has no question")
+                self.fail("runtime", happened, _("a call begins by asking, or by running if it has no question"))
         elif call.state not in CALL_TRANSITIONS[before.state]:
-            self.fail("runtime", happened, f"it was {before.state}")
+            self.fail("runtime", happened, _("it was {state}").fill(state=before.state))
         elif call.state == "running" and call.call_id != self._approved:
-            self.fail("runtime", happened, "nobody had approved it")
+            self.fail("runtime", happened, _("nobody had approved it"))
 
     @on_emitted(events.TurnEnded)
     def _is_kept_in_the_reply(self, ledger: Ledger, event: events.TurnEnded) -> None:
@@ -53,13 +58,19 @@ class Effect(Invariant):
                 reply = ledger.message_at(call.position)
                 steps = [part.call_id for part in reply.parts if isinstance(part, ToolStep)] if reply else []
                 if call.call_id not in steps or call.state == "asking":
-                    happened = f"turn {event.turn_id} ended without settling its call to {quote(call.name)}"
-                    self.fail("runtime", happened, "the reply keeps every tool, and leaves no question open")
+                    happened = _("turn {turn} ended without settling its call to {name}").fill(
+                        turn=event.turn_id, name=quote(call.name)
+                    )
+                    self.fail("runtime", happened, _("the reply keeps every tool, and leaves no question open"))
 
     def at_rest(self) -> None:
         for ledger in self.monitor.by_conversation.values():
             acted = {effect.call_id for effect in self.world.outside.effects(ledger.conversation)}
             for call in (changes[-1][1] for changes in ledger.calls.values()):
                 if call.state == "running" or (call.state == "done") != (call.call_id in acted):
-                    had = "has had its effect" if call.call_id in acted else "has had no effect"
-                    self.fail("runtime", f"the call to {quote(call.name)} shows as {call.state}", f"it {had}")
+                    should = _("it has had its effect") if call.call_id in acted else _("it has had no effect")
+                    self.fail(
+                        "runtime",
+                        _("the call to {name} shows as {state}").fill(name=quote(call.name), state=call.state),
+                        should,
+                    )

@@ -6,6 +6,7 @@ from anchorlab.protocol import events
 from anchorlab.protocol.values import Anchor, Key, digest_of
 from anchorlab.sim.invariants.base import Invariant, on_emitted, quote
 from anchorlab.sim.invariants.ledger import Ledger
+from anchorlab.sim.invariants.phrases import _
 from anchorlab.surface.client import SurfaceClient
 from anchorlab.workspace.schema import conversation_tables_of
 from anchorlab.workspace.table import conversations_of
@@ -13,7 +14,7 @@ from anchorlab.workspace.table import conversations_of
 if TYPE_CHECKING:
     from anchorlab.sim.invariants.monitor import Monitor
 
-_SHOULD = "it was deleted, and nothing of it should be left"
+_SHOULD = _("it was deleted, and nothing of it should be left")
 
 
 class Erased(Invariant):
@@ -31,7 +32,7 @@ class Erased(Invariant):
 
     def loaded(self, anchor: Anchor, epoch: int) -> None:
         if self._deleted and digest_of(anchor.conversation) in self._deleted:
-            self.fail("runtime", f"{quote(anchor.conversation_id)} is back", _SHOULD)
+            self.fail("runtime", _("{conversation} is back").fill(conversation=quote(anchor.conversation_id)), _SHOULD)
 
     def at_rest(self) -> None:
         if not self._deleted:
@@ -41,14 +42,14 @@ class Erased(Invariant):
                 key for table in conversation_tables_of(owner) for key in conversations_of(self.world.workspace, table)
             }
             for key in sorted(key for key in held if digest_of(key) in self._deleted):
-                self.fail(owner, f"its tables hold some of {quote(key[1])}", _SHOULD)
-        used = {use.picture_id for _, use in self.world.realm_store.picture_uses.find()}
+                self.fail(owner, _("its tables hold some of {conversation}").fill(conversation=quote(key[1])), _SHOULD)
+        used = {use.picture_id for _key, use in self.world.realm_store.picture_uses.find()}
         if any(picture_id not in used for (picture_id,) in self.world.realm_store.pictures.row_keys()):
-            self.fail("realm", "it holds a picture of no conversation", _SHOULD)
+            self.fail("realm", _("it holds a picture of no conversation"), _SHOULD)
         for surface in self.world.surfaces.values():
             for key in sorted(_held_by(surface.client)) if surface.client else ():
                 if self._deleted.get(digest_of(key)) == surface.link.user_id:
-                    self.fail(surface.name, f"it still has {quote(key[1])}", _SHOULD)
+                    self.fail(surface.name, _("it still has {conversation}").fill(conversation=quote(key[1])), _SHOULD)
 
 
 def _held_by(client: SurfaceClient) -> set[Key]:

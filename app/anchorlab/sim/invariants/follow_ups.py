@@ -8,6 +8,7 @@ from anchorlab.protocol.content import FollowUp
 from anchorlab.protocol.values import Key
 from anchorlab.sim.invariants.base import Invariant, on_emitted, quote
 from anchorlab.sim.invariants.ledger import Ledger
+from anchorlab.sim.invariants.phrases import _
 
 if TYPE_CHECKING:
     from anchorlab.sim.invariants.monitor import Monitor
@@ -46,9 +47,15 @@ class FollowUpOnce(Invariant):
             if owed and min(owed)[0] <= self.world.clock.now_ms:
                 owed.remove(min(owed))
             else:
-                self.fail("runtime", f"a follow-up came in {quote(ledger.title)}", "none was due")
+                self.fail(
+                    "runtime", _("a follow-up came in {title}").fill(title=quote(ledger.title)), _("none was due")
+                )
 
     def at_rest(self) -> None:
         for owed in self._owed.values():
             if owed and min(owed)[0] < self.world.clock.now_ms:
-                self.fail("runtime", f"the follow-up {quote(min(owed)[1])} never came", "it is past its time")
+                self.fail(
+                    "runtime",
+                    _("the follow-up {text} never came").fill(text=quote(min(owed)[1])),
+                    _("it is past its time"),
+                )

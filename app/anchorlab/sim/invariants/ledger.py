@@ -7,6 +7,7 @@ from anchorlab.protocol import events, positions
 from anchorlab.protocol.content import Call, ToolStep
 from anchorlab.protocol.values import Anchor, Cursor, Message, Record, Turn
 from anchorlab.runtime.store import END, RuntimeStore
+from anchorlab.sim.invariants.phrases import _
 from anchorlab.surface.thread import Thread
 
 T = TypeVar("T")
@@ -15,17 +16,17 @@ Glance = tuple[object, ...]  # the parts of a view that are cheap enough to comp
 
 BEFORE: Cursor = (0, 0)  # what the workspace held when the run began
 GLANCE_PARTS = (
-    "the position of the running turn",
-    "the length of the streamed text",
-    "the length of the reasoning",
-    "the open question",
-    "the number of streamed parts",
-    "the activity",
-    "the position of the spoken turn",
-    "the number of spoken sentences",
-    "the number of queued turns",
-    "the position of the last message",
-    "the anchor's status",
+    _("the position of the running turn"),
+    _("the length of the streamed text"),
+    _("the length of the reasoning"),
+    _("the open question"),
+    _("the number of streamed parts"),
+    _("the activity"),
+    _("the position of the spoken turn"),
+    _("the number of spoken sentences"),
+    _("the number of queued turns"),
+    _("the position of the last message"),
+    _("the anchor's status"),
 )
 _KEPT_MOMENTS = 4_096
 

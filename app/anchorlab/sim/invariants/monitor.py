@@ -17,6 +17,7 @@ from anchorlab.sim.invariants.erasure import Erased
 from anchorlab.sim.invariants.follow_ups import FollowUpOnce
 from anchorlab.sim.invariants.identity import Identity, Isolation
 from anchorlab.sim.invariants.ledger import Ledger
+from anchorlab.sim.invariants.phrases import _
 from anchorlab.sim.invariants.turns import OneTurn, Prefix, Speech, Stop
 from anchorlab.sim.invariants.unread import Unread
 
@@ -63,8 +64,10 @@ class Monitor(Observer):
             self.violations.append(violation)
 
     def report_stuck(self, outstanding: str) -> None:
-        happened = f"with every fault healed it still waits for {outstanding}"
-        self._invariants[INVARIANTS.index(Agreement)].fail("runtime", happened, "all should converge with no relaunch")
+        happened = _("with every fault healed it still waits for {outstanding}").fill(outstanding=outstanding)
+        self._invariants[INVARIANTS.index(Agreement)].fail(
+            "runtime", happened, _("all should converge with no relaunch")
+        )
 
     def check_at_rest(self) -> None:
         for invariant in self._invariants:

@@ -12,6 +12,7 @@ from anchorlab.protocol.values import Anchor, Message, Turn, turn_id_of
 from anchorlab.sim import actions
 from anchorlab.sim.invariants.base import Invariant, on_applied, on_emitted, quote
 from anchorlab.sim.invariants.ledger import GLANCE_PARTS, Ledger
+from anchorlab.sim.invariants.phrases import _
 from anchorlab.surface.client import SurfaceClient
 
 if TYPE_CHECKING:
@@ -54,7 +55,11 @@ class Prefix(Invariant):
     def _commits_what_was_produced(self, ledger: Ledger, event: events.MessageCommitted) -> None:
         text, produced = event.message.text, self._produced.get(event.turn_id, "")
         if text != (produced[: len(text)] if _ends_with_a_tool(event.message) else produced):
-            self.fail("runtime", f"the reply was committed as {quote(text)}", f"the agent wrote {quote(produced)}")
+            self.fail(
+                "runtime",
+                _("the reply was committed as {text}").fill(text=quote(text)),
+                _("the agent wrote {text}").fill(text=quote(produced)),
+            )
         self._is_unchanged("runtime", ledger, event.message)
 
     @on_applied(events.TextDelta)
@@ -73,12 +78,20 @@ class Prefix(Invariant):
     def _is_prefix(self, node: str, turn_id: str, text: str) -> None:
         produced = self._produced.get(turn_id)
         if produced is not None and not produced.startswith(text):
-            self.fail(node, f"the reply reads {quote(text)}", f"the agent wrote {quote(produced[: len(text)])}")
+            self.fail(
+                node,
+                _("the reply reads {text}").fill(text=quote(text)),
+                _("the agent wrote {text}").fill(text=quote(produced[: len(text)])),
+            )
 
     def _is_unchanged(self, node: str, ledger: Ledger, message: Message) -> None:
         before = ledger.message_at(message.position)
         if before is not None and before != message:
-            self.fail(node, f"a finished message reads {quote(message.text)}", f"it was {quote(before.text)}")
+            self.fail(
+                node,
+                _("a finished message reads {text}").fill(text=quote(message.text)),
+                _("it was {text}").fill(text=quote(before.text)),
+            )
 
 
 class OneTurn(Invariant):
@@ -92,14 +105,26 @@ class OneTurn(Invariant):
         if turn.state == "accepted":
             changes = ledger.turns.get(turn.position)
             if changes and not (changes[-1][1].ended and changes[-1][1].attempt < turn.attempt):
-                self.fail("runtime", f"turn {event.turn_id} was accepted again", "a turn is accepted once")
+                self.fail(
+                    "runtime",
+                    _("turn {turn} was accepted again").fill(turn=event.turn_id),
+                    _("a turn is accepted once"),
+                )
         elif before is None or turn.state not in TURN_TRANSITIONS[before.state]:
-            was = before.state if before else "not under way"
-            self.fail("runtime", f"turn {event.turn_id} became {turn.state}", f"it was {was}")
+            was = before.state if before else _("not under way")
+            self.fail(
+                "runtime",
+                _("turn {turn} became {state}").fill(turn=event.turn_id, state=turn.state),
+                _("it was {state}").fill(state=was),
+            )
         elif turn.state == "started":
             for other in ledger.unfinished.values():
                 if other.state != "accepted" or other.position < turn.position:
-                    self.fail("runtime", f"turn {event.turn_id} started", f"turn {other.turn_id} should end first")
+                    self.fail(
+                        "runtime",
+                        _("turn {turn} started").fill(turn=event.turn_id),
+                        _("turn {turn} should end first").fill(turn=other.turn_id),
+                    )
 
     @on_emitted(*_PRODUCTS, events.MessageCommitted)
     def _only_the_running_turn_produces(self, ledger: Ledger, event: events.TurnEvent) -> None:
@@ -107,7 +132,9 @@ class OneTurn(Invariant):
         if turn is not None and turn is ledger.running:
             return
         if turn is None or not isinstance(event, events.MessageCommitted) or not _ends_with_a_tool(event.message):
-            self.fail("runtime", f"turn {event.turn_id} went on producing", "it is not the running turn")
+            self.fail(
+                "runtime", _("turn {turn} went on producing").fill(turn=event.turn_id), _("it is not the running turn")
+            )
 
     def acted(self, action: Any) -> None:
         if action == actions.Launch("runtime") and not self.world.workspace.failure:
@@ -115,13 +142,13 @@ class OneTurn(Invariant):
                 in_this_epoch = self.world.runtime is not None and ledger.epoch == self.world.runtime.epoch
                 for turn in ledger.unfinished.values():
                     if not in_this_epoch or (turn.state != "accepted" and turn is not ledger.running):
-                        happened = f"turn {turn.turn_id} runs on from an earlier epoch"
-                        self.fail("runtime", happened, "a restart should interrupt it")
+                        happened = _("turn {turn} runs on from an earlier epoch").fill(turn=turn.turn_id)
+                        self.fail("runtime", happened, _("a restart should interrupt it"))
 
     def at_rest(self) -> None:
         for ledger in self.monitor.ledgers.values():
             for turn_id in ledger.unfinished if ledger.question is None else ():  # a question has no time limit
-                self.fail("runtime", f"turn {turn_id} never ended", "each accepted turn ends once")
+                self.fail("runtime", _("turn {turn} never ended").fill(turn=turn_id), _("each accepted turn ends once"))
 
 
 class Stop(Invariant):
@@ -158,7 +185,11 @@ class Stop(Invariant):
         if event.turn_id == self._stopping:
             self._stopping = ""
         elif not crashed and not superseded and not self._was_cancelled(ledger, event.turn):
-            self.fail("runtime", f"turn {event.turn_id} was interrupted", "nobody stopped it and it should run on")
+            self.fail(
+                "runtime",
+                _("turn {turn} was interrupted").fill(turn=event.turn_id),
+                _("nobody stopped it and it should run on"),
+            )
 
     def _was_cancelled(self, ledger: Ledger, turn: Turn) -> bool:
         """Deleting ends any turn. Closing ends a question or a follow-up that has not begun; a message, a question."""
@@ -173,7 +204,7 @@ class Stop(Invariant):
 
     def at_rest(self) -> None:
         if self._stopping:
-            self.fail("runtime", f"turn {self._stopping} went on", "a stop had taken effect")
+            self.fail("runtime", _("turn {turn} went on").fill(turn=self._stopping), _("a stop had taken effect"))
             self._stopping = ""
 
 
@@ -206,14 +237,26 @@ class Speech(Invariant):
         # An answer to a question, or a restart, silences what came before a tool.
         is_whole = not reply.stopped and not any(isinstance(part, ToolStep) for part in reply.parts)
         if is_whole and ledger.spoken is not ledger.running and _STARTS_WITH_A_WORD.match(reply.text):
-            self.fail("runtime", f"{quote(reply.text)} was never spoken", "a reply with words in it should be")
+            self.fail(
+                "runtime",
+                _("{text} was never spoken").fill(text=quote(reply.text)),
+                _("a reply with words in it should be"),
+            )
 
     @on_applied(events.VoiceRequested)
     def _speaks(self, client: SurfaceClient, ledger: Ledger, event: events.VoiceRequested) -> None:
         due = event.start_ms + event.duration_ms > self.world.clock.now_ms
         if due and client.speech is None and event.turn_id not in self._stopped_here.get(client.name, ()):
-            self.fail(client.name, f"it is silent through {quote(event.text)}", "nobody stopped that reply")
+            self.fail(
+                client.name,
+                _("it is silent through {text}").fill(text=quote(event.text)),
+                _("nobody stopped that reply"),
+            )
 
     def _is_silent(self, client: SurfaceClient) -> None:
         if (speech := client.speech) is not None:
-            self.fail(client.name, f"it goes on saying {quote(speech.sentences[-1].text)}", "it knows of the stop")
+            self.fail(
+                client.name,
+                _("it goes on saying {text}").fill(text=quote(speech.sentences[-1].text)),
+                _("it knows of the stop"),
+            )

@@ -7,6 +7,7 @@ from anchorlab.protocol import events
 from anchorlab.sim import actions
 from anchorlab.sim.invariants.base import Invariant, on_emitted, quote
 from anchorlab.sim.invariants.ledger import Ledger
+from anchorlab.sim.invariants.phrases import _
 from anchorlab.surface.client import SurfaceClient
 
 _SPREAD_MS = 1_500  # marks have spread by then on a sound link; a surface that is still behind is not judged
@@ -37,7 +38,11 @@ class Unread(Invariant):
                 key = min(unread ^ other.listing.unread)
                 behind, ahead = (client, other) if key in unread else (other, client)
                 title = behind.listing.conversations[key].anchor.metadata.title
-                self.fail(behind.name, f"{quote(title)} shows as unread", f"on {ahead.name} it has been read")
+                self.fail(
+                    behind.name,
+                    _("{title} shows as unread").fill(title=quote(title)),
+                    _("on {name} it has been read").fill(name=ahead.name),
+                )
 
     def _audit_soon(self) -> None:
         if not self._auditing:

@@ -153,10 +153,12 @@ class Lab(QObject, Watcher):
             self.tell(str(error), "fault")
 
     def toggle_pause(self) -> None:
-        self.run.return_to_present()
-        self.session.paused = not self.session.paused
-        if not self.session.paused:
+        """Pause or play what is shown, which may be the past."""
+        shown = self.run.shown
+        shown.paused = not shown.paused
+        if not shown.paused:
             self.tell("")
+        if not self.session.paused:
             self.room.follow_present()
         self.room.draw()
 
@@ -236,6 +238,7 @@ class Lab(QObject, Watcher):
 
     def run_rewound(self) -> None:
         self.surface_windows.set_session(self.run.shown)
+        self._pacer.set_session(self.run.shown)
         self.tell("")
         self.room.draw()
 
@@ -262,7 +265,7 @@ class Lab(QObject, Watcher):
         left, self.run = self.run, run
         left.watcher, run.watcher = Watcher(), self
         if left is not run:
-            left.session.paused = True
+            left.session.paused = left.shown.paused = True
             # A saved run is never taken up again: another world may have written its workspace since.
             candidates = [
                 other for other in (left, self._previous) if other and other is not run and not other.is_saved
@@ -271,6 +274,6 @@ class Lab(QObject, Watcher):
             self._previous = next((other for other in used or candidates if other.recording.actions), None)
         self.surface_windows.set_session(run.shown)
         self.room.set_run(run)
-        self._pacer.set_session(run.session)
+        self._pacer.set_session(run.shown)
         self.commands.refresh()
         self.run_changed.emit()

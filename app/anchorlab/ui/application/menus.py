@@ -13,7 +13,8 @@ MENUS = {
     ),
     "save": "save-scenario save-bug-report export",
     "cases": "checklist example-checklist",
-    "run": "pause step triggers heal-all invariants - clean-run flaws previous-run - add-check present",
+    "run": "pause step triggers heal-all - frames bookmark invariants "
+    "- clean-run flaws previous-run - add-check present",
     "workspace": "saved recent-runs conversations - open-workspace new-workspace",
     "look": "dark light - en zh - audience natural-voice - agents brand reset-appearance",
 }

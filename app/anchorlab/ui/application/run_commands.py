@@ -2,9 +2,11 @@
 
 from anchorlab.ui.application.lab import Lab
 from anchorlab.ui.commands import Command
+from anchorlab.ui.control_room.dialogs.bookmark import BookmarkDialog
 from anchorlab.ui.control_room.dialogs.clean_run import CleanRunDialog
 from anchorlab.ui.control_room.dialogs.invariants import InvariantsDialog
 from anchorlab.ui.control_room.dialogs.trigger import TriggerDialog
+from anchorlab.ui.control_room.timeline_panel import BOOKMARK_KEYS
 from anchorlab.viewmodel.control_room.faults import heal_all
 
 
@@ -20,6 +22,8 @@ class RunCommands:
             Command("pause", _("Pause or play"), lab.toggle_pause, "F6"),
             Command("step", _("Step"), lab.run.step, "F7"),
             Command("heal-all", _("Heal all"), self._heal_all, "F8"),
+            Command("frames", _("Frames"), self._toggle_frames, "F4", is_checked=self._room.shows_frames),
+            Command("bookmark", _("Add a bookmark…"), self._show_bookmark, BOOKMARK_KEYS),
             Command("triggers", _("Set a trigger…"), self._show_triggers),
             Command("invariants", _("Invariants…"), self._show_invariants),
             Command("continue-from-here", _("Continue from here"), lab.continue_from_here),
@@ -30,6 +34,12 @@ class RunCommands:
 
     def _heal_all(self) -> None:
         self._lab.apply(heal_all(self._room.world))
+
+    def _toggle_frames(self) -> None:
+        self._room.show_frames(not self._room.shows_frames)
+
+    def _show_bookmark(self) -> None:
+        BookmarkDialog(self._lab.look, self._room, self._lab.run).open()
 
     def _show_triggers(self) -> None:
         lab, room = self._lab, self._room

@@ -49,8 +49,10 @@ class TimelineCanvas(QWidget):
     def draw(self) -> None:
         run, viewport = self.run, self.viewport
         viewport.extend(run.event_log.first_ms, run.session.world.clock.now_ms, run.event_log.last_ms)
+        if run.past is not None and run.past.clock_runs:
+            viewport.reveal(run.past.world.clock.now_ms)
         playhead_ms = min(run.shown.world.clock.now_ms, viewport.right_ms)
-        drawn = run, run.event_log.revision, playhead_ms, viewport.left_ms, viewport.span_ms
+        drawn = run, run.event_log.revision, playhead_ms, viewport.left_ms, viewport.span_ms, run.bookmarks
         if drawn != self._drawn:
             self._drawn = drawn
             self.update()
@@ -72,14 +74,25 @@ class TimelineCanvas(QWidget):
         self.viewport.follows = left_ms >= self.viewport.latest_left_ms and self.run.past is None
         self._move()
 
+    def back_to_now(self) -> None:
+        self.run.back_to_now()
+        self.follow()
+
+    def follow(self) -> None:
+        self.viewport.follows = True
+        self.pick(None)
+
     def toggle(self, name: str) -> None:
         self.hidden ^= {name}
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         self.painter.fit(self.width(), self.height(), self.lanes())
+        run = self.run
         with QPainter(self) as painter:
-            self.painter.paint(painter, self.run.event_log, self.hidden, self.run.shown.world.clock.now_ms, self.picked)
+            self.painter.paint(
+                painter, run.event_log, self.hidden, run.shown.world.clock.now_ms, self.picked, run.bookmarks
+            )
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
@@ -128,7 +141,7 @@ class TimelineCanvas(QWidget):
             case Qt.Key.Key_Home:
                 self.run.seek(self.run.recording.setup.start_ms)
             case Qt.Key.Key_End:
-                self.run.return_to_present()
+                self.back_to_now()
             case Qt.Key.Key_Plus | Qt.Key.Key_Equal:
                 self.zoom(1 / ZOOM_STEP)
             case Qt.Key.Key_Minus:

@@ -7,11 +7,12 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from anchorlab.protocol.events import CallUpdated
+from anchorlab.scenario.timetravel.bookmarks import Bookmark
 from anchorlab.ui.theme import font, paint_icon
 from anchorlab.ui.widgets.basic import elide
 from anchorlab.viewmodel.control_room.event_log import EventLog, Mark, Span
 from anchorlab.viewmodel.control_room.labels import mark_icon, node_title, span_icon, span_words
-from anchorlab.viewmodel.control_room.timeline import Viewport, marks_in, spans_in
+from anchorlab.viewmodel.control_room.timeline import Viewport, marks_in, spans_in, stacked
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.theme import mix
 
@@ -19,11 +20,18 @@ LABELS_PX = 76
 RULER_PX = 22
 _RIGHT_PX = 12
 _CLICK_PX = 7
+_ARROW_CLICK_PX = 3
+_BOOKMARK_WORDS_PX = 140
 _NARROWEST_LABEL_PX = 20
 _FEWEST_WORDS_PX = 64
 _APART_PX = {"event": 5, "request": 9, "replication": 9, "snapshot": 9, "tool": 7, "fault": 7, "violation": 7}
 _IN_THE_MIDDLE = Qt.TextElideMode.ElideMiddle  # "Web app 12" differs from its neighbours at the end
 _CENTRE = Qt.AlignmentFlag.AlignCenter
+
+
+def _distance(point: QPointF, line: QLineF) -> float:
+    along = QPointF.dotProduct(point - line.p1(), line.p2() - line.p1()) / line.length() ** 2
+    return QLineF(point, line.pointAt(min(1, max(0, along)))).length()
 
 
 class TimelinePainter:
@@ -34,6 +42,7 @@ class TimelinePainter:
         self._lanes: dict[str, float] = {}
         self._pitch = 1.0
         self._points: list[tuple[float, float, Mark]] = []
+        self._arrows: list[tuple[QLineF, Mark]] = []
         self._boxes: list[tuple[QRectF, Span]] = []
 
     @property
@@ -58,6 +67,9 @@ class TimelinePainter:
         nearest = min(reversed(self._points), key=distance, default=None)
         if nearest is not None and distance(nearest) <= _CLICK_PX:
             return nearest[2]
+        arrow = min(self._arrows, key=lambda each: _distance(point, each[0]), default=None)
+        if arrow is not None and _distance(point, arrow[0]) <= _ARROW_CLICK_PX:
+            return arrow[1]
         return next((span for box, span in reversed(self._boxes) if box.contains(point)), None)
 
     def paint(
@@ -67,8 +79,9 @@ class TimelinePainter:
         hidden: Collection[str],
         shown_ms: int,
         picked: Mark | Span | None,
+        bookmarks: Iterable[Bookmark],
     ) -> None:
-        self._points, self._boxes = [], []
+        self._points, self._arrows, self._boxes = [], [], []
         self._paint_grid(painter)
         painter.setClipRect(self._plot.adjusted(-4, 0, _RIGHT_PX, RULER_PX))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -84,6 +97,8 @@ class TimelinePainter:
             if kind not in hidden:
                 self._paint_marks(painter, event_log, kind)
         self._paint_playhead(painter, shown_ms)
+        for bookmark in bookmarks:
+            self._paint_bookmark(painter, bookmark)
         if picked is not None and picked.lane in self._lanes:
             painter.setPen(QPen(QColor(self._tokens.text), 1.5))
             painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -107,11 +122,12 @@ class TimelinePainter:
                 painter.setPen(muted)
                 painter.drawText(QRectF(x - 40, plot.bottom() + 3, 80, RULER_PX - 4), _CENTRE, label)
 
-    def _box(self, span: Span, height_px: float) -> QRectF:
+    def _box(self, span: Span, height_px: float, row: int = 0, rows: int = 1) -> QRectF:
         left = max(self.x_of(span.at_ms), -20)
         right = min(self.x_of(self.viewport.last_ms if span.end_ms is None else span.end_ms), self._plot.right() + 40)
         height_px = min(height_px, self._pitch - 2)
-        box = QRectF(left, self._lanes[span.lane] - height_px / 2, max(3, right - left), height_px)
+        top, each_px = self._lanes[span.lane] - height_px / 2, height_px / rows
+        box = QRectF(left, top + row * each_px, max(3, right - left), max(1, each_px - 1) if rows > 1 else each_px)
         self._boxes.append((box, span))
         return box
 
@@ -139,16 +155,15 @@ class TimelinePainter:
 
     def _paint_turns(self, painter: QPainter, event_log: EventLog) -> None:
         painter.setPen(Qt.PenStyle.NoPen)
-        for (lane, tone), track in event_log.turns.items():
-            if lane in self._lanes:
-                colour = QColor(self._tokens.colour(tone))
-                painter.setBrush(colour)
-                for span in self._visible(track):
-                    box = self._box(span, 12)
-                    if box.width() > 5:
-                        painter.drawRoundedRect(box, 4, 4)
-                    else:
-                        painter.fillRect(box.toRect(), colour)
+        for lane in self._lanes:
+            tracks = (track for (other, _), track in event_log.turns.items() if other == lane)
+            for span, row, rows in stacked(span for track in tracks for span in self._visible(track)):
+                colour, box = QColor(self._tokens.colour(span.tone)), self._box(span, 6 + 6 * rows, row, rows)
+                if box.width() > 5:
+                    painter.setBrush(colour)
+                    painter.drawRoundedRect(box, 4, min(4, box.height() / 2))
+                else:
+                    painter.fillRect(box.toRect(), colour)
 
     def _paint_marks(self, painter: QPainter, event_log: EventLog, kind: str) -> None:
         left_ms, ms_a_pixel, lanes = self.viewport.left_ms, self.ms_a_pixel, self._lanes
@@ -166,6 +181,7 @@ class TimelinePainter:
                 elif mark.source in lanes and not mark.lost:
                     sent_x = LABELS_PX + (mark.sent_ms - left_ms) / ms_a_pixel
                     lines[mark.tone].append(QLineF(sent_x, lanes[mark.source], x, y))
+                    self._arrows.append((lines[mark.tone][-1], mark))
         self._points += heads
         is_crowded = len(heads) > self._plot.width() / 12
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, kind != "event" and not is_crowded)
@@ -200,6 +216,20 @@ class TimelinePainter:
                 painter.fillRect(area, QColor(self._tokens.panel))
                 painter.setPen(QColor(colour))
                 painter.drawText(area, _CENTRE, words)
+
+    def _paint_bookmark(self, painter: QPainter, bookmark: Bookmark) -> None:
+        x, colour = self.x_of(bookmark.at_ms), self._tokens.colour("pending")
+        if not LABELS_PX <= x <= self._plot.right():
+            return
+        words = elide(painter.fontMetrics(), bookmark.label, _BOOKMARK_WORDS_PX)
+        tag = QRectF(x, 0, painter.fontMetrics().horizontalAdvance(words) + 20, 14)
+        if tag.right() > self._plot.right():
+            tag.moveRight(x)
+        painter.fillRect(tag, QColor(self._tokens.tint("pending")))
+        painter.setPen(QColor(colour))
+        painter.drawLine(QLineF(x, 0, x, self._plot.bottom()))
+        painter.drawText(tag.adjusted(15, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, words)
+        paint_icon(painter, "bookmark", colour, tag.left() + 3, 2, 10)
 
     def _paint_playhead(self, painter: QPainter, shown_ms: int) -> None:
         plot, ink = self._plot, QColor(self._tokens.text)

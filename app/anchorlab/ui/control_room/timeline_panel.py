@@ -5,24 +5,28 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QMenu, QScrollBar, QWidget
 
+from anchorlab.clock import clock_text
 from anchorlab.scenario.timetravel.live_run import LiveRun
 from anchorlab.ui.control_room.timeline import ZOOM_STEP, TimelineCanvas
 from anchorlab.ui.control_room.timeline_painter import LABELS_PX
 from anchorlab.ui.widgets.basic import STRETCH, Button, column, row
 from anchorlab.ui.widgets.dialog import named
-from anchorlab.ui.widgets.menus import MenuButton, add_item
+from anchorlab.ui.widgets.menus import MenuButton, add_item, open_menu
 from anchorlab.ui.widgets.panes import panel_header
 from anchorlab.viewmodel.control_room.labels import kind_names, node_title
 from anchorlab.viewmodel.control_room.map import surface_names
 from anchorlab.viewmodel.control_room.timeline import Viewport
 from anchorlab.viewmodel.look import Look
+from anchorlab.viewmodel.surface_labels import dotted
 
+BOOKMARK_KEYS = "Ctrl+B"
 _SCROLL_STEPS = 100_000
 
 
 class TimelinePanel(QWidget):
     trigger_asked = Signal()
     branch_asked = Signal()
+    bookmark_asked = Signal()
 
     def __init__(self, look: Look, run: LiveRun) -> None:
         super().__init__()
@@ -30,10 +34,10 @@ class TimelinePanel(QWidget):
         self._look, self._armed = look, -1
         self.canvas = canvas = TimelineCanvas(look, run, Viewport(run.event_log.first_ms))
         canvas.moved.connect(self.draw)
-        self._branch = Button(look, "continue-from-here", _("Continue from here"), "play", "small")
+        self._branch = Button(look, "continue-from-here", _("Continue from here"), "bolt", "small")
         self._branch.clicked.connect(self.branch_asked)
         self._now = Button(look, "back-to-now", _("Back to now"), "step", "small")
-        self._now.clicked.connect(self._return)
+        self._now.clicked.connect(canvas.back_to_now)
         self._trigger = Button(look, "triggers", _("Trigger…"), "flag", "quiet")
         self._trigger.clicked.connect(self.trigger_asked)
         zoom_out = Button(look, "zoom-out", _("Zoom out"), "minus", "quiet", icon_only=True, repeats=True)
@@ -43,19 +47,19 @@ class TimelinePanel(QWidget):
         self._scroll = named(QScrollBar(Qt.Orientation.Horizontal), "timeline-scroll", _("Timeline"))
         self._scroll.valueChanged.connect(self._scroll_to)
         show = MenuButton(look, "filter", _("Show"), self._fill_filter, "quiet")
-        controls = self._branch, self._now, self._trigger, show, zoom_out, zoom_in
-        scroll = row(self._scroll, margins=(LABELS_PX, 0, 10, 2))
-        layout = column(panel_header(_("Timeline"), STRETCH, *controls), canvas, scroll, spacing=0)
+        bookmarks = Button(look, "bookmarks", _("Bookmarks"), "bookmark", "quiet", icon_only=True)
+        bookmarks.clicked.connect(lambda: open_menu(bookmarks, self._fill_bookmarks))
+        header = panel_header(_("Timeline"), STRETCH, row(self._trigger, show, bookmarks, zoom_out, zoom_in, spacing=0))
+        foot = row(self._scroll, self._branch, self._now, spacing=6, margins=(LABELS_PX, 0, 10, 2))
+        foot.setStretch(0, 1)
+        foot.addStrut(self._now.sizeHint().height())  # or the lanes would move under a drag
+        layout = column(header, canvas, foot, spacing=0)
         layout.setStretchFactor(canvas, 1)
         self.setLayout(layout)
 
     def set_run(self, run: LiveRun) -> None:
         self.canvas.run = run
-        self.follow()
-
-    def follow(self) -> None:
-        self.canvas.viewport.follows = True
-        self.canvas.pick(None)
+        self.canvas.follow()
 
     def draw(self) -> None:
         canvas, _ = self.canvas, self._look.gettext
@@ -63,7 +67,7 @@ class TimelinePanel(QWidget):
         canvas.draw()
         self._branch.setVisible(run.past is not None)
         self._now.setVisible(run.past is not None or not viewport.follows)
-        self._trigger.setVisible(run.past is None)
+        self._trigger.setEnabled(run.past is None)
         if (armed := len(run.triggers.armed)) != self._armed:
             self._armed = armed
             label = _("{count} armed").format(count=armed) if armed else _("Trigger…")
@@ -82,9 +86,19 @@ class TimelinePanel(QWidget):
         share = value / max(1, self._scroll.maximum())
         self.canvas.pan_to(viewport.first_ms + share * (viewport.latest_left_ms - viewport.first_ms))
 
-    def _return(self) -> None:
-        self.canvas.run.return_to_present()
-        self.follow()
+    def _fill_bookmarks(self, menu: QMenu) -> None:
+        run, _ = self.canvas.run, self._look.gettext
+        label = _("Edit this bookmark…") if run.bookmark_here else _("Add a bookmark…")
+        add_item(menu, "bookmark", label, self.bookmark_asked.emit).setShortcut(BOOKMARK_KEYS)
+        menu.addSeparator()
+        for bookmark in run.bookmarks:
+            go = partial(self._go_to, bookmark.at_ms)
+            item = add_item(menu, f"bookmark-{bookmark.at_ms}", dotted(clock_text(bookmark.at_ms), bookmark.label), go)
+            item.setEnabled(bookmark.at_ms <= run.session.world.clock.now_ms)  # a report may not have got there yet
+
+    def _go_to(self, at_ms: int) -> None:
+        self.canvas.viewport.reveal(at_ms)
+        self.canvas.run.seek(at_ms)
 
     def _fill_filter(self, menu: QMenu) -> None:
         look, canvas = self._look, self.canvas

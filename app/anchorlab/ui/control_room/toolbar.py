@@ -54,7 +54,7 @@ class Toolbar(QWidget):
 
     def draw(self, run: LiveRun) -> None:
         look, _, world = self._look, self._look.gettext, run.shown.world
-        is_still = run.session.paused or run.past is not None
+        is_still = run.shown.paused
         self._clock.setText(clock_line(world, is_still, look))
         self._keeping.draw(keeping_badge(run.session.world, run.past is not None, look))
         self._invariants.draw(invariants_badge(world, look))

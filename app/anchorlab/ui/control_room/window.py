@@ -8,6 +8,7 @@ from PySide6.QtCore import QPoint, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QLayout, QMenu, QSplitter, QStackedWidget, QWidget
 
+from anchorlab.clock import clock_text
 from anchorlab.protocol.values import Keep, Key
 from anchorlab.scenario.timetravel.live_run import LiveRun
 from anchorlab.sim.actions import Invalidate
@@ -25,9 +26,11 @@ from anchorlab.ui.surfaces.window import settle
 from anchorlab.ui.theme import apply_look, set_ground
 from anchorlab.ui.widgets.badge import Banner, Pill
 from anchorlab.ui.widgets.basic import STRETCH, Button, clear, column, discard, row, rule, show_added
+from anchorlab.ui.widgets.frames_panel import FramesPanel
 from anchorlab.ui.widgets.menus import MenuButton, add_item, new_menu
 from anchorlab.ui.widgets.panes import panel_header, scrolling
 from anchorlab.viewmodel.control_room.faults import FaultOptions, add_surface, heal_all
+from anchorlab.viewmodel.control_room.frames import LoggedFrames
 from anchorlab.viewmodel.control_room.labels import node_title
 from anchorlab.viewmodel.control_room.map import anchors_of, foremost_anchors, frames_in_flight, map_view
 from anchorlab.viewmodel.control_room.memory import memory_view, resolving
@@ -42,6 +45,7 @@ _IDLE_MS = 1_000
 _OFFERED_CONVERSATIONS = 20
 _TWO_LINES_PX = 34
 _LOWEST_PX, _LOWEST_WITH_PANEL_PX = 300, 378
+_PANES_PX, _PANES_WITH_FRAMES_PX = [520, 530, 390], [650, 400, 310]
 _ICONS = {"fault": "warning", "ok": "check"}
 _STYLE = """QSplitter::handle {{ background: {line}; }}
 QPushButton[tight="true"] {{ padding: 3px 2px; }}"""
@@ -57,6 +61,7 @@ class ControlRoom(QWidget):
         super().__init__()
         self.run, self.look, self._live = run, look, live
         self._node = "desktop"
+        self.shows_frames = False  # in place of the map
         self._strip: QWidget | None = None
         self._chosen: Key | None = None
         self._docked: QWidget | None = None
@@ -91,13 +96,17 @@ class ControlRoom(QWidget):
         self.timeline = TimelinePanel(look, self.run)
         self.timeline.trigger_asked.connect(partial(self.asked.emit, "triggers"))
         self.timeline.branch_asked.connect(partial(self.asked.emit, "continue-from-here"))
+        self.timeline.bookmark_asked.connect(partial(self.asked.emit, "bookmark"))
         self.timeline.canvas.picked_changed.connect(self._inspect)
-        panes = QSplitter(childrenCollapsible=False, handleWidth=1)
-        for pane, least_px in ((self._map_pane(), 372), (self.timeline, 334), (self._side(), 270)):
+        self._frames: FramesPanel | None = None
+        self._logged, self._left = LoggedFrames(look), QStackedWidget()
+        self._left.addWidget(self._map_pane())
+        self._panes = panes = QSplitter(childrenCollapsible=False, handleWidth=1)
+        for pane, least_px in ((self._left, 372), (self.timeline, 334), (self._side(), 270)):
             pane.setMinimumWidth(least_px)
             panes.addWidget(pane)
         panes.setStretchFactor(1, 1)
-        panes.setSizes([520, 530, 390])
+        panes.setSizes(_PANES_PX)
         self._dock_rule = rule(upright=True)
         footer = row(self.faults, STRETCH, self._message, spacing=12, margins=(14, 2, 14, 2))
         footer.addStrut(_TWO_LINES_PX)
@@ -114,7 +123,22 @@ class ControlRoom(QWidget):
         show_added(self._column)
         for unused in (self._dock_rule, self._failure, self._message):
             unused.hide()
+        self.show_frames(self.shows_frames)
+
+    def show_frames(self, is_shown: bool) -> None:
+        """Put the table of frames in the map's place, or the map back."""
+        if is_shown and self._frames is None:
+            back = Button(self.look, "show-map", self.look.gettext("Back to the map"), "close", "quiet", icon_only=True)
+            back.clicked.connect(partial(self.asked.emit, "frames"))
+            self._frames = FramesPanel(self.look, clock_text, back)
+            self._frames.picked.connect(lambda frame: self.timeline.canvas.pick(frame.item))
+            self._frames.told.connect(self.tell)
+            self._left.addWidget(self._frames)
+        self.shows_frames = is_shown
+        self._left.setCurrentIndex(int(is_shown))
+        self._panes.setSizes(_PANES_WITH_FRAMES_PX if is_shown else _PANES_PX)
         self.draw()
+        self._inspect()
 
     def _map_pane(self) -> QWidget:
         look, _ = self.look, self.look.gettext
@@ -126,10 +150,11 @@ class ControlRoom(QWidget):
         self._heal_all.clicked.connect(partial(self.asked.emit, "heal-all"))
         add = MenuButton(look, "add-surface", _("Add a surface"), self._offer_surfaces, "quiet")
         self._design = Pill(look, name="design")
+        frames = Button(look, "show-frames", _("Frames"), "list", "quiet")
+        frames.clicked.connect(partial(self.asked.emit, "frames"))
+        header = panel_header(_("Map"), self._design, STRETCH, row(self._heal_all, add, frames, spacing=0))
         pane = QWidget()
-        pane.setLayout(
-            column(panel_header(_("Map"), self._design, STRETCH, self._heal_all, add), scrolling(self._map), spacing=0)
-        )
+        pane.setLayout(column(header, scrolling(self._map), spacing=0))
         return pane
 
     def _side(self) -> QWidget:
@@ -169,7 +194,7 @@ class ControlRoom(QWidget):
         return self.faults.options
 
     def follow_present(self) -> None:
-        self.timeline.follow()
+        self.timeline.canvas.follow()
 
     def set_run(self, run: LiveRun) -> None:
         self.run, self._chosen = run, None
@@ -223,6 +248,8 @@ class ControlRoom(QWidget):
         self._map.draw(map_view(world, look), self.node, conversation)
         flights = {name: frames_in_flight(run.event_log, world, name) for name in self._map.links_in_sight}
         self._map.draw_flights(flights)
+        if self._frames is not None and self.shows_frames:
+            self._frames.draw(self._logged.rows(run.event_log))
         self._heal_all.setEnabled(bool(heal_all(world)))
         self.faults.draw(world, self.node)
         self._fit_message()
@@ -265,7 +292,7 @@ class ControlRoom(QWidget):
             self._timer.start(wait_ms)
 
     def _change_speed(self) -> None:
-        self.run.session.speed = self._toolbar.speed.value
+        self.run.session.speed = self.run.shown.speed = self._toolbar.speed.value
 
     def _choose_node(self, node: str) -> None:
         self._node = node
@@ -300,6 +327,8 @@ class ControlRoom(QWidget):
         picked = self.timeline.canvas.picked
         if picked is not None:
             self._inspector.draw(picked, self.run.event_log.cause_of(picked))
+        if self._frames is not None and self.shows_frames:
+            self._frames.select(picked)
         self._pages.setCurrentWidget(self._inspector if picked else self._memory)
 
     def _rewind_to_picked(self) -> None:

@@ -3,10 +3,11 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from anchorlab.own_app.by_hand import HOLD_AT
 from anchorlab.own_app.device import PHONE_SIZE
+from anchorlab.own_app.frames import frame_rows, seconds_text
 from anchorlab.own_app.run import AppRun
 from anchorlab.scenario import app_steps
 from anchorlab.scenario.app_steps import SERVER
@@ -19,10 +20,12 @@ from anchorlab.ui.own_app.timeline import AppTimeline
 from anchorlab.ui.theme import set_ground
 from anchorlab.ui.widgets.basic import STRETCH, Button, Label, column, row, rule, set_tooltip
 from anchorlab.ui.widgets.check_box import CheckBox
+from anchorlab.ui.widgets.frames_panel import FramesPanel
 from anchorlab.ui.widgets.panes import scrolling
 from anchorlab.viewmodel.look import Look
 
 _SHOWN_S = 30.0
+_MAP_PX, _FRAMES_PX = 470, 680
 _DELAY_MS = 2_000
 _VERBS = "launch crash reload freeze thaw quit heal cut stall blackhole hold delay throttle flap lose_answer release"
 
@@ -65,12 +68,19 @@ class DevicesPane(QWidget):
         self.holds = CheckBox(look, "hold-replies", _("Hold replies at word {number}").format(number=HOLD_AT), False)
         self._break = Button(look, "break-stream", _("Break the stream"), "bolt", "small")
         self._break.clicked.connect(self.break_asked)
-        bar, panes, map_pane = QWidget(), QWidget(), scrolling(self._map)
+        self.frames, self._left = FramesPanel(look, seconds_text), QStackedWidget()
+        self._left.addWidget(scrolling(self._map))
+        self._left.addWidget(self.frames)
+        show_frames = Button(look, "show-frames", _("Frames"), "list", "quiet")
+        show_frames.setCheckable(True)
+        show_frames.setShortcut("F4")
+        show_frames.toggled.connect(self._show_frames)
+        bar, panes = QWidget(), QWidget()
         controls = self._title, self.holds, *self._buttons.values(), self._break, self._note
-        bar.setLayout(row(*controls, STRETCH, spacing=5, margins=(14, 0, 14, 0)))
+        bar.setLayout(row(*controls, STRETCH, show_frames, spacing=5, margins=(14, 0, 14, 0)))
         bar.setFixedHeight(42)
-        map_pane.setFixedWidth(470)
-        panes.setLayout(row(map_pane, rule(upright=True), self._timeline, spacing=0, margins=(0, 6, 0, 0)))
+        self._show_frames(False)
+        panes.setLayout(row(self._left, rule(upright=True), self._timeline, spacing=0, margins=(0, 6, 0, 0)))
         panes.setFixedHeight(214)
         self.setLayout(layout := column(stage, rule(), bar, rule(), panes, spacing=0))
         layout.setStretchFactor(stage, 1)
@@ -85,6 +95,8 @@ class DevicesPane(QWidget):
         self._map.draw(view, self.node, None)
         now_s = run.timeline.now_s
         self._timeline.draw(run.timeline.entries, (max(0.0, now_s - _SHOWN_S), now_s))
+        if self.frames.isVisible():
+            self.frames.draw(frame_rows(run.timeline.entries, self._look))
         self._title.setText(nodes[self.node])
         self._offered = {step.verb: step for step in offered_steps(run, self.node)} if is_by_hand else {}
         for verb, button in self._buttons.items():
@@ -99,6 +111,10 @@ class DevicesPane(QWidget):
         }
         note = notes.get(self.node, "") if is_by_hand else _("The lab is doing the steps.")
         self._note.setText("" if self._offered or has_model else note)
+
+    def _show_frames(self, is_shown: bool) -> None:
+        self._left.setCurrentIndex(int(is_shown))
+        self._left.setFixedWidth(_FRAMES_PX if is_shown else _MAP_PX)
 
     def _place_views(self, run: AppRun) -> None:
         devices = {name: each.page.device for name, each in run.devices.items()}

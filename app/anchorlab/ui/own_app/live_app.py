@@ -114,7 +114,8 @@ class LiveApp:
     async def save_bug_report(self, path: Path) -> None:
         scenario = self._scenario(path, "")
         steps = "\n".join(f"{number}. {step}" for number, step in enumerate(instructions(scenario.steps), 1))
-        events = (f"{e.start_s:8.2f} s  {e.device} {e.lane}: {e.label}" for e in self.hand.run.timeline.entries)
+        entries = self.hand.run.timeline.entries
+        events = (f"{e.start_s:8.2f} s  {e.device} {e.lane}: {e.label} {e.answer}".rstrip() for e in entries)
         pictures = {
             name: await each.page.picture() for name, each in self.hand.run.devices.items() if not each.is_crashed
         }

@@ -52,6 +52,7 @@ class OwnAppWindow(QWidget):
         self._scorecard.replay_asked.connect(self._replay_case)
         self._pages, self._banner = QStackedWidget(), Banner(look, name="own-app-banner")
         self._banner.clicked.connect(lambda: self._banner.draw(None))
+        self._devices.frames.told.connect(lambda words, tone: self._banner.draw(Badge(words, tone)))
         for page in (self._notice, self._devices, self._scorecard):
             self._pages.addWidget(page)
         self.setLayout(layout := column(self._header(), rule(), self._banner, self._pages, spacing=0))

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from anchorlab.ui.theme import icon
+from anchorlab.viewmodel.look import Look
 
 _FILE_DIALOG_STYLE = """QHeaderView, QHeaderView::section { background: transparent; border: none; padding: 2px 4px; }
 QToolButton { padding: 5px; }"""
@@ -72,6 +73,30 @@ def ask_where(
 ) -> None:
     path = unused_path(folder, title, "untitled", suffix)
     ask_for_file(parent, heading, f"*{suffix}", then, str(path)).setDefaultSuffix(suffix)
+
+
+def save_as(
+    look: Look,
+    parent: QWidget,
+    heading: str,
+    folder: Path,
+    title: str,
+    suffix: str,
+    write: Callable[[Path], object],
+    tell: Callable[[str, str], object],
+) -> None:
+    """Ask where, write there, and tell how it went, with a tone."""
+    _ = look.gettext
+
+    def save(path: Path) -> None:
+        try:
+            write(path)
+        except OSError as error:
+            tell(_("It cannot be saved there: {cause}. Choose another place.").format(cause=error.strerror), "fault")
+        else:
+            tell(_("Saved {path}").format(path=path), "ok")
+
+    ask_where(parent, heading, folder, title, suffix, save)
 
 
 def documents_folder() -> Path:

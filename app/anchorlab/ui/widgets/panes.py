@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
+    QLayout,
     QScrollArea,
     QWidget,
 )
@@ -11,7 +12,7 @@ from anchorlab.ui.widgets.basic import Label, row
 HEADER_PX = 36
 
 
-def panel_header(title: str, *controls: QWidget | None) -> QWidget:
+def panel_header(title: str, *controls: QWidget | QLayout | None) -> QWidget:
     header = QWidget()
     header.setFixedHeight(HEADER_PX)
     header.setLayout(row(Label(title.upper(), "heading"), *controls, spacing=6, margins=(14, 4, 10, 0)))

@@ -87,6 +87,7 @@ class EventLog(Observer):
     def __init__(self, world: World) -> None:
         self.world = world
         self.marks: defaultdict[tuple[Kind, str], list[Mark]] = defaultdict(list)  # by kind and lane
+        self.in_order: list[Mark] = []  # one for each frame, action and violation
         self.turns: defaultdict[tuple[str, str], list[Span]] = defaultdict(list)  # by lane and tone
         self.faults: defaultdict[str, list[Span]] = defaultdict(list)  # by lane
         self.calls: defaultdict[tuple[str, int], list[Span]] = defaultdict(list)  # by anchor, and index in the reply
@@ -105,6 +106,7 @@ class EventLog(Observer):
         for name in ("marks", "turns", "faults", "calls", "flights"):
             kept = {key: track[: bisect_right(track, now, key=place)] for key, track in getattr(self, name).items()}
             setattr(branch, name, defaultdict(list, kept))
+        branch.in_order = self.in_order[: bisect_right(self.in_order, now, key=place)]
         for track in filter(None, (*branch.turns.values(), *branch.faults.values(), *branch.calls.values())):
             last = track[-1]
             if last.end_ms is None or last.end_ms > now[0]:
@@ -209,6 +211,8 @@ class EventLog(Observer):
 
     def _add(self, kind: Kind, mark: Mark) -> None:
         self.marks[kind, mark.lane].append(mark)
+        if kind != "tool":  # its event has a mark of its own
+            self.in_order.append(mark)
         self.revision, self._count, self.last_ms = self.revision + 1, self._count + 1, self._clock.now_ms
         if self._count > KEPT_MARKS:
             self._forget_oldest()
@@ -253,6 +257,7 @@ class EventLog(Observer):
             del flights[: bisect_right(flights, self.first_ms, key=at)]
         for turns in self.turns.values():
             del turns[: bisect_right(turns, self.first_ms, key=at)]
+        self.in_order = self.in_order[bisect_right(self.in_order, self.first_ms, key=at) :]
         self._count = sum(map(len, self.marks.values()))
 
 

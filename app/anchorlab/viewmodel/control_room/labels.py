@@ -9,6 +9,7 @@ from anchorlab.protocol.events import Frame, name_of
 from anchorlab.sim import actions
 from anchorlab.sim.actions import Action
 from anchorlab.sim.invariants.base import Violation
+from anchorlab.sim.invariants.phrases import translated
 from anchorlab.viewmodel.control_room.event_log import TOOLS, Mark, Span, node_of
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.surface_labels import dotted, surface_title
@@ -142,18 +143,28 @@ def flaw_words(look: Look) -> dict[str, str]:
     }
 
 
+def violation_words(violation: Violation, look: Look) -> str:
+    return look.gettext("{name} broke at {time} on {node}: {happened}, but {should}.").format(
+        name=violation.invariant,
+        time=clock_text(violation.at_ms),
+        node=node_title(violation.node, look),
+        happened=translated(violation.happened, look.gettext),
+        should=translated(violation.should, look.gettext),
+    )
+
+
 def summary(picked: Mark | Span, look: Look) -> str:
     """One line: when, where and what."""
     item, where = picked.item, node_title(picked.lane, look)
     if isinstance(item, Violation):
-        return str(item)
+        return violation_words(item, look)
     if isinstance(item, Action):
         return dotted(clock_text(picked.at_ms), where, fault_word(item, look))
     lost = ""
     if isinstance(picked, Mark) and picked.source:
         where = f"{node_title(picked.source, look)} → {where}"
         lost = look.gettext("lost") if picked.lost else ""
-    return dotted(clock_text(picked.at_ms), where, name_of(type(item)), lost, one_line(_gist(item, look), 80))
+    return dotted(clock_text(picked.at_ms), where, name_of(type(item)), lost, one_line(gist(item, look), 80))
 
 
 def frame_text(picked: Mark | Span) -> str:
@@ -161,7 +172,8 @@ def frame_text(picked: Mark | Span) -> str:
     return text if len(text) <= _FRAME_CHARACTERS else text[:_FRAME_CHARACTERS] + "\n…"
 
 
-def _gist(frame: Frame, look: Look) -> str:
+def gist(frame: Frame, look: Look) -> str:
+    """What is most worth knowing of a frame, beside its name."""
     match frame:
         case frames.Say() | events.TextDelta() | events.ReasoningDelta() | events.VoiceRequested() | frames.Search():
             return f"“{frame.text.strip()}”"

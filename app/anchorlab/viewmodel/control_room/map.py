@@ -150,12 +150,20 @@ def _realm(world: World, look: Look) -> NodeView:
     line, tone = (_("{count} waiting").format(count=waiting), "pending") if waiting else (_("in sync"), "ok")
     if dialer is None:
         line = _("running")
+    if not waiting and (conflicts := _conflicts(world)):
+        line = look.ngettext("{count} conflict", "{count} conflicts", conflicts).format(count=conflicts)
+        tone = "fault"
     if isinstance(fault := lasting_fault(world, "realm"), actions.Cut | actions.Blackhole | actions.Hold):
         line, tone = fault_word(fault, look), "fault"
     if world.realm is None:
         line, tone = _("crashed"), "fault"
     is_up = world.realm is not None and dialer is not None and dialer.channel is not None
     return NodeView("realm", _("Realm"), line, tone, _link(world, "realm", "ok", is_up, look))
+
+
+def _conflicts(world: World) -> int:
+    store = world.runtime_store
+    return sum(store.record_of(key, entry).state == "conflict" for key, entry in store.backlog.find())
 
 
 def _anchor(world: World, anchor: Anchor, look: Look) -> AnchorView:

@@ -3,7 +3,7 @@
 from anchorlab.clock import clock_text
 from anchorlab.sim.invariants.monitor import INVARIANT_NAMES
 from anchorlab.sim.world import World
-from anchorlab.viewmodel.control_room.labels import flaw_words
+from anchorlab.viewmodel.control_room.labels import flaw_words, violation_words
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.surface_labels import dotted
 from anchorlab.viewmodel.view import Badge
@@ -36,7 +36,7 @@ def invariants_badge(world: World, look: Look) -> Badge:
     if not broken:
         return Badge(_("{count} invariants hold").format(count=len(INVARIANT_NAMES)), "ok", "check")
     text = _("{name} broke").format(name=broken[0]) + (f" +{len(broken) - 1}" if broken[1:] else "")
-    return Badge(text, "fault", "warning", str(world.monitor.violations[0]))
+    return Badge(text, "fault", "warning", violation_words(world.monitor.violations[0], look))
 
 
 def clock_line(world: World, is_still: bool, look: Look) -> str:

@@ -1,7 +1,7 @@
 """The stretch of time that the timeline shows, and what is worth drawing in it at that scale."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from anchorlab.clock import clock_text
 from anchorlab.viewmodel.control_room.event_log import Mark, Span, at
@@ -62,6 +62,21 @@ def marks_in(track: Sequence[Mark], left_ms: float, right_ms: float, apart_ms: f
         following = bisect_left(track, (track[index].at_ms // apart_ms + 1) * apart_ms, index + 1, end, key=at)
         yield next((mark for mark in track[index : min(following, index + 4)] if mark.tone != "muted"), track[index])
         index = following
+
+
+def stacked(spans: Iterable[Span]) -> list[tuple[Span, int, int]]:
+    """Give spans that overlap a row each: the span, its row, and how many rows its group shares the lane among."""
+    placed: list[tuple[Span, int, int]] = []
+    group: list[tuple[Span, int]] = []
+    ends_ms: list[int] = []  # of each row's last span
+    for span in sorted(spans, key=at):
+        if all(end_ms < span.at_ms for end_ms in ends_ms):
+            placed += [(*each, len(ends_ms)) for each in group]
+            group, ends_ms = [], []
+        row = next((row for row, end_ms in enumerate(ends_ms) if end_ms < span.at_ms), len(ends_ms))
+        ends_ms[row : row + 1] = [span.end_ms or span.at_ms]
+        group.append((span, row))
+    return placed + [(*each, len(ends_ms)) for each in group]
 
 
 def spans_in(track: Sequence[Span], left_ms: float, right_ms: float, apart_ms: float) -> Iterator[Span]:

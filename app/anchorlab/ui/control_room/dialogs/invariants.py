@@ -10,7 +10,7 @@ from anchorlab.sim.invariants.base import Violation
 from anchorlab.ui.widgets.badge import Pill
 from anchorlab.ui.widgets.basic import Label
 from anchorlab.ui.widgets.dialog import Dialog, spaced_grid
-from anchorlab.viewmodel.control_room.labels import invariant_rules
+from anchorlab.viewmodel.control_room.labels import invariant_rules, violation_words
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.truncation import breakable
 from anchorlab.viewmodel.view import Badge
@@ -29,7 +29,7 @@ class InvariantsDialog(Dialog):
             first = next((violation for violation in violations if violation.invariant == name), None)
             badge = Badge(name, "fault", "warning") if first else Badge(name, "ok", "check")
             grid.addWidget(Pill(look, badge, name=name), index, 0, Qt.AlignmentFlag.AlignLeft)
-            words = Label(breakable(str(first)), wrap=True) if first else Label(rule, "muted")
+            words = Label(breakable(violation_words(first, look)), wrap=True) if first else Label(rule, "muted")
             grid.addWidget(words, index, 1, 1, 1 if first else 2)
             if first:
                 grid.addWidget(self.button(f"go-to-{name}", _("Go to it"), partial(self._go, first), "small"), index, 2)

@@ -1,0 +1,191 @@
+"""The table of frames with its search, filters and export. It knows nothing of where its rows come from."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QTimer, Signal
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView, QWidget
+
+from anchorlab.fileio import write_atomically
+from anchorlab.ui.widgets.basic import Button, Label, column, row
+from anchorlab.ui.widgets.dialog import named
+from anchorlab.ui.widgets.drop_down import DropDown
+from anchorlab.ui.widgets.file_dialogs import documents_folder, save_as
+from anchorlab.ui.widgets.panes import panel_header
+from anchorlab.viewmodel.frames import FrameFilter, FrameRow, TimeText, frames_csv
+from anchorlab.viewmodel.look import Look
+from anchorlab.viewmodel.surface_labels import dotted
+from anchorlab.viewmodel.truncation import one_line
+
+Index = QModelIndex | QPersistentModelIndex
+_Role = Qt.ItemDataRole
+_TOP = QModelIndex()
+_TIME, _DETAILS = 0, 3
+_WIDTHS_PX = (90, 132, 140, 120, 116)
+_ROW_PX = 21
+_UNSETTLED_ROWS = 500  # the newest may still get their answers, so they are filtered again
+_TYPING_MS = 120
+
+
+class _FramesModel(QAbstractTableModel):
+    def __init__(self, look: Look, time_text: TimeText) -> None:
+        super().__init__()
+        _ = look.gettext
+        self._tokens, self._time_text = look.tokens, time_text
+        self._titles = _("Time"), _("Route"), _("Message"), _("Details"), _("Answer")
+        self.rows: Sequence[FrameRow] = ()
+        self.shown: list[int] = []  # indexes into the rows
+        self.partner: int | None = None  # of the selected row
+
+    def show(self, rows: Sequence[FrameRow], kept: int, rest: list[int]) -> None:
+        """Keep that many of the shown rows, and show `rest` after them."""
+        count, replaced = len(self.shown), self.shown[kept:]
+        if rest[: len(replaced)] != replaced:
+            self.beginResetModel()
+            self.rows, self.shown[kept:], self.partner = rows, rest, None
+            self.endResetModel()
+        elif len(rest) > len(replaced):
+            self.beginInsertRows(_TOP, count, kept + len(rest) - 1)
+            self.rows, self.shown[kept:] = rows, rest
+            self.endInsertRows()
+        self.rows = rows
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return len(self.shown)
+
+    def columnCount(self, parent: Index = _TOP) -> int:
+        return len(self._titles)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
+        return self._titles[section] if role == _Role.DisplayRole and orientation == Qt.Orientation.Horizontal else None
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+        at = self.shown[index.row()]
+        frame = self.rows[at]
+        if role == _Role.DisplayRole:
+            route = f"{frame.source} → {frame.target}" if frame.target else frame.source
+            answer = dotted(frame.answer, "" if frame.took_ms is None else f"{frame.took_ms:,} ms")
+            return one_line((self._time_text(frame.at_ms), route, frame.name, frame.detail, answer)[index.column()])
+        if role == _Role.ForegroundRole:
+            return QColor(self._tokens.colour("muted" if index.column() == _TIME else frame.tone))
+        return QColor(self._tokens.tint("accent")) if role == _Role.BackgroundRole and at == self.partner else None
+
+
+class FramesPanel(QWidget):
+    picked = Signal(object)  # a FrameRow
+    told = Signal(str, str)  # words and their tone
+
+    def __init__(self, look: Look, time_text: TimeText, *controls: QWidget) -> None:
+        super().__init__()
+        _ = look.gettext
+        self._look, self._time_text, self._model = look, time_text, _FramesModel(look, time_text)
+        self._filter, self._seen, self._first = FrameFilter(), 0, object()
+        self._names, self._nodes = set[str](), set[str]()
+        self.setObjectName("frames")
+        self._search = named(QLineEdit(placeholderText=_("Search")), "frames-search", _("Search"))
+        self._search.setStyleSheet("font-size: 12px; padding: 3px 6px;")
+        self._search.setMinimumWidth(60)
+        typing = QTimer(self, singleShot=True, interval=_TYPING_MS)
+        typing.timeout.connect(self._filter_again)
+        self._search.textChanged.connect(lambda: typing.start())
+        self._name = DropDown(look, "frames-message", _("Message"), {"": _("All messages")}, "quiet")
+        self._node = DropDown(look, "frames-node", _("Node"), {"": _("All nodes")}, "quiet")
+        for choice in (self._name, self._node):
+            choice.chosen.connect(self._filter_again)
+        export = Button(look, "export-frames", _("Export these frames as CSV…"), "save", "quiet", icon_only=True)
+        export.clicked.connect(self._export)
+        self.table = self._new_table()
+        self._empty = Label(role="muted", wrap=True, name="no-frames")
+        self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.table.viewport().setLayout(column(self._empty))
+        header = panel_header(_("Frames"), self._search, row(self._name, self._node, export, *controls, spacing=0))
+        self.setLayout(column(header, row(self.table, margins=(8, 0, 0, 0)), spacing=0))
+
+    def _new_table(self) -> QTableView:
+        table = named(QTableView(showGrid=False, wordWrap=False), "frames-table", self._look.gettext("Frames"))
+        table.setModel(self._model)
+        table.setTabKeyNavigation(False)
+        table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        table.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        table.verticalHeader().hide()
+        table.verticalHeader().setMinimumSectionSize(_ROW_PX)
+        table.verticalHeader().setDefaultSectionSize(_ROW_PX)
+        header = table.horizontalHeader()
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        header.setHighlightSections(False)
+        header.setMinimumSectionSize(_WIDTHS_PX[_TIME])
+        for section, width_px in enumerate(_WIDTHS_PX):
+            header.resizeSection(section, width_px)
+        header.setSectionResizeMode(_DETAILS, QHeaderView.ResizeMode.Stretch)
+        table.selectionModel().currentRowChanged.connect(self._pick)
+        table.activated.connect(self._go_to_partner)
+        return table
+
+    def draw(self, rows: Sequence[FrameRow]) -> None:
+        """Only the newest rows are looked at, unless the first is another one now."""
+        _, model, bar = self._look.gettext, self._model, self.table.verticalScrollBar()
+        first = rows[0].item if rows else None
+        if first is not self._first or len(rows) < self._seen:
+            self._first, self._seen = first, 0
+            model.show(rows, 0, [])
+        follows = bar.value() == bar.maximum() and not self.table.currentIndex().isValid()
+        start, has_grown = max(0, self._seen - _UNSETTLED_ROWS), len(rows) > self._seen
+        model.show(rows, bisect_left(model.shown, start), self._filter.indexes(rows, start))
+        self._offer(rows[self._seen :])
+        self._seen = len(rows)
+        self._empty.setText("" if model.shown else _("No frame matches.") if rows else _("Nothing yet"))
+        self.table.viewport().update()
+        if follows and has_grown:
+            self.table.scrollToBottom()
+
+    def select(self, item: object) -> None:
+        """Select the row that was made from it, or none if it is not shown."""
+        rows, shown = self._model.rows, self._model.shown
+        current = self.table.currentIndex()
+        if not (current.isValid() and rows[shown[current.row()]].item is item):
+            place = next((place for place, at in enumerate(shown) if rows[at].item is item), -1)
+            self.table.setCurrentIndex(self._model.index(place, 0))
+
+    def _offer(self, rows: Sequence[FrameRow]) -> None:
+        names = {frame.name for frame in rows}
+        nodes = {frame.source for frame in rows} | {frame.target for frame in rows if frame.target}
+        for choice, known, new in ((self._name, self._names, names), (self._node, self._nodes, nodes)):
+            if not new <= known:
+                known |= new
+                choice.set_options({"": choice.itemText(0)} | {name: name for name in sorted(known)})
+
+    def _filter_again(self) -> None:
+        wanted = FrameFilter(self._search.text(), self._name.value, self._node.value)
+        if wanted != self._filter:
+            self._filter, self._first = wanted, object()
+            self.draw(self._model.rows)
+
+    def _pick(self, index: QModelIndex) -> None:
+        frame = self._model.rows[self._model.shown[index.row()]] if index.isValid() else None
+        self._model.partner = frame.partner if frame else None
+        self.table.viewport().update()
+        if frame:
+            self.picked.emit(frame)
+
+    def _go_to_partner(self) -> None:
+        """Go from a request to its answer, or back. A filter that hides it is cleared."""
+        if (partner := self._model.partner) is None:
+            return
+        if partner not in self._model.shown:
+            self._search.clear()
+            self._name.show_value("")
+            self._node.show_value("")
+            self._filter_again()
+        self.select(self._model.rows[partner].item)
+
+    def _export(self) -> None:
+        def write(path: Path) -> None:
+            rows = (self._model.rows[at] for at in self._model.shown)
+            write_atomically(path, frames_csv(rows, self._time_text, self._look))
+
+        heading = self._look.gettext("Export these frames as CSV…").rstrip("…")
+        save_as(self._look, self, heading, documents_folder(), "frames", ".csv", write, self.told.emit)
