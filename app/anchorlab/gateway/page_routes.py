@@ -9,6 +9,7 @@ from aiohttp import hdrs, web
 from anchorlab.gateway import guards
 from anchorlab.gateway.tabs import Tabs
 from anchorlab.pictures import BadPicture, picture_from
+from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.page.files import INDEX, MEDIA_TYPES, assets, media_type_of
 from anchorlab.viewmodel.page.words import connecting_text, dead_link_notice
 from anchorlab.viewmodel.surface_labels import refusal_text
@@ -39,6 +40,8 @@ class PageRoutes:
             icon=icon_svg(notice.icon),
             title=escape(notice.title),
             body=escape(notice.body),
+            # With no token the bundled fonts cannot be fetched, and the device may have none for this language.
+            english="" if look.locale == "en" else escape(dead_link_notice(Look()).title),
         )
         return web.Response(status=status, text=page, content_type="text/html")
 

@@ -3,8 +3,9 @@
 import io
 
 from PIL import Image
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QColor, QGuiApplication, QImage
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from anchorlab.agents.reply import CardItem
 from anchorlab.pictures import picture_from
@@ -62,3 +63,19 @@ def test_a_cancelled_prompt_changes_nothing(panel):
     web.click("delete-conversation")
     web.click("prompt-cancel")
     assert web.run(1000).read().conversations == ("trip",)
+
+
+def test_the_attach_button_asks_for_a_file(panel, tmp_path):
+    web = panel()
+    (path := tmp_path / "inn.png").write_bytes(png("teal"))
+
+    def choose():
+        if isinstance(dialog := QApplication.activeModalWidget(), QFileDialog):
+            dialog.findChild(QLineEdit).setText(str(path))
+            dialog.accept()
+
+    chooser = QTimer(interval=10, timeout=choose)
+    chooser.start()
+    web.click("attach")
+    web.browser.wait_until(lambda: web.session.world.surfaces["web"].client.draft_pictures, "attach")
+    chooser.stop()
