@@ -41,6 +41,8 @@ class EditorUser:
         return self._activate()
 
     def _activate(self):
+        self.editor.showNormal()
+        self.editor.resize(1366, 740)
         self.editor.activateWindow()
         self.until(self.editor.isActiveWindow)
         return self

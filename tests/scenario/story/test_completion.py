@@ -141,3 +141,23 @@ def test_translating_every_text_leaves_none_of_the_old_words():
     assert {"Order it for $64?", "Brass", "Phone", "Your lamp has shipped. It arrives by noon."} <= set(words)
     assert [old for old in words if old in saved] == []
     assert opened.outcome().passed
+
+
+def test_a_follow_up_after_a_question_counts_from_the_approval(story):
+    story.story = edits.change(story.story, story.messages()[0].key, ("reply",), (Tool("book", ask="Book it?"),))
+    story.add(1, "time")
+    story.add(1, "approve")
+    key = story.add(2, "follow-up")
+    story.story = edits.change_follow_up(story.story, key, "It is booked.")
+    assert messages_on(played(story), "desktop")[-1] == "It is booked."
+    assert OpenStory(story.path).story.happenings[-1].follow_up == "It is booked."
+
+
+def test_a_follow_up_of_an_earlier_message_stays_with_that_message(write):
+    steps = (
+        "launch: web", "start: {surface: web, conversation: a}", "caption: One",
+        "say: {surface: web, text: First, follow_up: {after: 1h, text: Later}}", "wait: settled",
+        "say: {surface: web, text: Second}", "wait: 1h",
+    )  # fmt: skip
+    text = "steps:\n" + "".join(f"  - {step}\n" for step in steps)
+    assert write(text).save() == text

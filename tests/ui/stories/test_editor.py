@@ -62,7 +62,8 @@ def make_the_pitch(user, picture):
     user.add_beat("One tap.", "approve")
     user.add_beat("At home, just ask.", "time", "speech")
     user.type("When is dinner?")
-    user.write("answer", "At seven.")
+    user.press("Return")
+    user.type("At seven.")
     user.add_beat("Nothing is lost.", "crash", "restart")
     user.add_beat("Juno follows up.", "follow-up")
     user.type("Time to leave.")
@@ -105,6 +106,7 @@ def test_a_branded_story_is_made_from_blank_then_presented_and_exported(user, de
     user.click("export")
     user.pick("export-clip")
     qt_input.type_text(designer.find("export-dialog", "export-path"), str(page := designer.folder / "pitch.html"))
+    designer.find("export-dialog", "first-beat").setCurrentIndex(7)  # every kind of export has its own tests
     designer.click("export-dialog", "start-export")
     designer.qtbot.waitUntil(page.exists, timeout=300_000)
     assert "One Juno, everywhere." in page.read_text("utf-8")

@@ -8,7 +8,7 @@ from anchorlab.protocol.observer import Observer
 from anchorlab.scenario.format import Wait
 from anchorlab.scenario.story.beats import Happening
 from anchorlab.scenario.story.completion import SETTLED
-from anchorlab.scenario.story.edits import happening_of
+from anchorlab.scenario.story.edits import WORDS_A_SECOND, happening_of
 from anchorlab.scenario.yaml_io.document import Entry
 from anchorlab.sim import actions
 from anchorlab.sim.world import World
@@ -51,7 +51,7 @@ class HappeningRecorder(Observer):
             del self._pictures.get(action.surface, [])[action.index : action.index + 1]
         elif isinstance(action, actions.Say):
             pictures = (*action.attach, *self._pictures.pop(action.surface, ()))
-            self.happenings.append(happening_of(replace(action, attach=pictures)))
+            self.happenings.append(happening_of(replace(action, attach=pictures, pace=WORDS_A_SECOND)))
         elif not isinstance(action, _NOT_WORTH_TELLING):
             self._add(action)
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from anchorlab.agents.builtin import profiles_with
 from anchorlab.agents.profile import AgentProfile
-from anchorlab.protocol.content import FollowUp
+from anchorlab.protocol.content import FollowUp, Tool
 from anchorlab.scenario.format import (
     AnyStep,
     Caption,
@@ -26,7 +26,7 @@ from anchorlab.scenario.format import (
 )
 from anchorlab.scenario.player import LONG_WAIT_MS
 from anchorlab.scenario.yaml_io.document import Entry
-from anchorlab.sim.actions import DEFAULT_AGENT, Choose, Launch, Say, Start, Unlock
+from anchorlab.sim.actions import DEFAULT_AGENT, Approve, Choose, Decide, Launch, Say, Start, Unlock
 
 AUTO = "auto"  # marks a step that the editor added, and may take away again
 _FOLLOW_UP = "follow-up: "
@@ -116,8 +116,14 @@ def story_of(header: Scenario, entries: Iterable[Entry]) -> Story:
     """Group a file's steps into beats."""
     entries = list(entries)
     opening = next((entry.step for entry in entries if isinstance(entry.step, Start)), None)
+    happenings = _grouped(_without_auto(entries))
+    plain, story = (_in_beats(header, each, opening) for each in (happenings, _with_follow_ups(list(happenings))))
+    steps = [[entry.step for entries in entries_by_beat(each) for entry in entries] for each in (plain, story)]
+    return story if steps[0] == steps[1] else plain  # or a save would give a follow-up to another message
+
+
+def _in_beats(header: Scenario, happenings: list[Happening], opening: Start | None) -> Story:
     beats: list[Beat] = []
-    happenings = _with_follow_ups(_grouped(_without_auto(entries)))
     starts = [index for index, happening in enumerate(happenings) if isinstance(happening.step, Caption | Pause)]
     if not starts:
         heading = Happening(Entry(Caption("")))
@@ -165,11 +171,16 @@ def _grouped(entries: Iterable[Entry]) -> list[Happening]:
 
 def _with_follow_ups(happenings: list[Happening]) -> list[Happening]:
     """A file has a follow-up on the message that causes it. A story shows it where it arrives."""
-    waited_ms: dict[int, int] = {}  # since each message that has one
+    waited_ms: dict[int, int] = {}  # since the end of each answer that has one
+    asking: int | None = None
     for index, happening in enumerate(happenings):
         step, mark = happening.step, happening.entry.mark
-        if isinstance(step, Say) and step.follow_up:
-            waited_ms[index] = 0
+        if isinstance(step, Say):
+            asking = index if step.follow_up and asks(step) else None
+            if step.follow_up and asking is None:
+                waited_ms[index] = 0
+        elif isinstance(step, Approve) and asking is not None:
+            waited_ms[asking], asking = 0, None
         elif mark.startswith(_FOLLOW_UP) and is_long_wait(step):
             text = json.loads(mark.removeprefix(_FOLLOW_UP))
             happenings[index] = replace(happening, entry=replace(happening.entry, mark=""), follow_up=text)
@@ -191,17 +202,27 @@ def follow_up_causes(story: Story) -> dict[int, tuple[Happening, int]]:
     """For each follow-up that can arrive, by its key: the message that causes it, and the time between the two."""
     causes: dict[int, tuple[Happening, int]] = {}
     free: list[tuple[Happening, int]] = []  # the messages with no follow-up yet, each with its time
+    asking: tuple[Happening, int] | None = None  # its answer ends only with a yes
     now_ms = 0
     for happening in story.happenings:
         step = happening.step
-        if isinstance(step, Say) and step.follow_up is None and not is_empty(step):
-            free.append((happening, now_ms))
+        if isinstance(step, Say):
+            answer = (happening, now_ms) if step.follow_up is None and not is_empty(step) else None
+            asking = answer if asks(step) else None
+            free += [answer] if answer and not asking else []
+        elif isinstance(step, Decide):
+            free += [(asking[0], now_ms)] if asking and isinstance(step, Approve) else []
+            asking = None
         elif is_long_wait(step):
             now_ms += step.for_ms or 0
             if free and (happening.follow_up or "").strip():
                 message, sent_ms = free.pop()
                 causes[happening.key] = message, now_ms - sent_ms
     return causes
+
+
+def asks(message: Say) -> bool:
+    return isinstance(message.reply, tuple) and any(isinstance(item, Tool) and item.ask for item in message.reply)
 
 
 def is_empty(message: Say) -> bool:

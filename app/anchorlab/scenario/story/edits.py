@@ -37,7 +37,7 @@ _ON_A_DEVICE: dict[Kind, Callable[[str], AnyStep]] = {
 }
 _UNDOES: dict[Kind, type] = {"unlock": actions.Lock, "online": actions.Cut, "restart": actions.Crash}
 _USUAL_DEVICE: dict[Kind, str] = {"speech": "avatar", "lock": "web", "offline": "web"}
-_WORDS_A_SECOND = 10.0  # slow enough for an audience to follow
+WORDS_A_SECOND = 10.0  # slow enough for an audience to follow
 _LATER_MS = 2 * 3_600_000
 _DELTA = "turn.text_delta"
 _WORD = re.compile(rf"[{HAN}]|[^\s\W{HAN}]\S*")
@@ -110,7 +110,7 @@ def add(story: Story, index: int, kind: Kind, title: str = "") -> Story:
     if kind == "conversation" or (kind in ("message", "speech", "continue") and not story.conversations):
         steps.append(new_conversation(story, device, title))
     if kind in ("message", "speech"):
-        steps.append(actions.Say(device, text="", spoken=kind == "speech", pace=_WORDS_A_SECOND))
+        steps.append(actions.Say(device, text="", spoken=kind == "speech", pace=WORDS_A_SECOND))
     elif kind == "continue" and not steps:
         chosen = chosen or story.first_conversation(device)
         steps.append(actions.Join(device, chosen.conversation, chosen.agent))

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QIcon, QImage, QPainter, QPixmap
+from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QFontMetrics, QIcon, QImage, QPainter, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QWidget
 
 from anchorlab.scenario.builtin_stories import is_built_in, stories_in
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 _PATH = Qt.ItemDataRole.UserRole
 _MARKS = {"naive": ("warning", "fault"), "flaw": ("warning", "fault"), "anchored": ("anchor", "accent")}
 _SMALL_POSTER = QSize(80, 45)
+_TITLE_PX = 260
 _MOST_CAPTIONS = 100
 
 
@@ -45,7 +46,6 @@ class StoryBrowser(Dialog):
         self.list = QListWidget()
         style_list(self.list, look, "stories", look.gettext("Stories"))
         self.list.setWordWrap(True)
-        self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.list.setIconSize(_SMALL_POSTER + QSize(6, 0))
         self.thumbnail = PosterView(look, 324)
         self.title, self.about = Label(role="headline", wrap=True, name="title"), Label(role="muted", wrap=True)
@@ -156,6 +156,8 @@ class StoryBrowser(Dialog):
             if is_built_in(path):
                 name, tone = next((_MARKS[tag] for tag in scenario.tags if tag in _MARKS), ("play", "muted"))
                 item.setIcon(icon(name, tokens.colour(tone), 14, 4))
+                if QFontMetrics(font(self.look)).horizontalAdvance(item.text()) > _TITLE_PX:
+                    item.setSizeHint(QSize(0, 48))  # two lines, which Qt does not work out for a styled list
             else:
                 self._show_small_poster(path, None)
                 self._posters.request(path, scenario, partial(self._show_small_poster, path))

@@ -172,11 +172,9 @@ class StoryController(QObject):
         folder = documents_folder()
         if isinstance(source, Path) and not is_built_in(source) and not is_mine(source):
             folder = source.parent.absolute()
-        self._keep(
-            ExportDialog(
-                self.host.look, self._front(), source, title, folder, self.host.preferences.brand, aspect=aspect
-            )
-        ).show()
+        is_on_screen = not isinstance(source, Path) or source == self.path
+        look, brand_file = self.host.look if is_on_screen else self.host.own_look, self.host.preferences.brand
+        self._keep(ExportDialog(look, self._front(), source, title, folder, brand_file, aspect=aspect)).show()
 
     def _present_file(self, path: Path, beat: int) -> None:
         self.play(path, self.present, beat)

@@ -28,7 +28,7 @@ Part = int | str  # a place in the answer, or the name of a remembered fact
 OpenPart = Callable[[Part | None], object]
 
 _TILE = QSize(84, 56)
-_CHIP_CHARACTERS = 30
+_CHIP_CHARACTERS = 40
 
 
 def step_field(key: int, *address: str | int) -> Binding[Any]:

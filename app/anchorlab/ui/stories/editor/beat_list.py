@@ -21,7 +21,7 @@ THUMBNAIL = QSize(112, 63)
 
 _Index = QModelIndex | QPersistentModelIndex
 _ROW_PX, _NUMBER_PX, _LINE_PX = 84, 27, 17
-_CAPTION_LINES = 3
+_LINES = 4
 _ROOT = QModelIndex()
 
 
@@ -169,24 +169,26 @@ class BeatList(QListView):
         caption = one_line(beat.caption.text)
         painter.setFont(font(look, 13))
         painter.setPen(QColor(tokens.text if caption else tokens.colour("muted")))
-        for line in _wrapped(painter, caption or look.gettext("No caption"), words.width()):
+        lines = _wrapped(painter, caption or look.gettext("No caption"), words.width(), _LINES - 1)
+        for line in lines:
             painter.drawText(words, Qt.AlignmentFlag.AlignVCenter, line)
             words.translate(0, _LINE_PX)
         painter.setFont(font(look, 11))
         painter.setPen(QColor(tokens.colour("muted")))
-        summary = elide(painter.fontMetrics(), beat_summary(edited.story, beat, look), round(words.width()))
-        painter.drawText(words, Qt.AlignmentFlag.AlignVCenter, summary)
+        for line in _wrapped(painter, beat_summary(edited.story, beat, look), words.width(), _LINES - len(lines)):
+            painter.drawText(words, Qt.AlignmentFlag.AlignVCenter, line)
+            words.translate(0, _LINE_PX - 3)
 
 
-def _wrapped(painter: QPainter, text: str, width_px: float) -> list[str]:
-    """The text in up to three lines, of which the last may end in "…"."""
+def _wrapped(painter: QPainter, text: str, width_px: float, most: int) -> list[str]:
+    """The text in up to `most` lines, of which the last may end in "…"."""
     layout = QTextLayout(text, painter.font())
     lines: list[str] = []
     units = text.encode("utf-16-le", "surrogatepass")  # Qt counts in these
     layout.beginLayout()
-    while len(lines) < _CAPTION_LINES and (line := layout.createLine()).isValid():
+    while len(lines) < most and (line := layout.createLine()).isValid():
         line.setLineWidth(width_px)
-        end = None if len(lines) == _CAPTION_LINES - 1 else 2 * (line.textStart() + line.textLength())
+        end = None if len(lines) == most - 1 else 2 * (line.textStart() + line.textLength())
         words = units[2 * line.textStart() : end].decode("utf-16-le", "replace").rstrip()
         lines.append(elide(painter.fontMetrics(), words, round(width_px) + 1))
     layout.endLayout()

@@ -6,10 +6,9 @@ from typing import Any
 
 from PySide6.QtWidgets import QLayout, QWidget
 
-from anchorlab.protocol.content import Tool
 from anchorlab.scenario.format import Wait
 from anchorlab.scenario.story import answers, edits
-from anchorlab.scenario.story.beats import Happening, Story
+from anchorlab.scenario.story.beats import Happening, Story, asks
 from anchorlab.scenario.story.edits import Kind
 from anchorlab.scenario.yaml_io.document import Entry
 from anchorlab.sim import actions
@@ -107,17 +106,13 @@ class BeatPanel(Panel):
         for happening in (each for beat in story.beats[: self.edited.beat + 1] for each in beat.happenings):
             step = happening.step
             if isinstance(step, actions.Say | actions.Decide):
-                items = step.reply if isinstance(step, actions.Say) and isinstance(step.reply, tuple) else ()
-                asks = any(isinstance(item, Tool) and (item.ask or item.name == "ask") for item in items)
-                wanted = wanted | {"approve", "decline"} if asks else wanted - {"approve", "decline"}
+                is_open = isinstance(step, actions.Say) and asks(step)
+                wanted = wanted | {"approve", "decline"} if is_open else wanted - {"approve", "decline"}
             for kind, (fault, cure) in _FAULT_AND_CURE.items():
-                wanted = (
-                    wanted | {kind}
-                    if isinstance(step, fault)
-                    else wanted - {kind}
-                    if isinstance(step, cure)
-                    else wanted
-                )
+                if isinstance(step, fault):
+                    wanted.add(kind)
+                elif isinstance(step, cure):
+                    wanted.discard(kind)
         return [kind for kind in labels.kind_labels(self.look) if kind in wanted]
 
     def _palette(self) -> QWidget:

@@ -57,7 +57,7 @@ class Form:
         self.edited.edit(binding.put(self.edited.story, value), field=field)
 
     def text(self, name: str, title: str, binding: Binding[str], hint: str = "", lines: int = 1) -> TextBox:
-        """With no `lines`, Enter goes on to the next control."""
+        """With `lines` 0, the text can never have a line break."""
         box = TextBox(name, title, hint, max(1, lines), one_line=not lines)
         box.edited.connect(lambda text: self.put(binding, text, field=(id(self), name, id(binding))))
         self.follow(lambda story: box.show_text(binding.get(story)))

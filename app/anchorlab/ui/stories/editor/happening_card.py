@@ -18,12 +18,13 @@ from anchorlab.sim import actions
 from anchorlab.ui.stories.editor import labels
 from anchorlab.ui.stories.editor.answer import AnswerEditor, OpenPart, Part, step_field
 from anchorlab.ui.stories.editor.dropped_files import take_picture
-from anchorlab.ui.stories.editor.form import Binding, Form
+from anchorlab.ui.stories.editor.form import Binding, Form, titled
 from anchorlab.ui.stories.editor.inputs import FlowLayout, files_in
 from anchorlab.ui.theme import set_ground
 from anchorlab.ui.widgets.basic import STRETCH, Label, column, row
 from anchorlab.ui.widgets.menus import add_item, open_menu
 from anchorlab.viewmodel.stories.cue import later_text
+from anchorlab.viewmodel.surface_labels import dotted
 from anchorlab.viewmodel.verbs import VERBS
 
 _TILE = QSize(58, 38)
@@ -48,6 +49,9 @@ class HappeningCard(QWidget):
         if isinstance(step, actions.Say):
             self.setAcceptDrops(True)
             body.addWidget(AnswerEditor(form, self._key, opened, open_part))
+            if step.follow_up:  # one that the file does not have arrive at the end of a wait
+                text = form.text("follow-up", _("A follow-up"), step_field(self._key, "follow_up", "text"))
+                body.addLayout(titled(dotted(_("A follow-up"), later_text(step.follow_up.after, form.look)), text))
             body.addWidget(form.check("cuts-in", _("What comes next cuts in mid-answer"), self._cuts_in()))
         note = Label(role="warning", wrap=True, name="problem")
         self.setLayout(column(head, *([body] if body.count() else []), note, margins=(12, 9, 6, 10)))
@@ -141,7 +145,7 @@ class HappeningCard(QWidget):
         form, happening = self._form, edits.happening(story, self._key)
         text = labels.problem_text(happening, form.edited.problem(self._key), form.look)
         if (happening.follow_up or "").strip() and self._key not in follow_up_causes(story):
-            text = form.look.gettext("Skipped: each follow-up needs a message of its own before it.")
+            text = form.look.gettext("Skipped: each follow-up needs a finished answer of its own before it.")
         note.setText(text)
         note.setVisible(bool(text))
 

@@ -22,6 +22,7 @@ class Panel(QScrollArea):
         self.look, self.edited, self._refuse = look, edited, refuse
         self.form = Form(look, edited, refuse)
         self._shape: object = None
+        self._beat = 0  # the key of the chosen one
         self.setObjectName(name)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # it is clear until needed
@@ -42,11 +43,12 @@ class Panel(QScrollArea):
 
     def refresh(self) -> None:
         shape = self.shape()
+        is_same_beat, self._beat = self._beat == self.edited.chosen.key, self.edited.chosen.key
         if shape == self._shape:
             self.form.refresh()
             return
         self._shape, self.form = shape, Form(self.look, self.edited, self._refuse)
-        position, focused = self.verticalScrollBar().value(), self.window().focusWidget()
+        position, focused = self.verticalScrollBar().value() if is_same_beat else 0, self.window().focusWidget()
         had_focus = focused is not None and focused is not self and self.isAncestorOf(focused)
         name = focused.objectName() if focused else ""
         nth = next((nth for nth, each in enumerate(self._controls_named(name)) if each is focused), 0)
