@@ -224,8 +224,18 @@ globalThis.anchorlab ??= (() => {
 
   const draftIn = (composer) => composer.value ?? composer.innerText;
 
-  function read(selectors) {
+  // Spinners and pulsing dots would keep a processor busy for each page, and make no two pictures alike.
+  function stopEndlessAnimations() {
+    for (const animation of document.getAnimations())
+      if (animation.playState === "running" && animation.effect?.getTiming().iterations === Infinity) {
+        animation.pause();
+        animation.currentTime = 0;
+      }
+  }
+
+  function read(selectors, isUnwatched) {
     if (!document.documentElement) return {};
+    if (isUnwatched) stopEndlessAnimations();
     const drawn = drawnElements();
     const hasPassword = matching(drawn, "input[type=password]").length > 0;
     const composer = findComposer(drawn, selectors.composer, hasPassword);

@@ -1,5 +1,6 @@
 """Real chat apps for `anchorlab check` to be tried on. Each is installed at its first use, under the user's cache."""
 
+import os
 import shlex
 import shutil
 import subprocess
@@ -9,9 +10,11 @@ import zlib
 from pathlib import Path
 
 from platformdirs import user_cache_path
+from tests.helpers.own_app import check
 
 SOURCES = Path(__file__).parents[1] / "interop" / "apps"
 INSTALLED = user_cache_path("anchorlab") / "outside-apps"
+APP_PORT = 9000
 NO_TELEMETRY = {"GRADIO_ANALYTICS_ENABLED": "False", "HF_HUB_OFFLINE": "1", "DO_NOT_TRACK": "1"}
 
 # Each app's folder in SOURCES, and the command that serves it from there.
@@ -40,8 +43,19 @@ def install(source):
     return folder
 
 
-def start_command(name, port):
+def start_command(name):
     """What to give `--start`."""
     source, command = APPS[name]
     settings = " ".join(f"{variable}={value}" for variable, value in NO_TELEMETRY.items())
-    return f"cd {shlex.quote(str(install(SOURCES / source)))} && {settings} exec {command.format(port=port)}"
+    return f"cd {shlex.quote(str(install(SOURCES / source)))} && {settings} exec {command.format(port=APP_PORT)}"
+
+
+def isolated():
+    """The words that put a command in a network of its own with loopback alone, because some apps call home."""
+    bring_up = "import fcntl, socket, struct; fcntl.ioctl(socket.socket(), 0x8914, struct.pack('16sH22x', b'lo', 0x41))"
+    script = f'{shlex.join([sys.executable, "-c", bring_up])} && exec "$@"'  # SIOCSIFFLAGS, with UP and RUNNING
+    return ["unshare", "--net", *(["--map-root-user"] if os.geteuid() else []), "sh", "-c", script, "sh"]
+
+
+def check_outside_app(name, *arguments):
+    return check(f"127.0.0.1:{APP_PORT}", "--start", start_command(name), *arguments, before=isolated())

@@ -75,6 +75,7 @@ class Storage(Struct, frozen=True):
 class Device(Protocol):
     """A browser window with a profile of its own. Input goes in as real events."""
 
+    is_watched: bool  # it is on screen
     is_dead: bool  # its page's process has ended
     load_error: str  # why the last address could not be loaded
     pop_ups: list[str]  # the text of each alert() so far

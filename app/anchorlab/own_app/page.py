@@ -45,7 +45,9 @@ class Page:
     # Looking
 
     async def look(self) -> PageView:
-        view = msgspec.convert(await self.device.ask("read", self._selectors) or {}, PageView)
+        view = msgspec.convert(
+            await self.device.ask("read", self._selectors, not self.device.is_watched) or {}, PageView
+        )
         if (view.document_id, view.thread, view.is_loaded) != (self.view.document_id, self.view.thread, True):
             self._changed_s = time.monotonic()
         self.view = view

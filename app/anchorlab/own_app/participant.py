@@ -13,6 +13,8 @@ from anchorlab.own_app.page import Page
 from anchorlab.own_app.sightings import Sighting, letters, sighting
 from anchorlab.own_app.timeline import Entry, Timeline
 
+_PAUSE_S = 1.0  # on the timeline, words that come after such a pause get a bar of their own
+
 
 @dataclass(eq=False)
 class Exchange:
@@ -75,10 +77,11 @@ class Participant:
 
     def _draw_words(self, exchange: Exchange, words: int) -> None:
         before, self._words[exchange] = self._words[exchange], words
-        if words < before and self.page.view.is_loaded:
+        has_paused = self._showing is not None and self._timeline.now_s - (self._showing.end_s or 0) > _PAUSE_S
+        if exchange is self.conversation[-1] and (words < before or (words == before and has_paused)):
             self._showing = None
         elif words > before and exchange is self.conversation[-1]:
             now_s = self._timeline.now_s
-            if self._showing is None or before == 0 or now_s - (self._showing.end_s or 0) > 0.6:
+            if self._showing is None or before == 0:
                 self._showing = self._timeline.mark("page", self.name, "work", "")
             self._showing.end_s, self._showing.label = now_s, f"{words} of {len(exchange.turn.words)} words shown"

@@ -68,4 +68,4 @@ def _shapes(track: list[Entry], first_s: float, span_s: float, character_share: 
             if place:
                 free[place] = label_left + room
         shapes.append(Shape(entry.kind, f"{entry.label} {entry.answer}".strip(), left, width, place, label_left))
-    return shapes
+    return sorted(shapes, key=lambda shape: shape.kind != "request")  # requests lie under the rest

@@ -89,6 +89,7 @@ class BrowserDevice:
     def __init__(self, name: str, link: Link, storage: Storage, *, place: Place = "off-screen") -> None:
         engine.profile()  # it starts the engine, with the relay as its proxy
         self.is_dead, self.load_error, self.pop_ups = False, "", list[str]()
+        self.is_watched = place != "off-screen"
         self._link, self._is_asleep, self._stamps = link, False, 0
         self._cookies: dict[tuple[bytes, str, str], bytes] = {}
         self._questions: set[asyncio.Future[str]] = set()

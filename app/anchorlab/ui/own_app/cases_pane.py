@@ -86,13 +86,15 @@ class CasesPane(QWidget):
         button.setAutoExclusive(True)
         button.setChecked(case is self._chosen)
         button.setFixedHeight(32)
+        button.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        button.setStyleSheet(f"QPushButton:checked {{ background: {self._look.tokens.control}; }}")
         self._pills[case.id].setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         button.setLayout(row(Label(case.title), STRETCH, self._pills[case.id], margins=(12, 0, 8, 0)))
-        button.clicked.connect(partial(self._choose, case))
+        button.toggled.connect(partial(self._choose, case))
         return button
 
-    def _choose(self, case: Case) -> None:
-        self._chosen = case
+    def _choose(self, case: Case, is_checked: bool) -> None:
+        self._chosen = case if is_checked else self._chosen
 
     def _draw_detail(self, case: Case, result: CaseResult | None, may_replay: bool) -> None:
         look, _, detail = self._look, self._look.gettext, self._detail
@@ -120,6 +122,7 @@ class CasesPane(QWidget):
         for picture in run.pictures:
             outline = look.tokens.colour(TONES[run.verdict]) if picture is run.pictures[-1] else look.tokens.line
             caption = Label(f"{picture.at_s:.1f} s · {picture.caption}", "small")
+            caption.setMaximumWidth(_PICTURE_SIZE[0])
             pictures.addLayout(column(_Picture(picture, outline), caption, spacing=4), 100)
         pictures.addStretch(1)
         self._detail.addLayout(pictures)

@@ -134,5 +134,6 @@ class DevicesPane(QWidget):
         badge = words.verb_badge(verb, self._look)
         button = Button(self._look, verb, badge.text, badge.icon, "small")
         set_tooltip(button, badge.tooltip)
+        button.hide()  # all of them together would make the window too wide
         button.clicked.connect(lambda: self.step_asked.emit(self._offered[verb]))
         return button

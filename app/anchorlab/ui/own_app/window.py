@@ -32,7 +32,7 @@ from anchorlab.viewmodel.view import Badge, Notice
 
 _DRAW_MS = 120
 _MOST_DEVICES = 3
-_LARGEST = QSize(1560, 980)
+_LARGEST, _FRAME = QSize(1560, 980), QSize(8, 36)
 
 
 class OwnAppWindow(QWidget):
@@ -61,7 +61,7 @@ class OwnAppWindow(QWidget):
         self.setWindowTitle(f"{_('Test your own app')} · {public_address(app.address)}")
         apply_look(self, look)
         set_ground(self, "panel")
-        self.resize(self.screen().availableSize().boundedTo(_LARGEST))
+        self.resize((self.screen().availableSize() - _FRAME).boundedTo(_LARGEST))
         self._timer = QTimer(self, interval=_DRAW_MS)
         self._timer.timeout.connect(self.draw)
         self._timer.start()
