@@ -1,6 +1,5 @@
 """Parts, pictures and approvals over the wire, for clients that ask for them and clients that do not."""
 
-import asyncio
 import base64
 import json
 from hashlib import sha256
@@ -9,9 +8,8 @@ from random import Random
 
 from PIL import Image
 from tests.helpers.conversation import BOOKING
-from tests.helpers.gateway import open_lab, run_async, until
+from tests.helpers.gateway import open_lab, run_async, standalone, until
 
-from anchorlab.gateway.client.standalone_surface import StandaloneSurface
 from anchorlab.pictures import picture_from
 from anchorlab.protocol import limits
 from anchorlab.protocol.content import FollowUp
@@ -118,29 +116,19 @@ async def test_snapshots_pages_and_directories_stay_under_a_megabyte():
 async def test_the_standalone_surface_sends_and_shows_pictures_approves_searches_and_deletes(tmp_path):
     Image.frombytes("RGB", (900, 900), Random(0).randbytes(2_430_000)).save(file := BytesIO(), "JPEG")
     photo = picture_from(file.getvalue())
-    async with open_lab(setup=TRIP, speed=5) as lab:
-        standalone = StandaloneSurface("desktop", lab.gateway.link, tmp_path)
-        session, name = await standalone.open(), standalone.name
-        pacing = asyncio.create_task(session.pace())
+    async with open_lab(setup=TRIP, speed=5) as lab, standalone(lab.gateway.link, tmp_path) as app:
 
         async def after(action, holds):
-            session.act(action)
-            await until(session, lambda: holds(session.world.surfaces[name].client))
+            app.session.act(action)
+            await until(app.session, lambda: holds(app.client()))
 
-        try:
-            await after(actions.Join(name, "trip"), lambda client: client.thread)
-            await after(actions.Say(name, "book a room", attach=(photo,)), lambda client: client.question)
-            await after(
-                actions.Approve(name),
-                lambda client: (
-                    len(client.thread.messages) == 2
-                    and [client.pictures.state(each.id) for each in client.thread.pictures()] == ["here", "here"]
-                ),
-            )
-            assert lab.world.picture(photo.picture.id) == photo.data
-            await after(actions.Search(name, "riverside"), lambda client: client.listing.hits)
-            await after(actions.Delete(name), lambda client: not client.listing.conversations)
-            assert [effect.name for effect in lab.world.outside.effects(("mira", "trip"))] == ["search", "book"]
-        finally:
-            pacing.cancel()
-            await standalone.close()
+        def has_both_pictures(client):
+            return [client.pictures.state(each.id) for each in client.thread.pictures()] == ["here", "here"]
+
+        await after(actions.Join(app.name, "trip"), lambda client: client.thread)
+        await after(actions.Say(app.name, "book a room", attach=(photo,)), lambda client: client.question)
+        await after(actions.Approve(app.name), lambda client: client.thread.messages[1:] and has_both_pictures(client))
+        assert lab.world.picture(photo.picture.id) == photo.data
+        await after(actions.Search(app.name, "riverside"), lambda client: client.listing.hits)
+        await after(actions.Delete(app.name), lambda client: not client.listing.conversations)
+        assert [effect.name for effect in lab.world.outside.effects(("mira", "trip"))] == ["search", "book"]

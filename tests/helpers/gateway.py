@@ -12,6 +12,7 @@ from contextlib import asynccontextmanager
 import aiohttp
 from yarl import URL
 
+from anchorlab.gateway.client.standalone_surface import StandaloneSurface
 from anchorlab.gateway.model_bridge import ModelBridge
 from anchorlab.gateway.server import Gateway
 from anchorlab.protocol.observer import Observer
@@ -155,3 +156,16 @@ async def serving(workspace, *options, **environment):
         process.link = (await process.stdout.readline()).decode().strip()
         assert process.link, await process.stderr.read()
         yield process
+
+
+@asynccontextmanager
+async def standalone(link, folder):
+    made = StandaloneSurface("avatar", link, folder)
+    session = await made.open()
+    made.client = lambda: session.world.surfaces[made.name].client
+    pacing = asyncio.create_task(session.pace())
+    try:
+        yield made
+    finally:
+        pacing.cancel()
+        await made.close()

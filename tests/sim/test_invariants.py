@@ -11,7 +11,6 @@ from anchorlab.runtime.conversation import Conversation
 from anchorlab.runtime.memory import MemoryBank
 from anchorlab.runtime.presentation import Presentation
 from anchorlab.runtime.replicator import Replicator
-from anchorlab.runtime.store import RuntimeStore
 from anchorlab.runtime.turns import Turns
 from anchorlab.sim.flaws import FLAWS
 from anchorlab.sim.invariants.monitor import INVARIANT_NAMES
@@ -65,7 +64,7 @@ BUGS = {
     "nothing is spoken": ("speech", (Presentation, "_speak", nothing)),
     "a withdrawn fact is recalled": (
         "replication",
-        (RuntimeStore, "recall", lambda self, key: {r.key: r.value for r in self.newest_records(key)}),
+        (MemoryBank, "recall", lambda self: {r.key: r.value for r in self._store.newest_records(self._conversation)}),
     ),
     "a bar is ignored": ("replication", (MemoryBank, "take_notice", nothing)),
     "a write is never sent": ("replication", (Replicator, "replicate", nothing)),

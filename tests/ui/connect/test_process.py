@@ -5,10 +5,9 @@ from contextlib import asynccontextmanager
 
 import msgspec
 import pytest
-from tests.helpers.gateway import PATIENCE_S, open_lab, run_async, running, until
+from tests.helpers.gateway import PATIENCE_S, open_lab, run_async, running, standalone, until
 from tests.helpers.scenarios import ROOT
 
-from anchorlab.gateway.client.standalone_surface import StandaloneSurface
 from anchorlab.sim.actions import Drop, Heal, Join, Launch, Quit, Say, Start, Type
 from anchorlab.workspace.files import open_workspace
 
@@ -70,19 +69,6 @@ async def test_killed_mid_turn_it_comes_back_with_conversation_draft_and_outbox(
             app.perform(Quit(name))
             _printed, complaints = await app.process.communicate()
             assert (app.process.returncode, b"Traceback" in complaints) == (0, False)
-
-
-@asynccontextmanager
-async def standalone(link, folder):
-    made = StandaloneSurface("avatar", link, folder)
-    session = await made.open()
-    made.client = lambda: session.world.surfaces[made.name].client
-    pacing = asyncio.create_task(session.pace())
-    try:
-        yield made
-    finally:
-        pacing.cancel()
-        await made.close()
 
 
 @run_async
