@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QSize
+
 from anchorlab.ui.surfaces.window import SurfaceWindow
 from anchorlab.ui.theme import set_ground
 from anchorlab.ui.widgets.basic import STRETCH, Label, column, control_button, row
@@ -20,8 +22,16 @@ class CrashedWindow(SurfaceWindow):
         super().__init__(name, session, look)
         notice, relaunch = crashed_notice(name, look)
         set_ground(self, "sunken")
+        self.setMinimumWidth(264)  # a phone on the stage
         self.relaunch = control_button(look, relaunch, self.press, "primary")
         self.setAccessibleName(f"{notice.title} {self.relaunch.text()}")
-        title = Label(surface_title(name, look), "title", name="title")
-        parts = (title, STRETCH, NoticeCard(look, notice), row(STRETCH, self.relaunch, STRETCH), STRETCH)
+        self._title = Label(surface_title(name, look), "title", name="title")
+        parts = (self._title, STRETCH, NoticeCard(look, notice), row(STRETCH, self.relaunch, STRETCH), STRETCH)
         self.setLayout(column(*parts, spacing=16, margins=(14, 14, 14, 48)))
+
+    def fit_stage(self, width: int, height: int, pixels: QSize) -> None:
+        self._title.hide()  # the stage names the device
+        super().fit_stage(width, height, pixels)
+
+    def leave_stage(self) -> None:
+        self._title.show()
