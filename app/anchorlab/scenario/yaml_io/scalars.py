@@ -23,7 +23,7 @@ UNITS_MS = {"ms": 1, "s": 1_000, "m": 60_000, "h": 3_600_000}
 SURFACE_PATTERN = rf"(?:{'|'.join(SURFACE_KINDS)})(?:-[a-z0-9]{{1,20}})?"
 DURATION_PATTERN = r"(\d{1,12}(?:\.\d{1,9})?|\.\d{1,9}) *(ms|s|m|h)"
 
-_OUTSIDE = "a story file can name only the pictures and fonts inside it"
+_OUTSIDE = "a story file or a bug report can name only the pictures and fonts inside it, and no file outside itself"
 _LONGEST_DURATION_MS = 1_000 * UNITS_MS["h"]
 
 
@@ -97,7 +97,7 @@ class Scalars:
 
     def path(self, node: Node) -> Path:
         if self._folder is None:
-            self.source.fail(node.line, "a bug report cannot name a file outside itself")
+            self.source.fail(node.line, _OUTSIDE)
         path = self._folder / self.text(node).replace("\\", "/")
         if self._confined and not Path(os.path.normpath(path)).is_relative_to(self._folder):
             self.source.fail(node.line, _OUTSIDE)
