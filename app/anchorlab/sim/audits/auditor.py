@@ -193,7 +193,7 @@ class Auditor(Observer):
     def emitted(self, event: events.Event) -> None:
         if isinstance(event, _WRITTEN):
             self._runtime.replication.is_checked = False
-            self._tables_changed |= isinstance(event, events.MessageStored)
+        self._tables_changed |= isinstance(event, events.MessageStored | events.AnchorClosed)
         self._runtime.emitted(event)
 
     @_audited

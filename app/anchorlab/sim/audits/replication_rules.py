@@ -113,6 +113,21 @@ class ReplicationRules:
             require_equal(
                 "durable", "runtime", f"its row for {shown(key[1])}", kept, [record.anchor, record.read, record.reply]
             )
+            unfinished = {
+                "turns": {row.turn for row in store.turns.rows(*key) if not row.ended},
+                "calls": {row.call for row in store.calls.rows(*key) if row.is_open},
+                "writes": {(entry.key, entry.version) for entry in store.backlog.rows(*key)},
+                "follow-ups": len(store.follow_ups.rows(*key)),
+            }
+            to_resume = {
+                "turns": set(record.unfinished),
+                "calls": {call for call in record.calls.values() if call.is_open},
+                "writes": {name for name, write in record.records.items() if write.is_open},
+                "follow-ups": rules.follow_ups_due,
+            }
+            require_equal(
+                "durable", "runtime", f"what a restart would resume in {shown(key[1])}", unfinished, to_resume
+            )
             for _, _, position, _ in store.pictures.row_keys(*key):
                 if position in record.messages and position not in record.unstored:
                     raise Mismatch("durable", "runtime", "it holds a picture", "Realm has its message")

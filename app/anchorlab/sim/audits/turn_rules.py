@@ -54,6 +54,10 @@ class TurnRules:
     def _now_ms(self) -> int:
         return self._clock.now_ms
 
+    @property
+    def follow_ups_due(self) -> int:
+        return len(self._follow_ups)
+
     def expect(self, kind: type, **fields: Any) -> None:
         self._due.append((kind, fields))
 
