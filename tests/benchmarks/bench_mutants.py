@@ -15,6 +15,7 @@ import resource
 import sys
 import time
 from collections import Counter
+from importlib import import_module
 from pathlib import Path
 from random import Random
 
@@ -31,6 +32,7 @@ TESTS = (
     "tests/sim/test_unloading.py",
     "tests/workspace/test_files.py",
 )
+SHARED_BY_FORKS = ("hypothesis", "msgspec", "peewee", "PIL.Image", "PIL.PngImagePlugin", "yaml")
 CPU_S_EACH = 240
 MEMORY_BYTES = 2**31
 
@@ -53,7 +55,10 @@ def scenarios():
 
 def tests_pass():
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    return pytest.main(["-x", "-p", "no:cacheprovider", "-p", "no:pytest-qt", "-W", "default", *TESTS]) == 0
+    return (
+        pytest.main(["-x", "-p", "no:cacheprovider", "-p", "no:pytest-qt", "-p", "no:xdist", "-W", "default", *TESTS])
+        == 0
+    )
 
 
 def unmutated(options):
@@ -110,6 +115,8 @@ def main():
     )
     options, began = parser.parse_args(), time.monotonic()
     os.chdir(ROOT)
+    for library in SHARED_BY_FORKS:
+        import_module(library)
     files = sorted(path for package in PACKAGES for path in (ROOT / "app" / "anchorlab" / package).rglob("*.py"))
     every = [mutation for path in files for mutation in mutations_of(path)]
     chosen = [mutation for mutation in every if any(text in str(mutation) for text in options.only)]
