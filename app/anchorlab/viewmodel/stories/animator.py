@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from anchorlab.sim.surface_kinds import kind_of
 from anchorlab.sim.world import World
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.stories.cue import Cue, later_text
 from anchorlab.viewmodel.stories.fades import Crossfade, towards
-from anchorlab.viewmodel.stories.layout import LAB, Canvas, Glide, arrange
+from anchorlab.viewmodel.stories.layout import LAB, UNLIT, Canvas, Glide, arrange
 from anchorlab.viewmodel.stories.slide import Device, Point, Slide, Touch, Words
 from anchorlab.viewmodel.stories.threads import Threads
 from anchorlab.viewmodel.surface_labels import surface_title
@@ -38,7 +40,10 @@ class Animator:
         self._watch(world)
         names = [name for name in surfaces if name not in cue.arriving and self._alone in ("", name)]
         focus = "all" if self._alone else cue.active if cue.focus == "all" and self.canvas.is_close else cue.focus
-        slots = self.glide.advance(arrange(names, focus, self.canvas), elapsed_ms)
+        target = arrange([self._alone] if self._alone else names, focus, self.canvas)
+        if self._alone and not names:  # until it is launched, it stands there switched off
+            target = {name: replace(slot, presence=UNLIT) for name, slot in target.items()}
+        slots = self.glide.advance(target, elapsed_ms)
         self._threads.advance(world, look, names, elapsed_ms)
         has_threads = LAB not in slots and not self._alone
         strands, hubs = self._threads.lay_out(slots, self.canvas, look) if has_threads else ({}, ())

@@ -10,6 +10,7 @@ from anchorlab.sim.surface_kinds import kind_of, surface_order
 
 MOVE_MS = 640
 LAB = "lab"
+UNLIT = 0.46  # the presence at which a device is all there, and its screen is still dark
 LABEL_PX = 46  # the room for a device's name
 
 _MARGIN, _GAP = 44, 56
@@ -202,5 +203,5 @@ def _between(start: Slot | None, end: Slot, share: float) -> Slot:
         centre_y=blend(start.centre_y, end.centre_y),
         scale=blend(start.scale, end.scale),
         dim=blend(start.dim, end.dim),
-        presence=start.presence + (1 - start.presence) * share,
+        presence=start.presence + (end.presence - start.presence) * share,
     )

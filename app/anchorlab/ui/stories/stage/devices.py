@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPainterPath, QPen,
 
 from anchorlab.ui.stories.stage.backdrop import Inks
 from anchorlab.ui.stories.stage.brushes import faded, paint_light, round_pen
-from anchorlab.viewmodel.stories.layout import SHAPES, Shape, outline_of, shape_name
+from anchorlab.viewmodel.stories.layout import SHAPES, UNLIT, Shape, outline_of, shape_name
 from anchorlab.viewmodel.stories.slide import Device
 from anchorlab.viewmodel.theme import mix
 
@@ -26,7 +26,7 @@ def paint_body(painter: QPainter, name: str, device: Device, screen: QRectF, ink
     kind, scale = shape_name(name), device.slot.scale
     shape, whole = SHAPES[kind], outline(name, device)
     body, radius = screen + QMarginsF(*[shape.bezel * scale] * 4), (shape.corner + shape.bezel) * scale
-    painter.setOpacity(min(1.0, device.slot.presence * 2.2))
+    painter.setOpacity(min(1.0, device.slot.presence / UNLIT))
     if kind != "pane":
         shadow = QRectF(whole.left() - 30, whole.bottom() - 22, whole.width() + 60, 50)
         paint_light(painter, shadow, "#000000", 0.6 if inks.is_dark else 0.3)
@@ -65,14 +65,14 @@ def paint_glass(painter: QPainter, name: str, device: Device, screen: QRectF, in
             painter.setBrush(colour)
             bar = QRectF(screen.center().x() - width * slot.scale / 2, y, width * slot.scale, height * slot.scale)
             painter.drawRoundedRect(bar, bar.height() / 2, bar.height() / 2)
-    if dark := max(slot.dim * (1 if inks.is_dark else 0.3), min(1.0, (1 - slot.presence) * 1.9)):
+    if dark := max(slot.dim * (1 if inks.is_dark else 0.3), (1 - slot.presence) / (1 - UNLIT)):
         painter.fillPath(_rounded(screen, SHAPES[kind], slot.scale), faded(_GLASS, dark))
     _paint_corners(painter, screen, SHAPES[kind].corner * slot.scale, inks.ground if kind == "pane" else _GLASS)
 
 
 def is_dark_screen(device: Device) -> bool:
     """An arriving device's screen lights up only once its body is there."""
-    return device.slot.presence < 0.47
+    return device.slot.presence <= UNLIT
 
 
 def _rounded(screen: QRectF, shape: Shape, scale: float) -> QPainterPath:

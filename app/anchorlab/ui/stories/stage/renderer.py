@@ -142,8 +142,8 @@ class FrameRenderer:
         with QPainter(self._frame) as painter:
             painter.setClipRegion(changed)
             painter.setRenderHints(HINTS)
-            for name, device in slide.devices.items() if slide.card.opacity < 1 else ():
-                painter.drawImage(self._painter.screen(device.slot), self._pictures[name])
+            for name in self.staging.sharp_slots if slide.card.opacity < 1 else ():
+                painter.drawImage(self._painter.screen(slide.devices[name].slot), self._pictures[name])
             self._painter.paint(painter, slide, changed)
 
 

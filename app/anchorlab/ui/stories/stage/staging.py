@@ -40,7 +40,9 @@ class Staging:
         slide = self.animator.advance(self._world, windows.look, title, cue, windows.windows, elapsed_ms)
         before = self.sharp_slots if glide.moving else {}
         self.sharp_slots = {
-            name: max(slot, before.get(name, slot), key=lambda each: each.scale) for name, slot in glide.target.items()
+            name: max(slot, before.get(name, slot), key=lambda each: each.scale)
+            for name, slot in glide.target.items()
+            if slot.presence == 1
         }
         return slide
 
