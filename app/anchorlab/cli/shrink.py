@@ -52,12 +52,14 @@ def command(
 
 
 def _report(source: Bundle, shrunk: Scenario) -> bytes:
-    """The screenshots are left out, because they show the longer run."""
+    """The screenshots and bookmarks are left out, because they belong to the longer run."""
     from anchorlab.scenario.save.bug_report import BugReport
+    from anchorlab.scenario.save.findings import findings_text
     from anchorlab.viewmodel.look import Look
 
     world = source.world(shrunk)
     Runner(shrunk, world=world).run()
-    complaint = "".join(map(str, world.monitor.violations[:1]))
-    report = BugReport(replace(source, scenario=shrunk), [placed.step for placed in shrunk.steps], complaint)
-    return report.content(Look(locale=shrunk.locale or "en"), shrunk.title, shrunk.about, {})
+    look = Look(locale=shrunk.locale or "en")
+    findings = findings_text([], world.monitor.violations[:1], shrunk.flaws, look)
+    bundle = replace(source, scenario=shrunk, manifest=replace(source.manifest, findings=findings, bookmarks=()))
+    return BugReport(bundle, [placed.step for placed in shrunk.steps], []).content(look, shrunk.title, shrunk.about, {})

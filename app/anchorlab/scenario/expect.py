@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Collection
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from anchorlab.protocol.values import Key
 from anchorlab.scenario.format import OF_A_CONVERSATION, OF_A_SURFACE, Expect
@@ -21,7 +21,25 @@ _DOWN: dict[str, Any] = {"connection": "down", "can_stop": False, "speaking": Fa
 _SHOWN_CHARACTERS = 1_000
 
 
+class Unmet(NamedTuple):
+    """A field of an `expect` that does not hold."""
+
+    name: str
+    subject: str  # a surface, or a conversation's id
+    wanted: Any
+    found: Any
+
+    def __str__(self) -> str:
+        if self.name == "hides":
+            return f"hides of {self.subject}\n  unwanted: {_show(self.wanted)}\n  found:    {_show(self.found)}"
+        return f"{self.name} of {self.subject}\n{mismatch(_trimmed(self.wanted), _trimmed(self.found))}"
+
+
 def differences(expect: Expect, world: World, driver: "Driver | None", look: "Look | None") -> list[str]:
+    return [str(each) for each in unmet(expect, world, driver, look)]
+
+
+def unmet(expect: Expect, world: World, driver: "Driver | None", look: "Look | None") -> list[Unmet]:
     found: dict[str, Any] = {}
     key = (expect.agent, expect.conversation or "")
     if expect.surface is not None:
@@ -33,7 +51,7 @@ def differences(expect: Expect, world: World, driver: "Driver | None", look: "Lo
     wanted = {name: getattr(expect, name) for name in (*OF_A_SURFACE, *OF_A_CONVERSATION)}
     if expect.surface is not None:
         wanted["conversation"] = expect.conversation
-    lines = []
+    failures = []
     for name, value in wanted.items():
         if value is None:
             continue
@@ -41,14 +59,13 @@ def differences(expect: Expect, world: World, driver: "Driver | None", look: "Lo
             found[name] = conversation_holds(world, key, name)
         elif name not in found:
             raise CannotApply(f"{expect.surface} is not running, so it has no `{name}`")
+        subject = key[1] if name in OF_A_CONVERSATION else expect.surface or ""
         if name == "hides":
-            seen = tuple(shown for shown in found[name] if any(_holds(shown, text) for text in value))
-            if seen:
-                lines.append(f"hides of {expect.surface}\n  unwanted: {_show(value)}\n  found:    {_show(seen)}")
+            if seen := tuple(shown for shown in found[name] if any(_holds(shown, text) for text in value)):
+                failures.append(Unmet(name, subject, value, seen))
         elif not _matches(name, value, found[name]):
-            subject = key[1] if name in OF_A_CONVERSATION else expect.surface
-            lines.append(f"{name} of {subject}\n{mismatch(_trimmed(value), _trimmed(found[name]))}")
-    return lines
+            failures.append(Unmet(name, subject, value, found[name]))
+    return failures
 
 
 def surface_shows(

@@ -16,7 +16,7 @@ def mismatch(wanted: Any, found: Any) -> str:
     if max(len(_json(wanted)), len(_json(found))) > _WHOLE_CHARACTERS:
         place, wanted, found = _first_difference(wanted, found)
     texts = ["nothing" if value is None else _json(value) for value in (wanted, found)]
-    start = max(0, _shared_start(*texts) - _CONTEXT_CHARACTERS)
+    start = max(0, shared_start(*texts) - _CONTEXT_CHARACTERS)
     expected, actual = (_excerpt(text, start if max(map(len, texts)) > _WHOLE_CHARACTERS else 0) for text in texts)
     return f"{place}  expected: {expected}\n  found:    {actual}"
 
@@ -26,9 +26,9 @@ def marked(message: str) -> list[tuple[str, bool]]:
     runs, taken = [], 0
     for pair in _PAIR.finditer(message):
         words = [re.findall(r"[0-9A-Za-z]+|.", pair[group]) for group in (2, 4)]
-        same = _shared_start(*words)
+        same = shared_start(*words)
         rests = [each[same:][::-1] for each in words]
-        head, tail = len("".join(words[0][:same])), len("".join(rests[0][: _shared_start(*rests)]))
+        head, tail = len("".join(words[0][:same])), len("".join(rests[0][: shared_start(*rests)]))
         for group in (2, 4):
             start, end = pair.start(group) + head, pair.end(group) - tail
             runs += [(message[taken:start], False), (message[start:end], True)]
@@ -38,7 +38,7 @@ def marked(message: str) -> list[tuple[str, bool]]:
 
 def _first_difference(wanted: Any, found: Any) -> tuple[str, Any, Any]:
     if isinstance(wanted, list) and isinstance(found, list):
-        at = _shared_start(wanted, found)
+        at = shared_start(wanted, found)
         counts = f"of {len(found)}" if len(wanted) == len(found) else f"({len(wanted)} expected, {len(found)} found)"
         return f"  item {at + 1} {counts}\n", next(iter(wanted[at:]), None), next(iter(found[at:]), None)
     if isinstance(wanted, dict) and isinstance(found, dict):
@@ -47,7 +47,7 @@ def _first_difference(wanted: Any, found: Any) -> tuple[str, Any, Any]:
     return "", wanted, found
 
 
-def _shared_start(one: Sequence[object], other: Sequence[object]) -> int:
+def shared_start(one: Sequence[object], other: Sequence[object]) -> int:
     return next((at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
 
 

@@ -20,7 +20,7 @@ from anchorlab.own_app.privacy import public_address, public_command, public_tex
 from anchorlab.own_app.results import CaseResult, Scorecard, Verdict
 from anchorlab.own_app.scorecard import TALLY_WORDS, write_scorecard
 from anchorlab.scenario.app import App
-from anchorlab.testing.junit import JUnitCase, write_suite
+from anchorlab.scenario.junit import JUnitCase, write_suite
 
 _MARKS: dict[Verdict, tuple[str, str]] = {
     "held": ("held     ", "green"),

@@ -6,7 +6,7 @@ from tests.helpers.scenarios import ROOT
 
 from anchorlab.fileio import partial_of
 from anchorlab.scenario.checklist.checklist import EXAMPLE, RESULTS_NAME, Checklist, ChecklistError
-from anchorlab.scenario.checklist.results_page import checklist_page
+from anchorlab.scenario.checklist.exports import checklist_page
 from anchorlab.scenario.save.bundle import open_runner
 from anchorlab.viewmodel.look import Look
 
@@ -63,12 +63,24 @@ def test_starting_over_keeps_the_earlier_results(folder):
     assert Checklist(folder).results == {}
 
 
-@pytest.mark.parametrize(("content", "cause"), [("{", "is damaged"), ('{"format":2,"results":{}}', "newer")])
+@pytest.mark.parametrize(("content", "cause"), [("{", "is damaged"), ('{"format":3,"results":[]}', "newer")])
 def test_results_that_cannot_be_read_are_left_alone(folder, content, cause):
     (folder / RESULTS_NAME).write_text(content)
     with pytest.raises(ChecklistError, match=cause):
         Checklist(folder)
     assert (folder / RESULTS_NAME).read_text() == content
+
+
+@pytest.mark.parametrize(("number", "second", "tester"), [(1, "fail", ""), (2, "blocked", "QA")])
+def test_every_format_of_results_opens_whole(tmp_path, number, second, tester):
+    folder = shutil.copytree(EXAMPLE, tmp_path / "cases")
+    shutil.copy(ROOT / f"tests/fixtures/checklist-results-format-{number}.json", folder / RESULTS_NAME)
+    Checklist(folder).judge(2, "skipped")
+    checklist = Checklist(folder)
+    assert [checklist.status(index) for index in range(4)] == ["pass", second, "skipped", "open"]
+    result = checklist.result(1)
+    assert (result.note, result.finding, result.bug_reports) == ("It blinks", "count of web", ("blink.bug.zip",))
+    assert (checklist.tester, "It blinks" in checklist_page(checklist, Look()).decode()) == (tester, True)
 
 
 def test_a_verdict_that_was_not_stored_does_not_show(folder):

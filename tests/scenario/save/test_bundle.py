@@ -82,17 +82,17 @@ def test_a_report_replays_and_has_no_trace_of_other_conversations(tmp_path):
         == person.world.surfaces["desktop"].client.thread.messages
     )
     assert members_of(path)["steps.txt"].decode().splitlines()[:-1] == [
-        *("It broke", "", "Saved conversations at the start:", "Kyoto trip", "", "Steps to reproduce:"),
+        *("It broke", "", "What went wrong:", "I expected better.", ""),
+        *("Saved conversations at the start:", "Kyoto trip", "", "Steps to reproduce:"),
         "1. Launch Desktop.",
-        "2. Wait until all is quiet.",
-        f"3. On Desktop, send “Plan Saturday”. The agent answers: {REPLY}",
-        "4. Wait until Desktop shows 3 more of the reply's words.",
-        "5. Crash the runtime.",
-        "6. Wait 2s.",
-        "7. Launch the runtime.",
-        "8. Wait until all is quiet.",
-        "9. Check Desktop. Connection: live; Number of messages: 3",
-        *("", "What went wrong:", "I expected better.", ""),
+        f"2. On Desktop, send “Plan Saturday”. The agent answers: {REPLY}",
+        "3. Wait until Desktop shows 3 more of the reply's words.",
+        "4. Crash the runtime.",
+        "5. Wait 2s.",
+        "6. Launch the runtime.",
+        "7. Wait until all is quiet.",
+        "8. Check Desktop. Connection: live; Number of messages: 3",
+        "",
     ]
 
 
@@ -158,6 +158,19 @@ def test_a_failure_that_needs_its_start_shrinks_to_a_report(tmp_path):
     assert open_runner(small).run().failure == open_runner(path).run().failure is not None
 
 
+def test_format_2_keeps_its_findings_and_bookmarks():
+    manifest = read_bundle(path := FIXTURES / "report-format-2-bookmarks.bug.zip").manifest
+    assert ([each.label for each in manifest.bookmarks], "vanished" in manifest.findings) == (["Gone"], True)
+    assert open_runner(path).run().violation == "once"
+
+
+def test_expected_and_got_never_read_alike():
+    person = Person().begin().do(Say("desktop", "a" * 200 + " ferry", reply="Yes"), then_ms=3_000)
+    person.recording.add_check(Expect("desktop", messages=("a" * 200 + " train", "Yes")))
+    expected, got = make_report(person.snapshot(), Look()).bundle.manifest.findings.splitlines()
+    assert (expected.endswith("a train”"), got.startswith("Got: item 1 · "), got.endswith("a ferry”")) == (True,) * 3
+
+
 def test_format_1_opens_for_ever():
     runner = open_runner(FORMAT_1)
     assert runner.run().passed
@@ -187,7 +200,10 @@ BAD = {
     "bomb": (lambda: with_member("scenario.yaml", lambda old: b" " * 5_000_001), "limit of 5 MB"),
     "unbounded packing": (lambda: zipped(members_of(FORMAT_1), zipfile.ZIP_BZIP2), "unknown way"),
     "endless list": (lambda: zipped({f"{n}": "" for n in range(5_000)}), "too many files"),
-    "names a file": (lambda: with_member("scenario.yaml", lambda old: f"agents: {__file__}\nsteps:"), "outside itself"),
+    "names a file": (
+        lambda: with_member("scenario.yaml", lambda old: f"agents: {__file__}\nsteps:"),
+        "only the pictures and fonts inside it",
+    ),
     "not a database": (lambda: with_member("start.sqlite", lambda old: b"hello"), "is not a workspace"),
     "a view": (lambda: with_sql("CREATE VIEW spin AS SELECT 1"), "not a workspace's"),
     "a bad row": (lambda: with_sql("UPDATE runtime_anchor SET body = '{'"), "saved state is damaged"),

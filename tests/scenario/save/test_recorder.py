@@ -150,6 +150,6 @@ def test_every_check_on_offer_passes_and_can_be_saved():
     person.say("desktop", "Option #2: 007", reply="No", remember={"a: b": "yes"})
     subjects = subjects_in(person.world)
     for subject in subjects:
-        person.recording.add_check(subject.expect(person.world, subject.values(person.world)))
+        person.recording.add_check(subject.expect(subject.values(person.world)))
     assert replayed_text(person.recording).count("- expect") == len(subjects) == 4
     assert usual_choice(Subject("desktop").values(person.world)) == {"connection", "conversation", "messages"}

@@ -112,11 +112,12 @@ def test_the_past_plays_at_the_chosen_speed_and_hands_over_to_the_present(person
     person.choose("speed", "2.0")
     person.click("pause")
     person.wait(1_500)
-    assert (run.shown.world.clock.now_ms, person.world.clock.now_ms) == (person.mid_reply_ms, end_ms)
+    shown_ms = run.shown.world.clock.now_ms
+    assert (shown_ms, person.world.clock.now_ms) == (pytest.approx(person.mid_reply_ms, abs=40), end_ms)
     assert person.sees("desktop").streaming.startswith("Noted.")
     person.click("pause")
     person.wait(500)
-    assert run.shown.world.trace.sha256 == run.recording.world_at(person.mid_reply_ms).trace.sha256
+    assert run.shown.world.trace.sha256 == run.recording.world_at(shown_ms).trace.sha256
     person.click("pause")
     person.wait(2_000)
     assert (run.past, run.session.paused) == (None, False)

@@ -1,6 +1,8 @@
+import csv
 import os
 
 import pytest
+from junitparser import JUnitXml
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from tests.helpers.scenarios import ROOT
@@ -95,12 +97,40 @@ def test_thirty_cases_by_keyboard_with_a_bug_filed(tester, tmp_path):
         tester.save_as(folder / "seven.bug.zip")
         QTest.keyClick(tester.find("case-note"), Qt.Key_Return)
     assert "All judged" in tester.reads("case-state")
-    tester.click("export-checklist")
+    tester.click("export-checklist", "save")
     tester.give_file(tmp_path / "results")
     page = (tmp_path / "results.html").read_text("utf-8")
     assert all(words in page for words in ("Passed · 29", "Failed · 1", "Still &lt;live&gt;", "seven.bug.zip"))
     assert read_bundle(folder / "seven.bug.zip").manifest.verified
     assert open_runner(folder / "seven.bug.zip").run().failure == "expect"
+
+
+def test_every_verdict_is_exported_with_the_tester_the_build_and_pictures(tester, tmp_path):
+    tester.open_cases(write_cases(tmp_path / "cases", 5))
+    pass_case(tester)
+    tester.wait_for_state("Your turn")
+    tester.press_alt(Qt.Key_K)
+    assert tester.reads("case-state") == "Blocked"
+    QTest.keyClicks(tester.find("case-note"), "=1+1 <b>\r")
+    tester.click("skipped", "fail")
+    for suffix in (".html", ".csv", ".xml"):
+        tester.find("checklist").export_results.trigger()
+        if suffix == ".html":
+            tester.fill("tester", "测试组")
+            tester.fill("build", "1.10")
+        tester.choose("results-format", suffix)
+        tester.click("save")
+        tester.give_file(tmp_path / "out")
+    page = (tmp_path / "out.html").read_text("utf-8")
+    assert all(words in page for words in ("Blocked · 1", "Skipped · 1", "测试组", "1.10", "=1+1 &lt;b&gt;"))
+    assert ["data:image/jpeg;base64,/9j/" in case for case in page.split("<article")[1:4]] == [True, True, False]
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert [row["Verdict"] for row in rows] == ["Passed", "Blocked", "Skipped", "Failed", "To do"]
+    assert (rows[1]["Note"], rows[1]["Tester"], rows[1]["Build"]) == ("'=1+1 <b>", "测试组", "'1.10")
+    (suite,) = JUnitXml.fromfile(str(tmp_path / "out.xml"))
+    assert (suite.tests, suite.failures, suite.skipped) == (5, 1, 3)
+    assert {each.name: each.value for each in suite.properties()} == {"tester": "测试组", "build": "1.10"}
 
 
 def test_results_and_a_half_typed_note_survive_a_restart(open_tester, tmp_path):

@@ -11,8 +11,10 @@ from anchorlab.scenario.format import Expect
 from anchorlab.scenario.runner import run_scenario
 from anchorlab.scenario.save.bundle import open_runner
 from anchorlab.scenario.yaml_io.reader import read_scenario
-from anchorlab.sim.actions import Cut, Say, Type
+from anchorlab.sim.actions import Cut, Drop, Say, Type
+from anchorlab.sim.setup import Setup
 from anchorlab.ui.recording import report_dialog
+from anchorlab.viewmodel.look import Look
 
 
 def listed_in(window):
@@ -32,7 +34,7 @@ def crash_and_return(tester):
 def test_a_clicked_run_with_a_check_is_saved_and_passes(tester, tmp_path):
     crash_and_return(tester)
     tester.click("add-check")
-    assert "“My seat is aisle”" in tester.find("value-messages").text()
+    assert "My seat is aisle" in tester.text_of("value-messages")
     tester.click("tick-conversation", "tick-caught_up_by", "add-check")
     tester.click("add-check")
     QTest.keyClick(tester.find("check-subject"), Qt.Key_End)
@@ -50,14 +52,101 @@ def test_a_clicked_run_with_a_check_is_saved_and_passes(tester, tmp_path):
     assert "座位.yaml" in tester.reads("message")
 
 
-def test_a_check_needs_a_tick_and_the_present(tester):
+def test_a_check_needs_a_tick_and_values_that_can_be_read(tester):
     tester.click("add-check", "tick-conversation", "tick-connection")
     assert not tester.find("add-check").isEnabled()
-    tester.click("cancel")
-    tester.lab.run.seek(tester.world.clock.now_ms - 100)
+    QTest.keyClick(tester.find("check-subject"), Qt.Key_End)
+    tester.fill("value-turns", "finished")
+    assert "one of: accepted, started" in tester.find("remark-turns").text()
+    assert not tester.find("add-check").isEnabled()
+
+
+def test_a_check_takes_what_should_be_there_while_rewound(tester, tmp_path):
+    tester.say("First")
+    tester.wait(4_000)
+    between_ms = tester.world.clock.now_ms - 100
+    tester.say("Second")
+    tester.wait(4_000)
+    tester.lab.run.seek(between_ms)
     tester.click("add-check")
-    assert (tester.sheet, tester.lab.run.recording.checks) == (None, [])
-    assert "Return to the present" in tester.reads("message")
+    tester.fill("value-shows", "first")
+    tester.fill("value-hides", "Second")
+    assert tester.reads("check-verdict") == "Holds now"
+    tester.find("value-count").setValue(1)
+    assert (tester.find("remark-count").text(), tester.find("tick-messages").isChecked()) == ("Got: 2", False)
+    tester.click("add-check")
+    tester.choose("save", "save-scenario")
+    tester.save_as(tmp_path / "one.yaml")
+    scenario = read_scenario(tmp_path / "one.yaml")
+    assert [each.step.verb for each in scenario.steps if each.step.verb in ("say", "expect")] == [
+        "say",
+        "expect",
+        "say",
+    ]
+    assert run_scenario(scenario).message.endswith("count of desktop\n  expected: 1\n  found:    2")
+    assert copied_steps(tester).startswith("Expected: Desktop · Number of messages: 1\nGot: 2\n")
+    tester.click("cancel")
+    history = tester.features.recent_runs.history
+    history.save(tester.lab.run)
+    history.flush()
+    reopened = history.reopen(history.id_of(tester.lab.run))
+    assert [step.at_ms for step in reopened.recording.steps if isinstance(step.step, Expect)] == [between_ms]
+
+
+def test_words_that_were_checked_in_chinese_replay_in_chinese(tester, tmp_path):
+    tester.lab.set_look(Look(locale="zh"))
+    tester.click("add-check")
+    tester.fill("value-shows", "在线")
+    assert tester.reads("check-verdict") == "现在成立"
+    tester.click("add-check")
+    tester.choose("save", "save-scenario")
+    tester.save_as(tmp_path / "zh.yaml")
+    assert run_scenario(read_scenario(tmp_path / "zh.yaml")).message == ""
+
+
+def copied_steps(tester):
+    tester.choose("save", "save-bug-report")
+    tester.wait_for_replay()
+    tester.click("copy-steps")
+    return QGuiApplication.clipboard().text()
+
+
+def test_a_report_says_what_broke_and_plays_past_it_to_its_end(tester, tmp_path):
+    tester.lab.begin_clean(Setup(flaws=("resend-new-id",)))
+    tester.wait(1_000)
+    tester.lab.apply([Drop("desktop", "ack")])
+    tester.say("Book it")
+    tester.wait(9_000)
+    tester.click("pause")
+    tester.wait(3_000)
+    tester.click("crash")
+    run = tester.lab.run
+    run.set_bookmark(run.violations[0].at_ms, "Twice")
+    run.seek(run.violations[0].at_ms + 500)
+    lines = copied_steps(tester).splitlines()
+    assert lines[0] == "Expected: Each message is in the thread once, or visibly waits."
+    assert lines[1].endswith("“Book it” arrived twice, but it was sent once.")
+    assert lines[3] == "Flaw: resend-new-id (A resend gets a new id)"
+    assert lines[6] == "1. Open Desktop, Avatar in a new conversation, “First conversation”."
+    assert ("send “Book it”" in lines[8], lines[9].endswith(": Twice"), "while rewound" in lines[10]) == (True,) * 3
+    tester.fill("report-note", "It was booked twice")
+    tester.save_as(path := tmp_path / "twice.bug.zip")
+    tester.choose("menu", "open")
+    tester.give_file(path)
+    tester.wait(1_000)
+    assert tester.text_of("report-says").startswith("It was booked twice\n\nExpected: ")
+    assert not tester.world.surfaces
+    play_to_the_end(tester)
+    assert (tester.world.clock.now_ms, tester.sees("avatar").messages.count("Book it")) == (
+        run.session.world.clock.now_ms,
+        2,
+    )
+    assert (tester.world.is_running("desktop"), tester.lab.run.bookmarks[0].label) == (False, "Twice")
+
+
+def play_to_the_end(tester):
+    tester.click("go-on")
+    tester.wait_for(lambda: "The report ends here" in tester.find("caption").text() or tester.wait(1_000))
 
 
 def test_the_run_stands_still_behind_a_dialog(tester):
@@ -86,8 +175,7 @@ def test_a_bug_report_is_copied_saved_and_played(tester, tmp_path):
         )
     tester.choose("menu", "open")
     tester.give_file(path)
-    tester.click("go-on")
-    tester.wait_for(lambda: tester.features.stories.playback.player.outcome or tester.wait(500))
+    play_to_the_end(tester)
     assert surface_shows(tester.world, "desktop") == shown
 
 

@@ -4,13 +4,13 @@ import hashlib
 import os
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 from platformdirs import user_data_path
 
@@ -22,11 +22,11 @@ from anchorlab.viewmodel.theme import RESOURCES
 
 EXAMPLE = RESOURCES / "checklist" / "crash-and-reconnect"
 RESULTS_NAME = "checklist-results.json"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # format 1 had only pass and fail, and no tester, build or pictures
 MOST_CASES = 1_000
 
-Verdict = Literal["pass", "fail"]
-Status = Literal["pass", "fail", "bad", "open"]
+Verdict = Literal["pass", "fail", "blocked", "skipped"]
+Status = Literal["pass", "fail", "blocked", "skipped", "bad", "open"]
 
 
 class ChecklistError(Exception):
@@ -52,11 +52,18 @@ class CaseResult(Struct, frozen=True, omit_defaults=True):
     digest: str = ""  # of the file that was judged
     finding: str = ""  # what the case's own checks said
     bug_reports: tuple[str, ...] = ()
+    pictures: tuple[Annotated[str, Meta(pattern=r"^[0-9a-f]{16}\.jpg$")], ...] = ()  # of the windows, at the verdict
+
+
+class _Format(Struct):
+    format: int
 
 
 class _Results(Struct):
-    format: int
-    results: dict[str, CaseResult]
+    format: int = FORMAT_VERSION
+    tester: str = ""
+    build: str = ""
+    results: dict[str, CaseResult] = {}
 
 
 class Checklist:
@@ -68,7 +75,8 @@ class Checklist:
         is_own = os.access(folder, os.W_OK) and not folder.is_relative_to(RESOURCES.resolve())
         self.own_folder = folder if is_own else None  # None where the lab must leave no file
         self.results_path = folder / RESULTS_NAME if is_own else _results_elsewhere(folder)
-        self.results = self._read()
+        self._pictures = self.results_path.with_suffix(".pictures")
+        self._stored = self._read()
         reported = {name for result in self.results.values() for name in result.bug_reports}
         paths = [path for path in scenarios_in(folder) if path.name not in reported]
         if not paths:
@@ -79,6 +87,24 @@ class Checklist:
         for path in sorted(paths, key=_counting_order):
             progress()
             self.cases.append(self._case(path))
+
+    @property
+    def results(self) -> dict[str, CaseResult]:
+        return self._stored.results
+
+    @property
+    def tester(self) -> str:
+        return self._stored.tester
+
+    @property
+    def build(self) -> str:
+        """That of the product under test."""
+        return self._stored.build
+
+    def pictures(self, index: int) -> list[bytes]:
+        """The JPEG files of a verdict that are still there."""
+        paths = (self._pictures / name for name in self.result(index).pictures)
+        return [path.read_bytes() for path in paths if path.is_file() and not path.is_symlink()]
 
     def result(self, index: int) -> CaseResult:
         return self.results.get(self.cases[index].name, CaseResult())
@@ -94,7 +120,7 @@ class Checklist:
         return result.verdict is not None and result.digest != self.cases[index].digest
 
     def next_open(self, after: int = -1) -> int | None:
-        """It wraps around, to the cases that were skipped."""
+        """It wraps around, to the cases that were left open."""
         order = (*range(after + 1, len(self.cases)), *range(after + 1))
         return next((index for index in order if self.status(index) == "open"), None)
 
@@ -102,10 +128,18 @@ class Checklist:
         self.cases[index] = self._case(self.cases[index].path)
         return self.cases[index]
 
-    def judge(self, index: int, verdict: Verdict, finding: str = "") -> None:
+    def judge(self, index: int, verdict: Verdict, finding: str = "", pictures: Iterable[bytes] = ()) -> None:
         """Raises `ChecklistError` if it could not be stored, as the other changes do."""
         at = datetime.now().strftime("%Y-%m-%d %H:%M")
-        self._change(index, verdict=verdict, at=at, digest=self.cases[index].digest, finding=finding)
+        files = {f"{hashlib.sha256(picture).hexdigest()[:16]}.jpg": picture for picture in pictures}
+        for name, picture in files.items():
+            _write(self._pictures / name, picture)
+        self._change(
+            index, verdict=verdict, at=at, digest=self.cases[index].digest, finding=finding, pictures=(*files,)
+        )
+
+    def sign(self, tester: str, build: str) -> None:
+        self._store(replace(self._read(), tester=tester, build=build))
 
     def set_note(self, index: int, note: str) -> None:
         self._change(index, note=note)
@@ -121,7 +155,7 @@ class Checklist:
             self.results_path.rename(earlier)
         except OSError as error:
             raise ChecklistError(f"{self.results_path} cannot be set aside: {error.strerror}.") from error
-        self.results = {}
+        self._stored = _Results()
         return earlier
 
     def _case(self, path: Path) -> ChecklistCase:
@@ -137,29 +171,34 @@ class Checklist:
         return os.fsencode(message.replace(f"{self.folder}{os.sep}", "")).decode(errors="replace")
 
     def _change(self, index: int, **changes: object) -> None:
-        name, results = self.cases[index].name, self._read()  # another lab may have the folder open too
-        results[name] = replace(results.get(name, CaseResult()), **changes)
-        try:
-            write_atomically(
-                self.results_path, msgspec.json.format(msgspec.json.encode(_Results(FORMAT_VERSION, results)))
-            )
-        except OSError as error:
-            raise ChecklistError(f"{self.results_path} cannot be written: {error.strerror}.") from error
-        self.results = results
+        name, stored = self.cases[index].name, self._read()  # another lab may have the folder open too
+        stored.results[name] = replace(stored.results.get(name, CaseResult()), **changes)
+        self._store(stored)
 
-    def _read(self) -> dict[str, CaseResult]:
+    def _store(self, stored: _Results) -> None:
+        _write(self.results_path, msgspec.json.format(msgspec.json.encode(replace(stored, format=FORMAT_VERSION))))
+        self._stored = stored
+
+    def _read(self) -> _Results:
         path = self.results_path
         try:
-            stored = msgspec.json.decode(path.read_bytes(), type=_Results)
+            content = path.read_bytes()
+            if msgspec.json.decode(content, type=_Format).format > FORMAT_VERSION:
+                raise ChecklistError(f"{path} is from a newer Anchor Lab. It was left as it is.")
+            return msgspec.json.decode(content, type=_Results)
         except FileNotFoundError:
-            return {}
+            return _Results()
         except OSError as error:
             raise ChecklistError(f"{path} cannot be read: {error.strerror}.") from error
         except (ValueError, RecursionError) as error:
             raise ChecklistError(f"{path} is damaged ({error}). It was left as it is: mend it, or move it.") from error
-        if stored.format > FORMAT_VERSION:
-            raise ChecklistError(f"{path} is from a newer Anchor Lab. It was left as it is.")
-        return stored.results
+
+
+def _write(path: Path, content: bytes) -> None:
+    try:
+        write_atomically(path, content)
+    except OSError as error:
+        raise ChecklistError(f"{path} cannot be written: {error.strerror}.") from error
 
 
 def _results_elsewhere(folder: Path) -> Path:

@@ -1,6 +1,8 @@
 """Making a bug report of a recorded run, with none of the saved conversations that the run left alone."""
 
 import platform
+from bisect import bisect_right
+from collections.abc import Iterable
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
@@ -8,17 +10,21 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from anchorlab.clock import clock_text
 from anchorlab.protocol.values import Key
 from anchorlab.realm.store import RealmStore
 from anchorlab.runtime.store import END, RuntimeStore
-from anchorlab.scenario.format import AnyStep, Scenario, ScenarioError, expand
+from anchorlab.scenario.format import AnyStep, Scenario, ScenarioError, Wait, expand
 from anchorlab.scenario.runner import Runner
 from anchorlab.scenario.save.bundle import STATE_BYTES, Bundle, Kept, Manifest, bundle_bytes, read_bundle
+from anchorlab.scenario.save.findings import findings_text
 from anchorlab.scenario.save.instructions import numbered_steps
 from anchorlab.scenario.save.plain_waits import perform, with_plain_waits
 from anchorlab.scenario.save.recorder import CannotRecord, TooLarge, as_written, header_of, replay
 from anchorlab.scenario.save.story_archive import can_be_packed
 from anchorlab.scenario.story.fields import find, replaced_at
+from anchorlab.scenario.timetravel.bookmarks import Bookmark
+from anchorlab.scenario.timetravel.recording import Recording
 from anchorlab.scenario.timetravel.run_snapshot import Exact, Progress, RunSnapshot, exact_steps
 from anchorlab.sim.conversations import conversations_in, keep_only
 from anchorlab.sim.world import World
@@ -31,36 +37,46 @@ from anchorlab.workspace.database import Workspace
 class BugReport(Struct, frozen=True):
     bundle: Bundle  # its steps keep the run's exact timing
     plain_steps: list[AnyStep]  # those that a person is told, which come to the same state
-    complaint: str = ""
+    times_ms: list[int]  # of those that are not waits
     left_out: int = 0  # saved conversations
 
-    def last_world(self) -> World:
-        """The replay, as far as it goes."""
+    def world_at(self, at_ms: int | None) -> World:
+        """The replay at that instant, or else as far as it goes."""
         world = self.bundle.world()
+        recording = Recording(world, self.bundle.start_state)
         with suppress(Exception):
             perform(world, [placed.step for placed in expand(self.bundle.scenario.steps)])
-        return world
+        return world if at_ms is None else recording.world_at(at_ms)
 
     def steps_text(self, look: Look) -> str:
-        titles = {(kept.agent, kept.conversation): kept.title for kept in self.bundle.manifest.conversations}
-        return "\n".join(numbered_steps(self.plain_steps, look, titles))
+        """The numbered steps, with each bookmark under the last thing that was done before it."""
+        manifest, steps = self.bundle.manifest, self.plain_steps
+        titles = {(kept.agent, kept.conversation): kept.title for kept in manifest.conversations}
+        ends = [0, *(at + 1 for at, step in enumerate(steps) if not isinstance(step, Wait))]
+        lines = numbered_steps(steps, look, titles)
+        for bookmark in reversed(manifest.bookmarks):
+            done = bisect_right(self.times_ms, bookmark.at_ms)
+            later_s = (bookmark.at_ms - (self.times_ms[done - 1] if done else manifest.start_ms)) / 1000
+            words = look.gettext("{seconds:.1f} s later, at {time}: {label}")
+            line = words.format(seconds=later_s, time=clock_text(bookmark.at_ms), label=bookmark.label)
+            lines.insert(len(numbered_steps(steps[: ends[done]], look, titles)), f"   - {line}")
+        return "\n".join(lines)
 
     def words(self, look: Look, title: str, note: str, steps: str) -> str:
         """Plain text that is also Markdown."""
         _, manifest, scenario = look.gettext, self.bundle.manifest, self.bundle.scenario
         saved = [kept.title for kept in manifest.conversations if kept.saved_messages]
         sections = {
-            "": title.strip(),
+            "": "\n\n".join(filter(None, (title.strip(), manifest.findings))),
+            _("What went wrong:"): "\n".join(filter(None, (note.strip(), _last_line(manifest.error)))),
             _("Saved conversations at the start:"): ", ".join(saved),
             _("Steps to reproduce:"): steps,
-            _("What went wrong:"): "\n".join(filter(None, (note.strip(), self.complaint, _last_line(manifest.error)))),
         }
         setting = dotted(
             f"Anchor Lab {manifest.version}",
             manifest.system,
             f"seed {scenario.seed}",
-            f"busy {scenario.busy}" * (scenario.busy != "queue"),
-            *(f"flaw {flaw}" for flaw in scenario.flaws),
+            "" if scenario.busy == "queue" else f"busy {scenario.busy}",
             "" if manifest.verified else _("a replay of these steps ends differently"),
         )
         return "\n\n".join([*(f"{head}\n{body}".strip() for head, body in sections.items() if body), setting]) + "\n"
@@ -77,17 +93,26 @@ class BugReport(Struct, frozen=True):
         return content
 
 
-def make_report(snapshot: RunSnapshot, look: Look, error: str = "", progress: Progress = lambda: None) -> BugReport:
+def make_report(
+    snapshot: RunSnapshot,
+    look: Look,
+    error: str = "",
+    progress: Progress = lambda: None,
+    bookmarks: Iterable[Bookmark] = (),
+) -> BugReport:
     """A run that does not replay is still reported, as not verified. Raises `CannotRecord`."""
     exact = exact_steps(snapshot, progress)
     header = replace(header_of(snapshot), theme=look.theme, locale=look.locale, brand=look.brand)
     for address, _ in list(find(header, lambda value: isinstance(value, Path) and not can_be_packed(value))):
         header = replaced_at(header, address, None)  # a picture that is gone must not cost the report
+    failures = [failure for _, failures in exact.failing for failure in failures]
     manifest = Manifest(
         version=version("anchorlab"),
         system=f"{platform.system()} {platform.machine()}",
         start_ms=snapshot.setup.start_ms,
-        violation=next(iter(snapshot.violations), None),
+        violation=snapshot.broken,
+        findings=findings_text(failures, filter(None, [snapshot.violation]), snapshot.setup.flaws, look),
+        bookmarks=tuple(sorted(bookmarks)),
         error=error.replace(str(Path.home()), "~"),
     )
     scenario = as_written(header, exact.steps)
@@ -118,7 +143,7 @@ def _holding(
         verified = replay(snapshot, exact, scenario, world, progress) is not None
     kept = tuple(_kept(key, workspace, world) for key in keys)
     manifest = replace(manifest, verified=verified, conversations=kept)
-    return BugReport(replace(bundle, manifest=manifest), exact.steps, snapshot.complaint, left_out)
+    return BugReport(replace(bundle, manifest=manifest), exact.steps, exact.times_ms, left_out)
 
 
 def _kept(key: Key, start: Workspace, end: World) -> Kept:

@@ -14,6 +14,7 @@ from anchorlab.scenario.format import FILE_BYTES, Scenario
 from anchorlab.scenario.runner import Runner
 from anchorlab.scenario.save import story_archive
 from anchorlab.scenario.save.zip_files import BundleError, opened_zip, read_member
+from anchorlab.scenario.timetravel.bookmarks import Bookmark
 from anchorlab.scenario.yaml_io.carried import ART_PREFIX
 from anchorlab.scenario.yaml_io.reader import parse_scenario, read_scenario
 from anchorlab.scenario.yaml_io.writer import scenario_with_files
@@ -53,6 +54,8 @@ class Manifest(Struct, frozen=True):
     violation: str | None = None
     error: str = ""
     conversations: tuple[Kept, ...] = ()
+    findings: str = ""  # what was expected and what happened, in the reporter's language
+    bookmarks: tuple[Bookmark, ...] = ()
 
 
 class _Label(Struct):

@@ -1,6 +1,6 @@
 """Steps as instructions to a person."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from anchorlab.agents.reply import CardItem, PictureItem, ReplyItem
@@ -31,9 +31,36 @@ _NOTHING_TO_DO = (Caption, Focus, Screenshot, Repeat)
 
 
 def numbered_steps(steps: Iterable[AnyStep], look: Look, titles: Mapping[Key, str]) -> list[str]:
-    to_do = (step for step in _streams_joined(steps) if not isinstance(step, _NOTHING_TO_DO))
-    sentences = filter(None, (sentence_of(step, look, titles) for step in to_do))
+    to_do = [step for step in _streams_joined(steps) if not isinstance(step, _NOTHING_TO_DO)]
+    folded, set_up = _set_up(to_do, look, titles)
+    sentences = filter(None, (set_up, *(sentence_of(step, look, titles) for step in to_do[folded:])))
     return [f"{number}. {sentence}" for number, sentence in enumerate(sentences, 1)]
+
+
+def _set_up(steps: Sequence[AnyStep], look: Look, titles: Mapping[Key, str]) -> tuple[int, str]:
+    """How many of the first steps only open surfaces in one conversation, and one sentence for them all."""
+    _ = look.gettext
+    launched, chosen = list[str](), dict[str, actions.Choose]()
+    folded, surfaces, first = 0, launched, None
+    for count, step in enumerate(steps, 1):
+        if isinstance(step, actions.Launch):
+            launched.append(step.node)
+        elif isinstance(step, actions.Choose) and step.surface not in chosen:
+            if any(other.chosen != step.chosen for other in chosen.values()):
+                break
+            chosen[step.surface] = step
+        elif not (isinstance(step, Wait) and step.until == "settled"):
+            break
+        if len(chosen) in (0, len(launched)):
+            folded, surfaces, first = count, list(launched), next(iter(chosen.values()), None)
+    if folded < 2 or not surfaces:
+        return 0, ""
+    words = _("Launch {surfaces}.")
+    if first is not None:
+        is_new = isinstance(first, actions.Start)
+        words = _("Open {surfaces} in a new conversation, “{title}”.") if is_new else _("Open {surfaces} in “{title}”.")
+    title = one_line(titles.get(first.chosen) or getattr(first, "title", "") or first.conversation) if first else ""
+    return folded, words.format(surfaces=", ".join(surface_title(name, look) for name in surfaces), title=title)
 
 
 def _streams_joined(steps: Iterable[AnyStep]) -> Iterator[AnyStep]:

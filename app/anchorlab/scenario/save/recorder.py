@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from anchorlab.scenario.absent_surfaces import without_idle_faults
-from anchorlab.scenario.format import FILE_BYTES, AnyStep, Scenario, ScenarioError, place
+from anchorlab.scenario.format import FILE_BYTES, AnyStep, Expect, Scenario, ScenarioError, place
 from anchorlab.scenario.runner import Outcome, Runner
 from anchorlab.scenario.save.carry_over import carry_over
 from anchorlab.scenario.save.plain_waits import with_plain_waits
@@ -29,6 +29,8 @@ class TooLarge(CannotRecord):
 
 def header_of(snapshot: RunSnapshot) -> Scenario:
     setup = snapshot.setup
+    checks = (mark.step for mark in snapshot.marks if isinstance(mark.step, Expect))
+    look = snapshot.look if any(check.shows or check.hides for check in checks) else None  # their words depend on it
     return Scenario(
         (),
         seed=setup.seed,
@@ -38,6 +40,8 @@ def header_of(snapshot: RunSnapshot) -> Scenario:
         history=setup.history,
         sizes=setup.sizes,
         audit=setup.audit,
+        locale="zh" if look and look.locale == "zh" else None,
+        audience=bool(look and look.audience),
     )
 
 
@@ -74,8 +78,12 @@ def as_written(header: Scenario, steps: list[AnyStep]) -> Scenario:
 
 def replay(snapshot: RunSnapshot, exact: Exact, scenario: Scenario, world: World, progress: Progress) -> Outcome | None:
     """None unless all passes that passed in the run, and the state is then the snapshot's."""
-    steps = tuple(placed for placed in scenario.steps if placed.step not in exact.failing)
-    runner = Runner(replace(scenario, steps=steps, violates=next(iter(snapshot.violations), None)), world=world)
+    checks = iter(step for step in exact.steps if isinstance(step, Expect))  # `scenario` has read them back
+    failing = {id(check) for check, _ in exact.failing}
+    steps = tuple(
+        each for each in scenario.steps if not (isinstance(each.step, Expect) and id(next(checks)) in failing)
+    )
+    runner = Runner(replace(scenario, steps=steps, violates=snapshot.broken), world=world)
     while runner.current is not None:
         progress()
         runner.step()

@@ -9,16 +9,18 @@ from anchorlab.protocol.content import Call
 from anchorlab.protocol.frames import Request
 from anchorlab.protocol.values import Key
 from anchorlab.runtime.store import RuntimeStore
-from anchorlab.scenario.expect import differences
+from anchorlab.scenario.expect import Unmet, unmet
 from anchorlab.scenario.format import AnyStep, Expect, Wait
 from anchorlab.scenario.timetravel.recording import Recording, in_time_order
 from anchorlab.scenario.timetravel.state import Scope, State, state_of
 from anchorlab.sim import actions
 from anchorlab.sim.actions import AnyAction
+from anchorlab.sim.invariants.base import Violation
 from anchorlab.sim.invariants.ledger import Changes
 from anchorlab.sim.setup import Setup
 from anchorlab.sim.world import World
 from anchorlab.surface.store import SurfaceStore
+from anchorlab.viewmodel.look import Look
 from anchorlab.workspace.database import Workspace
 
 Progress = Callable[[], object]  # called often during long work, and may raise to end it
@@ -40,8 +42,13 @@ class RunSnapshot(Struct, frozen=True):
     marks: tuple[RecordedInstant, ...]
     scope: Scope
     state: State
-    violations: tuple[str, ...]  # the invariants that broke, in order
-    complaint: str  # the first of them, in words
+    violation: Violation | None  # the first
+    look: Look | None = None  # in which the checks of what is on screen were made
+
+    @property
+    def broken(self) -> str | None:
+        """The invariant that broke first."""
+        return self.violation.invariant if self.violation else None
 
     def start(self) -> World:
         return World(self.setup, Workspace.in_memory(self.start_state))
@@ -49,50 +56,52 @@ class RunSnapshot(Struct, frozen=True):
 
 class Exact(NamedTuple):
     steps: list[AnyStep]
-    failing: list[Expect]  # checks that the run itself did not pass
+    failing: list[tuple[Expect, list[Unmet]]]  # checks that the run itself did not pass
+    times_ms: list[int]  # of each step that is not a wait
     raised: bool = False  # the lab's own code failed in the last step
 
 
-def snapshot_of(recording: Recording) -> RunSnapshot:
+def snapshot_of(recording: Recording, look: Look | None = None) -> RunSnapshot:
     world = recording.world
     marks = [
         RecordedInstant(recorded.at_ms, recorded.ticks, recorded.step) for recorded in in_time_order(recording.steps)
     ]
     start = RuntimeStore(Workspace.in_memory(recording.start_state))
     scope = {key: head.next_position if (head := start.heads.get(*key)) else 0 for key in _touched(world, start, marks)}
-    violations = world.monitor.violations
     return RunSnapshot(
         recording.setup,
         recording.start_state,
         (*_without_keystrokes(marks), RecordedInstant(world.clock.now_ms, world.clock.ticks, None)),
         scope,
         state_of(world, scope),
-        tuple(dict.fromkeys(violation.invariant for violation in violations)),
-        str(violations[0]) if violations else "",
+        next(iter(world.monitor.violations), None),
+        look,
     )
 
 
 def exact_steps(snapshot: RunSnapshot, progress: Progress = lambda: None) -> Exact:
-    world, steps, failing = snapshot.start(), list[AnyStep](), list[Expect]()
+    world, exact = snapshot.start(), Exact([], [], [])
+    steps = exact.steps
     for mark in snapshot.marks:
         progress()
         before_ms = world.clock.now_ms
         try:
             steps += _waits_to(mark, world)
         except Exception:
-            return Exact([*steps, Wait(mark.at_ms - before_ms)], failing, raised=True)
+            return exact._replace(steps=[*steps, Wait(mark.at_ms - before_ms)], raised=True)
         if isinstance(mark.step, actions.Type) and _draft_on(world, mark.step.surface) == mark.step.text:
             continue
         if mark.step is not None:
             steps.append(mark.step)
-        if isinstance(mark.step, Expect) and differences(mark.step, world, None, None):
-            failing.append(mark.step)
+            exact.times_ms.append(mark.at_ms)
+        if isinstance(mark.step, Expect) and (failures := unmet(mark.step, world, None, snapshot.look)):
+            exact.failing.append((mark.step, failures))
         elif isinstance(mark.step, actions.Action):
             try:
                 world.apply(mark.step)
             except Exception:
-                return Exact(steps, failing, raised=True)
-    return Exact(steps, failing)
+                return exact._replace(raised=True)
+    return exact
 
 
 def _draft_on(world: World, surface: str) -> str | None:

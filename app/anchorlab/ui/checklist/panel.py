@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
-from anchorlab.scenario.checklist.checklist import Checklist, Status
+from anchorlab.scenario.checklist.checklist import Checklist, Status, Verdict
 from anchorlab.ui.checklist.case_strip import CaseStrip
 from anchorlab.ui.theme import icon, set_ground
 from anchorlab.ui.widgets.badge import Pill
@@ -22,12 +22,13 @@ from anchorlab.viewmodel.truncation import one_line
 from anchorlab.viewmodel.view import Badge
 
 WIDTH_PX = 380
-_REPORT_KEYS = "Alt+B"  # its row has no room to spell it out
+_ONLY_IN_TOOLTIPS = ("Alt+B", "Alt+K", "Alt+S")  # their rows have no room to spell them out
 
 
 def _verdict_style(look: Look, name: str, tone: str) -> str:
     colour, tint = look.tokens.colour(tone), look.tokens.tint(tone)
     return f"""QPushButton#{name}:enabled {{ background: {tint}; color: {colour}; }}
+    QPushButton#{name} {{ padding: 6px 7px; }}
     QPushButton#{name}:hover, QPushButton#{name}:checked {{ border-color: {colour}; }}"""
 
 
@@ -41,12 +42,13 @@ class ChecklistPanel(QWidget):
         self.setAccessibleName(_("Checklist"))
         self.setFixedWidth(WIDTH_PX)
         set_ground(self, "panel")
-        self.setStyleSheet(_verdict_style(look, "pass", "ok") + _verdict_style(look, "fail", "fault"))
+        self.setStyleSheet("".join(_verdict_style(look, name, self._badges[name].tone) for name in get_args(Verdict)))
         self.tally = {status: Pill(look, name=f"tally-{status}", flat=True) for status in get_args(Status)}
         more = Button(look, "checklist-more", _("More"), "more", "quiet", icon_only=True)
         menu = QMenu(more)
         more.setMenu(menu)
-        self.export_results = self._entry(menu, "export-results", _("Export results as HTML…"), "save")
+        self.sign = self._entry(menu, "sign-results", _("Tester and build…"), "edit")
+        self.export_results = self._entry(menu, "export-results", _("Export results…"), "save")
         self.start_over = self._entry(menu, "start-over", _("Start over"), "retry")
         self.open_another = self._entry(menu, "open-another", _("Open another folder…"), "folder")
         self.leave = Button(look, "close-checklist", _("Close the checklist"), "close", "quiet", icon_only=True)
@@ -66,17 +68,21 @@ class ChecklistPanel(QWidget):
         self.text.document().setDocumentMargin(2)
         self.go_on = self._keyed("case-go-on", _("Go on"), "Alt+G", "play", "primary")
         self.skip = self._keyed("skip-ahead", _("Skip ahead"), "Alt+G", "step", "quiet")
-        self.export = Button(look, "export-checklist", _("Export results as HTML…"), "save", "primary")
+        self.export = Button(look, "export-checklist", _("Export results…"), "save", "primary")
         self.export.clicked.connect(self.export_results.trigger)
         self.note = QLineEdit(placeholderText=dotted(_("Note"), keys_text("Alt+N")))
         self.note.setObjectName("case-note")
         self.note.setAccessibleName(_("Note"))
         self._key("Alt+N", self.take_note)
-        self.report = self._keyed("report-bug", _("Bug report"), _REPORT_KEYS, "flag", "quiet")
-        self.failed = self._keyed("fail", _("Fail"), "Alt+F", "close", tone="fault")
-        self.passed = self._keyed("pass", _("Pass"), "Alt+P", "check", tone="ok")
-        self.failed.setCheckable(True)
-        self.passed.setCheckable(True)
+        self.report = self._keyed("report-bug", _("Bug report"), "Alt+B", "flag", "quiet")
+        self.verdicts: dict[Verdict, Button] = {
+            "skipped": self._keyed("skipped", _("Skipped"), "Alt+S", ""),
+            "blocked": self._keyed("blocked", _("Blocked"), "Alt+K", ""),
+            "fail": self._keyed("fail", _("Fail"), "Alt+F", "close", tone="fault"),
+            "pass": self._keyed("pass", _("Pass"), "Alt+P", "check", tone="ok"),
+        }
+        for button in self.verdicts.values():
+            button.setCheckable(True)
         top = row(self.state, STRETCH, self.skip, self.go_on, self.export)
         top.addStrut(self.go_on.sizeHint().height())
         card = QWidget()
@@ -92,8 +98,8 @@ class ChecklistPanel(QWidget):
             ),
             chooser,
             card,
-            self.note,
-            row(self.report, STRETCH, self.failed, self.passed),
+            row(self.note, self.report, spacing=4),
+            row(*self.verdicts.values(), spacing=4),
             spacing=6,
             margins=(14, 6, 12, 10),
         )
@@ -119,9 +125,9 @@ class ChecklistPanel(QWidget):
             pill.draw(Badge(str(count), badge.tone, badge.icon, badge.text) if count else None)
         summary = dotted(*(f"{self._badges[status].text} {count}" for status, count in tally.items()))
         self.strip.draw([badge.tone for badge in badges], index, summary)
-        self.passed.setChecked(checklist.status(index) == "pass")
-        self.failed.setChecked(checklist.status(index) == "fail")
-        for button in (self.failed, self.report):
+        for verdict, button in self.verdicts.items():
+            button.setChecked(checklist.status(index) == verdict)
+        for button in (self.report, *(button for verdict, button in self.verdicts.items() if verdict != "pass")):
             button.setEnabled(checklist.status(index) != "bad")
         self.previous.setEnabled(index > 0)
         self.next.setEnabled(index + 1 < len(badges))
@@ -135,7 +141,7 @@ class ChecklistPanel(QWidget):
         self.export.setVisible(prompt.offer == "export")
 
     def allow_passing(self, is_allowed: bool) -> None:
-        self.passed.setEnabled(is_allowed)
+        self.verdicts["pass"].setEnabled(is_allowed)
 
     def _entry(self, menu: QMenu, name: str, label: str, icon_name: str) -> QAction:
         action = menu.addAction(icon(icon_name, self._look.tokens.colour("muted")), label)
@@ -148,8 +154,8 @@ class ChecklistPanel(QWidget):
         button = Button(self._look, name, label, icon_name, kind, icon_only=bare, repeats=bare)
         button.relabel(label, icon_name, tone)
         set_tooltip(button, dotted(label, keys_text(keys)))
-        if not bare and keys != _REPORT_KEYS:
-            button.setText(f"{button.text()}   {keys_text(keys)}")
+        if not bare and keys not in _ONLY_IN_TOOLTIPS:
+            button.setText(f"{button.text()}  {keys_text(keys)}")
         if keys not in self._keys:
             self._key(keys, lambda: self._press(keys))
         self._keys.setdefault(keys, []).append(button)

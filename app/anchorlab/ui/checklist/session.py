@@ -1,26 +1,30 @@
 """A person's way through a checklist: it plays each case, and stores what they say of it."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from anchorlab.fileio import write_atomically
 from anchorlab.scenario.checklist.checklist import Checklist, ChecklistError, Verdict
-from anchorlab.scenario.checklist.results_page import checklist_page
+from anchorlab.scenario.checklist.exports import export_results
 from anchorlab.scenario.format import Expect, expand
 from anchorlab.scenario.player import Player
 from anchorlab.scenario.runner import Outcome
 from anchorlab.ui.checklist.panel import ChecklistPanel
+from anchorlab.ui.checklist.results_dialog import ResultsDialog
 from anchorlab.ui.host import Host
 from anchorlab.ui.stories.controller import StoryController
 from anchorlab.ui.widgets.basic import discard
-from anchorlab.ui.widgets.file_dialogs import ask_where, documents_folder
+from anchorlab.ui.widgets.file_dialogs import documents_folder, save_as
+from anchorlab.ui.widgets.pictures import encoded
 from anchorlab.viewmodel.checklist.verdicts import Phase, prompt_of
+from anchorlab.viewmodel.control_room.labels import violation_words
 
 _NOTE_DELAY_MS = 400
-_SEEN = ("paused", "checked", "ended", "broken", "noting")
+_PICTURE_PX = 600
+_SEEN = ("paused", "checked", "ended", "broken")
 _FOLLOWING = ("stopped", "playing", "paused", "checked", "ended", "broken")  # the others last until the person acts
 
 
@@ -68,7 +72,7 @@ class ChecklistSession(QObject):
             self._say("unreadable", case.problem)
             return
         self._say("stopped")
-        self._stories.play(case.path)
+        self._stories.play(case.path, as_case=True)
 
     def store_note(self) -> bool:
         self._note_timer.stop()
@@ -103,18 +107,19 @@ class ChecklistSession(QObject):
         panel.again.clicked.connect(lambda: self.play(self.index))
         panel.go_on.clicked.connect(lambda: self._stories.go_on())
         panel.skip.clicked.connect(lambda: self._stories.go_on())
-        panel.passed.clicked.connect(lambda: self._judge("pass"))
-        panel.failed.clicked.connect(lambda: self._judge("fail"))
+        for verdict, button in panel.verdicts.items():
+            button.clicked.connect(lambda _checked, verdict=verdict: self._judge(verdict))
         panel.note.textEdited.connect(lambda: self._note_timer.start())
         panel.note.returnPressed.connect(self._end_note)
         panel.report.clicked.connect(self.report_wanted)
-        panel.export_results.triggered.connect(self._ask_where)
+        panel.sign.triggered.connect(lambda: self._show_results_dialog(exports=False))
+        panel.export_results.triggered.connect(lambda: self._show_results_dialog(exports=True))
         panel.start_over.triggered.connect(self._start_over)
         panel.open_another.triggered.connect(self.another_wanted)
         panel.leave.clicked.connect(lambda: self.ended.emit() if self.may_end() else None)
         panel.allow_passing(self._is_seen)
         panel.draw_list(self.index)
-        panel.draw_prompt(prompt_of(self.phase, self._text, self._host.look))
+        panel.draw_prompt(prompt_of(self.phase, self._text, self.checklist.status(self.index), self._host.look))
         self._host.dock(panel)
         return panel
 
@@ -123,11 +128,11 @@ class ChecklistSession(QObject):
         discard(old)
 
     def _say(self, phase: Phase, text: str = "") -> None:
-        if (phase, text) != (self.phase, self._text):
+        if (phase, text) != (self.phase, self._text) or phase == "noting":
             self.phase, self._text = phase, text
             self._is_seen |= phase in _SEEN
             self.panel.allow_passing(self._is_seen)
-            self.panel.draw_prompt(prompt_of(phase, text, self._host.look))
+            self.panel.draw_prompt(prompt_of(phase, text, self.checklist.status(self.index), self._host.look))
 
     def _about(self) -> str:
         scenario = self.checklist.cases[self.index].scenario
@@ -150,7 +155,7 @@ class ChecklistSession(QObject):
         if player is None:
             self._say("stopped")
         elif player.outcome is not None and not player.outcome.passed:
-            self._say("broken", self.checklist.shortened(player.outcome.message))
+            self._say("broken", self._failure_words(player.outcome))
         elif player.prompt is not None:
             self._say("paused", player.prompt)
         elif player.outcome is None:
@@ -161,17 +166,29 @@ class ChecklistSession(QObject):
 
     def _on_finish(self, outcome: Outcome) -> None:
         if player := self._player:
-            self.finding = self.checklist.shortened(outcome.message)
+            self.finding = self._failure_words(outcome)
             if outcome.failure == "expect":  # so that a bug report of this run fails too, until the bug is fixed
                 step = next(islice(expand(player.runner.scenario.steps), player.runner.index, None)).step
                 assert isinstance(step, Expect)
                 self._host.run.add_check(step)
 
+    def _failure_words(self, outcome: Outcome) -> str:
+        if outcome.failure == "violation":
+            return violation_words(self._host.run.violations[0], self._host.look)
+        return self.checklist.shortened(outcome.message)
+
+    def _pictures(self) -> list[bytes]:
+        """Only of the case's own run: another may hold saved conversations."""
+        images = self._host.surface_windows.pictures().values() if self._player else ()
+        smooth = Qt.TransformationMode.SmoothTransformation
+        return [encoded(image.scaledToHeight(min(_PICTURE_PX, image.height()), smooth), "JPEG") for image in images]
+
     def _judge(self, verdict: Verdict) -> None:
-        """A failed case stays on screen, because its run is the evidence."""
-        is_stored = self._storing(lambda: self.checklist.judge(self.index, verdict, self.finding))
+        """A failed or blocked case stays on screen, because its run is the evidence."""
+        pictures = [] if verdict == "skipped" else self._pictures()
+        is_stored = self._storing(lambda: self.checklist.judge(self.index, verdict, self.finding, pictures))
         self.panel.draw_list(self.index)
-        if is_stored and verdict == "pass":
+        if is_stored and verdict in ("pass", "skipped"):
             self._advance()
         elif is_stored:
             self._host.session.paused = True
@@ -208,19 +225,14 @@ class ChecklistSession(QObject):
             self.panel.note.clear()
             self.play(self.checklist.next_open() or 0)
 
-    def _ask_where(self) -> None:
-        heading, checklist = self._host.look.gettext("Export results as HTML…").rstrip("…"), self.checklist
-        folder = checklist.own_folder or documents_folder()
-        ask_where(self._host.window, heading, folder, f"{checklist.folder.name} results", ".html", self._export)
-
-    def _export(self, path: Path) -> None:
-        _ = self._host.look.gettext
+    def _show_results_dialog(self, *, exports: bool) -> None:
         self.store_note()
-        try:
-            write_atomically(path, checklist_page(self.checklist, self._host.look))
-        except OSError as error:
-            self._host.tell(
-                _("It cannot be saved there: {cause}. Choose another place.").format(cause=error.strerror), "fault"
-            )
-        else:
-            self._host.tell(_("Saved {path}").format(path=path), "ok")
+        dialog = ResultsDialog(self._host.look, self._host.window, self.checklist, exports=exports)
+        dialog.export_asked.connect(self._export)
+        dialog.open()
+
+    def _export(self, suffix: str) -> None:
+        host, checklist = self._host, self.checklist
+        heading, folder = host.look.gettext("Export results…").rstrip("…"), checklist.own_folder or documents_folder()
+        write = partial(export_results, checklist, host.look, suffix)
+        save_as(host.look, host.window, heading, folder, f"{checklist.folder.name} results", suffix, write, host.tell)

@@ -4,14 +4,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QImage, QPainter, QPixmap
 from PySide6.QtWidgets import QLabel, QPlainTextEdit, QWidget
 
 from anchorlab.fileio import write_atomically
 from anchorlab.scenario.save.bug_report import BugReport, make_report
 from anchorlab.scenario.save.bundle import SUFFIX
-from anchorlab.scenario.timetravel.run_snapshot import Progress, RunSnapshot
+from anchorlab.scenario.timetravel.bookmarks import Bookmark
+from anchorlab.scenario.timetravel.live_run import LiveRun
+from anchorlab.scenario.timetravel.run_snapshot import Progress, snapshot_of
 from anchorlab.sim.session import Session
 from anchorlab.sim.world import World
 from anchorlab.ui.recording.saving_dialog import SavingDialog
@@ -20,6 +22,7 @@ from anchorlab.ui.widgets.basic import Button, Label, column, row
 from anchorlab.ui.widgets.check_box import CheckBox
 from anchorlab.ui.widgets.dialog import field, reading_box
 from anchorlab.ui.widgets.file_dialogs import ask_where
+from anchorlab.ui.widgets.pictures import encoded
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.recording.report_contents import held_lines, left_out_text
 from anchorlab.viewmodel.view import Badge
@@ -34,7 +37,7 @@ class ReportDialog(SavingDialog):
     def __init__(
         self,
         look: Look,
-        snapshot: RunSnapshot,
+        run: LiveRun,
         error: str,
         on_screen: Callable[[], Pictures],
         folder: Path,
@@ -73,9 +76,14 @@ class ReportDialog(SavingDialog):
         self.copy.clicked.connect(self._copy)
         self.save.clicked.connect(self._ask_where)
 
+        snapshot, bookmarks = snapshot_of(run.recording, look), run.bookmarks
+        rewound_ms = run.past.world.clock.now_ms if run.past else None
+        if rewound_ms is not None:
+            bookmarks += (Bookmark(rewound_ms, _("The report was saved while rewound to this instant.")),)
+
         def prepare(progress: Progress) -> tuple[BugReport, World | None]:
-            report = make_report(snapshot, look, error, progress)
-            return report, report.last_world() if report.left_out else None
+            report = make_report(snapshot, look, error, progress, bookmarks)
+            return report, report.world_at(rewound_ms) if report.left_out else None
 
         self.work(_("Replaying the run…"), prepare, self._show)
 
@@ -131,7 +139,9 @@ class ReportDialog(SavingDialog):
         pictures = self._pictures if self.with_pictures.isChecked() else {}
 
         def write(progress: Progress) -> None:
-            content = report.content(look, title, note, {name: _png(image) for name, image in pictures.items()})
+            content = report.content(
+                look, title, note, {name: encoded(image, "PNG") for name, image in pictures.items()}
+            )
             progress()
             write_atomically(path, content)
 
@@ -165,9 +175,3 @@ def _side_by_side(pictures: Pictures) -> QPixmap:
             left_px += small.width() + gap_px
     strip.setDevicePixelRatio(2)
     return strip
-
-
-def _png(image: QImage) -> bytes:
-    buffer = QBuffer()
-    image.save(buffer, "PNG")  # type: ignore[call-overload]
-    return bytes(buffer.data().data())

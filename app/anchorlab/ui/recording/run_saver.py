@@ -42,12 +42,11 @@ class RunSaver(QObject):
         host, _ = self._host, self._host.look.gettext
         if self._is_busy():
             return
-        if host.run.past is not None:
-            host.tell(_("A check goes at the end of the run. Return to the present, or continue from here."), "pending")
-        elif subjects := subjects_in(host.session.world):
+        world = host.run.shown.world
+        if subjects := subjects_in(world):
             resume = self._hold()
             used = (getattr(timed.action, "surface", None) for timed in reversed(host.run.recording.actions))
-            dialog = CheckDialog(host.look, host.session.world, subjects, next(filter(None, used), ""), host.window)
+            dialog = CheckDialog(host.look, world, subjects, next(filter(None, used), ""), host.window)
             dialog.chosen.connect(self._add)
             self._open(dialog, resume)
         else:
@@ -57,7 +56,7 @@ class RunSaver(QObject):
         host = self._host
         if not self._is_busy():
             resume = self._hold()
-            dialog = ScenarioDialog(host.look, snapshot_of(host.run.recording), self.folder, host.window)
+            dialog = ScenarioDialog(host.look, snapshot_of(host.run.recording, host.look), self.folder, host.window)
             dialog.saved.connect(self._saved)
             dialog.report_wanted.connect(lambda: self._report_instead(dialog))
             self._open(dialog, resume)
@@ -67,9 +66,7 @@ class RunSaver(QObject):
         if self._is_busy():
             return
         resume = self._hold()
-        dialog = ReportDialog(
-            host.look, snapshot_of(host.run.recording), error, host.pictures, self.folder, host.window
-        )
+        dialog = ReportDialog(host.look, host.run, error, host.pictures, self.folder, host.window)
         dialog.saved.connect(self._saved)
         self.report_opened.emit(dialog)
         self._open(dialog, resume)
@@ -85,11 +82,11 @@ class RunSaver(QObject):
 
     def _hold(self) -> Callable[[], None]:
         """The run stands still behind a dialog, and goes on afterwards if it was running."""
-        session = self._host.session
+        session = self._host.run.shown
         was_paused, session.paused = session.paused, True
 
         def resume() -> None:
-            if not was_paused and self._host.session is session:
+            if not was_paused and self._host.run.shown is session:
                 session.paused = False
 
         return resume

@@ -21,6 +21,7 @@ from anchorlab.ui.stories.editor.controller import EditorController, Elsewhere
 from anchorlab.ui.stories.export.dialog import ExportDialog
 from anchorlab.ui.stories.playback import Playback
 from anchorlab.ui.stories.played_story import PlayedStory
+from anchorlab.ui.stories.report_note import ReportNote
 from anchorlab.ui.stories.show import Exits, StoryShow
 from anchorlab.ui.widgets.dialog import Dialog
 from anchorlab.ui.widgets.file_dialogs import ask_for_file, documents_folder
@@ -45,6 +46,7 @@ class StoryController(QObject):
         self.show.finished.connect(self.finished)
         self.show.presenter_left.connect(lambda: QTimer.singleShot(0, self, self._return_to_editor))
         host.ask_before_leaving(self.editing.close)
+        host.run_changed.connect(self._mark_report)
         host.on_close(self.close)
         host.commands.add(self._commands)
 
@@ -73,16 +75,30 @@ class StoryController(QObject):
 
     # Playing
 
-    def play(self, path: Path, then: Callable[[], object] = lambda: None, beat: int = 0) -> None:
+    def play(
+        self, path: Path, then: Callable[[], object] = lambda: None, beat: int = 0, *, as_case: bool = False
+    ) -> None:
         """A scenario, a story file or a bug report. `then` is called once it has begun."""
         try:
-            story = PlayedStory(path)
+            story = PlayedStory(path, self.host.look, as_case=as_case)
         except ScenarioError as error:
             self._refuse(error)
             return
         self._open(story)
         self._start(beat)
         then()
+        if story.report is not None and not self.show.is_presenting:
+            self._keep(
+                ReportNote(self.host.look, self.host.window, story.title, story.report, self._play_report)
+            ).open()
+
+    def _play_report(self) -> None:
+        if self.playback is not None:
+            self.playback.start(1)  # past its note
+
+    def _mark_report(self) -> None:
+        if self.story and self.story.report and self.playback and self.playback.session is self.host.session:
+            self.host.run.bookmarks = self.story.report.manifest.bookmarks
 
     def go_on(self) -> None:
         self.show.go_on()

@@ -3,8 +3,8 @@
 from functools import lru_cache
 from pathlib import Path
 
-from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QBrush, QColor, QImageReader, QPainter, QPixmap, QTransform
+from PySide6.QtCore import QBuffer, QRectF, QSize, Qt
+from PySide6.QtGui import QBrush, QColor, QImage, QImageReader, QPainter, QPixmap, QTransform
 
 from anchorlab.agents.profile import AgentProfile
 from anchorlab.ui.theme import font
@@ -44,3 +44,9 @@ def paint_portrait(painter: QPainter, area: QRectF, agent: AgentProfile, look: L
     painter.setPen(QColor(portrait.ink))
     painter.setFont(font(look, side_px // 2, bold=True))
     painter.drawText(area, Qt.AlignmentFlag.AlignCenter, portrait.initial)
+
+
+def encoded(image: QImage, file_format: str) -> bytes:
+    buffer = QBuffer()
+    image.save(buffer, file_format)  # type: ignore[call-overload]
+    return bytes(buffer.data().data())

@@ -19,12 +19,14 @@ def status_badges(look: Look) -> dict[str, Badge]:
     return {
         "pass": Badge(_("Passed"), "ok", "check"),
         "fail": Badge(_("Failed"), "fault", "close"),
+        "blocked": Badge(_("Blocked"), "pending", "barred"),
+        "skipped": Badge(_("Skipped"), "accent", "step"),
         "bad": Badge(_("Bad file"), "pending", "warning"),
         "open": Badge(_("To do"), "muted", "ring"),
     }
 
 
-def prompt_of(phase: Phase, text: str, look: Look) -> CaseInstruction:
+def prompt_of(phase: Phase, text: str, status: str, look: Look) -> CaseInstruction:
     """`text` is the case's own: what it is about, asks for, or found."""
     _, badges = look.gettext, status_badges(look)
     noting = _("Write a note, or save a bug report. Enter in the note goes to the next case.")
@@ -40,7 +42,7 @@ def prompt_of(phase: Phase, text: str, look: Look) -> CaseInstruction:
         "stopped": CaseInstruction(
             Badge(_("Not playing"), "muted", "stop"), _("Another run is on screen. Play this case again to judge it.")
         ),
-        "noting": CaseInstruction(badges["fail"], "\n".join(filter(None, (noting, text)))),
+        "noting": CaseInstruction(badges[status], "\n".join(filter(None, (noting, text)))),
         "done": CaseInstruction(
             Badge(_("All judged"), "ok", "checks"),
             _("The results are saved. Choose any case to see it again."),
