@@ -1,7 +1,10 @@
 """Edits a story's file as the editor does, with no window."""
 
+import shutil
+
 from anchorlab.agents.reply import CardItem
 from anchorlab.protocol.content import Tool
+from anchorlab.scenario.builtin_stories import STORIES
 from anchorlab.scenario.runner import run_scenario
 from anchorlab.scenario.save.bundle import read_playable
 from anchorlab.scenario.story import answers, edits
@@ -14,6 +17,12 @@ AWKWARD_TEXTS = (
     "", " ", "No", "Option #2", "$250,000, or {so}", "- a\n- b\n\n# Title\n", "*star", "'\"", "你好，世界。",
     "a: b", "\u2028\x85",    "Book a table for two at the place by the river, please.", "  # auto",
 )  # fmt: skip
+
+
+def copied(source, folder):
+    """A built-in story with all its checks, as if someone had written it by hand."""
+    shutil.copytree(STORIES.parent, folder / "copy", ignore=shutil.ignore_patterns("fonts", "web", "__*"))
+    return OpenStory(folder / "copy" / source.relative_to(STORIES.parent))
 
 
 class OpenStory:

@@ -1,7 +1,7 @@
 """The editor writes the launches, joins and waits."""
 
 import pytest
-from tests.helpers.story_edits import OpenStory
+from tests.helpers.story_edits import OpenStory, copied
 
 from anchorlab.agents.builtin import profiles_with
 from anchorlab.protocol.content import Tool
@@ -110,8 +110,8 @@ def test_a_follow_up_with_no_message_before_it_keeps_its_words(story):
     assert OpenStory(story.path).story.happenings[0].follow_up == '"Any" news?'
 
 
-def test_the_first_message_of_the_branded_example_can_be_changed():
-    opened = OpenStory(library.create_from(stories_in("branded")[0]))
+def test_the_first_message_of_the_branded_example_can_be_changed(tmp_path):
+    opened = copied(stories_in("branded")[0], tmp_path)
     opened.story = edits.change(opened.story, opened.messages()[0].key, ("text",), "Something else entirely")
     assert "Something else entirely" in messages_on(played(opened), opened.messages()[0].step.surface)
 
@@ -161,3 +161,8 @@ def test_a_follow_up_of_an_earlier_message_stays_with_that_message(write):
     )  # fmt: skip
     text = "steps:\n" + "".join(f"  - {step}\n" for step in steps)
     assert write(text).save() == text
+
+
+def test_a_written_story_that_forgot_its_launch_is_mended(write):
+    opened = write("steps:\n  - say: {surface: web, text: Hi, reply: Hello}\n  - wait: settled\n")
+    assert messages_on(played(opened), "web") == ["Hi", "Hello"]

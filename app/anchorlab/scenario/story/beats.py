@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from typing import TypeGuard
 
 from msgspec import Struct
@@ -78,6 +78,7 @@ class Story(Struct, frozen=True):
     beats: tuple[Beat, ...]
     opening: Start | None = None  # the conversation to begin if something is said before any has begun
     implied_caption: int = 0  # the key of a first caption that the file does not have
+    as_written: tuple[AnyStep, ...] = ()  # the file's steps up to the first that the editor added or switched off
 
     @property
     def happenings(self) -> list[Happening]:
@@ -119,7 +120,9 @@ def story_of(header: Scenario, entries: Iterable[Entry]) -> Story:
     happenings = _grouped(_without_auto(entries))
     plain, story = (_in_beats(header, each, opening) for each in (happenings, _with_follow_ups(list(happenings))))
     steps = [[entry.step for entries in entries_by_beat(each) for entry in entries] for each in (plain, story)]
-    return story if steps[0] == steps[1] else plain  # or a save would give a follow-up to another message
+    story = story if steps[0] == steps[1] else plain  # or a save would give a follow-up to another message
+    written = (entry.step for entry in takewhile(lambda entry: not entry.is_off and entry.mark != AUTO, entries))
+    return replace(story, as_written=tuple(step for step in written if not isinstance(step, Caption | Pause)))
 
 
 def _in_beats(header: Scenario, happenings: list[Happening], opening: Start | None) -> Story:

@@ -6,6 +6,7 @@ still fails is switched off: it stays in the story and in the file, and comes ba
 
 import pickle
 from collections.abc import Generator, Iterator
+from itertools import takewhile
 from typing import Literal
 
 from msgspec import Struct
@@ -91,21 +92,25 @@ class Completer:
         setup, launched = scenario.setup, {device_of(step) for step in every if isinstance(step, _ARRIVALS)}
         reads_screens = any(isinstance(step, Expect) and (step.shows or step.hides) for step in every)
         header = replace(story.header, title="", about="") if reads_screens else story.header.violates
-        basis = (header, without_looks(setup), story.conversations, launched)
+        basis = (header, without_looks(setup), story.conversations, launched, story.as_written)
         if basis != self._basis:
             self._violates = self._violates if self._basis else story.header.violates
             self._basis, self._is_finished = basis, False
             self._checkpoints = [_Checkpoint((), (), pickle.dumps(_State(World(setup), launched)))]
         done = 0
+        world_steps = (entry.step for entries in beats for part in _parts(entries) for entry in part)
+        same = takewhile(lambda pair: pair[0] == pair[1], zip(world_steps, story.as_written, strict=False))
+        untouched = sum(1 for _ in same)  # so many steps are still the author's own, even those meant to be refused
         for beat, entries in enumerate(beats):
             for part in _parts(entries):
                 steps, done = tuple(entry.step for entry in part), done + 1
                 if done == len(self._checkpoints) or self._checkpoints[done].steps != steps:
                     del self._checkpoints[done:]
                     self._is_finished = False
-                    checkpoint = yield from _run_part(story, self._checkpoints[-1], steps, beat)
+                    checkpoint = yield from _run_part(story, self._checkpoints[-1], steps, untouched, beat)
                     self._checkpoints.append(checkpoint)
                 self.repairs.update(zip((entry.key for entry in part), self._checkpoints[done].repairs, strict=True))
+                untouched -= len(part)
             yield beat + 1
         if story.header.flaws and not (self._is_finished and len(self._checkpoints) == done + 1):
             self._violates = _violated(story.header, self._checkpoints[done])
@@ -148,24 +153,29 @@ def _parts(entries: list[Entry]) -> Iterator[list[Entry]]:
 
 
 def _run_part(
-    story: Story, start: _Checkpoint, steps: tuple[AnyStep, ...], progress: int
+    story: Story, start: _Checkpoint, steps: tuple[AnyStep, ...], untouched: int, progress: int
 ) -> Generator[int, None, _Checkpoint]:
     failed: set[int] = set()
     while True:
         state: _State = pickle.loads(start.state)
         repairs: list[Repair] = []
         for index, step in enumerate(steps):
-            repair = Repair(problem="fails") if index in failed else _prepare(story, state, step)
+            repair: Repair | None = Repair(problem="fails") if index in failed else Repair()
+            if index >= untouched and index not in failed:
+                repair = _prepare(story, state, step)
             if repair is not None and repair.problem is None:
                 runner = _runner(story.header, state.world, step)
-                while not runner.step(_SLICE_MS):
+                runner.step(_SLICE_MS)
+                while runner.current is not None:
                     yield progress
+                    runner.step(_SLICE_MS)
                 if runner.outcome().passed:
                     state.note(step)
                 else:
                     repair = Repair(problem="fails") if isinstance(step, Expect) else None
             if repair is None:  # it may have changed the world as it failed, so begin again without it
-                failed.add(index)
+                failed |= {index} if index >= untouched else set()
+                untouched = min(untouched, index)
                 break
             repairs.append(repair)
         else:

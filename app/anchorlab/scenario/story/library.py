@@ -17,7 +17,8 @@ from platformdirs import user_data_path
 
 from anchorlab.fileio import write_atomically
 from anchorlab.pictures import PictureFile
-from anchorlab.scenario.format import Scenario
+from anchorlab.scenario.builtin_stories import is_built_in
+from anchorlab.scenario.format import Expect, Scenario
 from anchorlab.scenario.save import story_archive
 from anchorlab.scenario.save.story_archive import PICTURES, SCENARIO
 from anchorlab.scenario.story.fields import find, replaced_at
@@ -64,8 +65,13 @@ def create(header: Scenario, entries: list[Entry], layout: Layout | None = None)
 
 
 def create_from(source: Path, **changes: Any) -> Path:
-    """Add a copy of a scenario or a story file, with changes to its header. Raises `OSError` or `ScenarioError`."""
+    """Add a copy of a scenario or a story file, with changes to its header. Raises `OSError` or `ScenarioError`.
+
+    A built-in story's checks test the lab, and would only be in a designer's way.
+    """
     layout, entries = _read(source)
+    if is_built_in(source):
+        entries, changes = [entry for entry in entries if not isinstance(entry.step, Expect)], {"tags": ()} | changes
     return create(replace(layout.header, **changes), entries, layout)
 
 

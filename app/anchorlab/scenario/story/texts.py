@@ -9,8 +9,9 @@ from anchorlab.scenario.story.fields import Address, find, replaced_at, value_at
 from anchorlab.viewmodel.verbs import VERBS
 
 _IN_PARTS = frozenset({"lines", "alt", "label", "result", "fails", "ask", "declined", "button"})
-_IN_STEPS = _IN_PARTS | {"text", "subtitle", "notes", "title", "reply", "think"}
+_IN_STEPS = _IN_PARTS | {"text", "subtitle", "notes", "title", "reply", "think", "remember"}
 _IN_THE_HEADER = _IN_STEPS | {"about", "devices", "fallback", "when"}
+_MAPPINGS = ("devices", "remember")  # their keys are not fields
 _STEP = ("entry", "step")
 
 
@@ -47,6 +48,7 @@ def with_text(story: Story, address: Address, words: str) -> Story:
 
 def _texts_in(story: Story, beat: int | None, at: Address, fields: frozenset[str]) -> Iterator[Text]:
     for address, words in find(value_at(story, at), lambda value: isinstance(value, str)):
-        field = "devices" if address[0] == "devices" else next(n for n in reversed(address) if isinstance(n, str))
-        if field in fields and "remember" not in address:
+        names = [name for name in address if isinstance(name, str)]
+        field = next((name for name in names if name in _MAPPINGS), names[-1])
+        if field in fields:
             yield Text(beat, (*at, *address), field, words)

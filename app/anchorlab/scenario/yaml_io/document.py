@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from anchorlab.scenario.format import AnyStep, Placed, Repeat, Scenario, ScenarioError, place
 from anchorlab.scenario.yaml_io.nodes import Source
-from anchorlab.scenario.yaml_io.patching import comments_in, patched, rewritten
+from anchorlab.scenario.yaml_io.patching import comments_in, has_alias, patched, rewritten
 from anchorlab.scenario.yaml_io.reader import parse_scenario
 from anchorlab.scenario.yaml_io.scalars import normal_name
 from anchorlab.scenario.yaml_io.writer import scenario_text
@@ -134,7 +134,7 @@ class DocumentWriter:
 
     def _entry_text(self, entry: Entry, afresh: _Afresh) -> str:
         written = entry.written
-        may_refer = written is not None and "*" in written.text and (afresh == "references" or entry.is_off)
+        may_refer = written is not None and (afresh == "references" or entry.is_off) and has_alias(written.text)
         if written is not None and (may_refer or afresh == "everything"):
             text = rewritten(written.text, _step_text(entry.step, self._folder))
         else:

@@ -48,6 +48,10 @@ def comments_in(text: str) -> list[str]:
     return [line[line.index("#") :].rstrip() for gap in gaps for line in gap.splitlines() if "#" in line]
 
 
+def has_alias(text: str) -> bool:
+    return "*" in text and any(isinstance(token, yaml.AliasToken) for token in yaml.scan(text, yaml.BaseLoader))
+
+
 class _Patcher:
     def __init__(self, text: str) -> None:
         self._text = text

@@ -56,7 +56,7 @@ class EditorController(QObject):
         if is_bundle(path):
             self._refuse(_("A bug report cannot be edited. Play it, then choose Save as a scenario."))
         elif is_built_in(path):
-            self._open_made(partial(library.create_from, path, tags=()), beat, is_scratch=True)
+            self._open_made(partial(library.create_from, path), beat, is_scratch=True)
         elif story_archive.is_archive(path):
             self._open_made(partial(library.create_from, path), beat)
         elif self.editor is not None and self.editor.edited.path == path.absolute():
