@@ -4,7 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QWidget
 
+from anchorlab.ui.application.appearance import Appearance
 from anchorlab.ui.application.features import Features
+from anchorlab.ui.application.workspaces import Workspaces
 from anchorlab.ui.automation import qt_input
 from anchorlab.ui.automation.driver import read
 
@@ -29,6 +31,7 @@ steps:
 class Designer:
     def __init__(self, lab, qtbot, folder):
         self.lab, self.story_controller, self.qtbot, self.folder = lab, Features(lab).stories, qtbot, folder
+        self._other_features = Appearance(lab), Workspaces(lab)  # the menus list their commands
         self.path = folder / "tea story.yaml"
 
     def play(self, text=STORY):

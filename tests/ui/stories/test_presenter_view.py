@@ -131,12 +131,20 @@ def test_the_avatar_breathes_while_the_clock_is_held(pitch):
     assert pitch.lab.session.world.elapsed_ms == at_ms
 
 
-def test_the_phone_is_painted_pixel_for_pixel(designer):
+def test_the_phone_is_painted_pixel_for_pixel_and_its_taps_are_seen(designer):
     designer.story_controller.present()
     designer.window("presenter").resize(1920, 1080)
-    designer.play(PITCH.replace("avatar", "web").replace("caption: {text: Beat 1, notes: Note 1}", "pause: Look"))
+    story = PITCH.replace("avatar", "web").replace("desktop, text: Question 1", "web, text: Hi")
+    designer.play(story.replace("caption: {text: Beat 1, notes: Note 1}", "pause: Look"))
     phone = designer.lab.surface_windows.windows["web"]
     designer.until(lambda: phone.browser.zoomFactor() > 1 and phone.graphicsProxyWidget().transform().isIdentity())
+    designer.until(lambda: phone.browser.ready)
+    designer.lab.session.speed = 0.25
+    designer.press("Space")
+    designer.until(lambda: designer.slide.touch)
+    left, top, width, height = designer.slide.devices["web"].slot.rectangle
+    x, y = designer.slide.touch.at
+    assert (0.75 < (x - left) / width < 1, 0.85 < (y - top) / height < 1) == (True, True)  # on Send
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("RANDOM_INPUT_SEEDS", "2"))))

@@ -14,7 +14,7 @@ class FrameTimer(QObject):
     def __init__(self, parent: QObject, draw: Callable[[int], bool]) -> None:
         """`draw` is given the milliseconds since the last frame, and says whether it wants another."""
         super().__init__(parent)
-        self._draw, self._drawn_s, self._is_drawing = draw, 0.0, False
+        self._draw, self._drawn_s = draw, 0.0
         self._timer = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self.draw_now)
 
@@ -27,15 +27,12 @@ class FrameTimer(QObject):
         self._timer.stop()
 
     def draw_now(self) -> None:
-        if self._is_drawing:  # asking a page a question runs the event loop
-            return
         self.wake()
         elapsed_ms = int((perf_counter() - self._drawn_s) * 1000)
         self._drawn_s += elapsed_ms / 1000
-        self._is_drawing, goes_on = True, False
+        goes_on = False
         try:
             goes_on = self._draw(min(elapsed_ms, _LONGEST_FRAME_MS))
         finally:
-            self._is_drawing = False
             if not goes_on:
                 self._timer.stop()

@@ -53,7 +53,7 @@ class Staging:
         self.surface_windows.draw()
 
     def _place_of(self, tap: Tap) -> Point | None:
-        if self._tapped is None or self._tapped[0] is not tap.action:
+        if self._tapped is None or self._tapped[0] is not tap.action or self._tapped[1] is None:
             action, view = tap.action, self.surface_windows.view(tap.action.surface)
             control = view.control_for(action) if view else None
             name = "send" if isinstance(action, Say) else control.id if control else ""

@@ -111,12 +111,17 @@ class Browser(QWebEngineView):
         self._stamp_is_current = False
         self.page().runJavaScript(_script(function, arguments))
 
-    def ask(self, function: str, *arguments: object) -> Any:
-        """The same, with its result."""
-        self.wait_until(lambda: self.ready, "load")
+    def start_asking(self, function: str, *arguments: object) -> list[str]:
+        """Return at once. The list gets the answer, as JSON, when it comes."""
         answers: list[str] = []
         self._stamp_is_current &= function == "read"
         self.page().runJavaScript(f"lab.answer(() => {_script(function, arguments)})", 0, answers.append)
+        return answers
+
+    def ask(self, function: str, *arguments: object) -> Any:
+        """Run one of the page's `lab` functions, and wait for its result."""
+        self.wait_until(lambda: self.ready, "load")
+        answers = self.start_asking(function, *arguments)
         self.wait_until(lambda: bool(answers), "answer")
         answer = msgspec.json.decode(answers[0] or '{"failure": "the page is gone"}')
         if "failure" in answer:
