@@ -44,7 +44,7 @@ def test_a_desktop_can_start_it_from_an_awkward_folder(entry, tmp_path, monkeypa
     python.write_text('#!/bin/sh\necho started "$@"\n')
     python.chmod(0o755)
     monkeypatch.setattr(sys, "executable", str(python))
-    desktop_entry.command()
+    desktop_entry.command([], standalone_mode=False)
     assert subprocess.check_output(["gio", "launch", entry], text=True) == "started -P -m anchorlab\n"
 
 

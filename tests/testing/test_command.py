@@ -82,12 +82,12 @@ def test_tags_looks_and_shards_split_a_suite(tmp_path):
 
 
 def test_doctor_names_a_missing_library_and_its_package(tmp_path, monkeypatch, capsys):
-    from anchorlab.cli.doctor import command, typer
+    from anchorlab.cli.doctor import command
     from anchorlab.testing import doctor
 
     assert anchorlab("doctor", cwd=tmp_path).returncode == 0
     monkeypatch.setattr("sys.platform", "linux")
     monkeypatch.setattr(doctor, "debian_libraries", lambda: [("libabsent.so.9", "libabsent9")])
-    with pytest.raises(typer.Exit):
-        command()
+    with pytest.raises(SystemExit):
+        command([])
     assert "libabsent.so.9 (Debian package libabsent9)" in capsys.readouterr().out

@@ -4,46 +4,54 @@ import sys
 import tempfile
 from difflib import get_close_matches
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
-from typer import Argument, Option
+import click
+
+from anchorlab.cli.exits import INTERRUPTED
+from anchorlab.cli.options import Seconds
 
 if TYPE_CHECKING:
     from anchorlab.own_app.cases import Case
     from anchorlab.scenario.app import App
 
-_INTERRUPTED = 130
 
-
+@click.command()
+@click.argument("address", required=False, help="The chat page, such as http://localhost:3000.")
+@click.option("--start", metavar="COMMAND", help="Start the app with this command, pointed at the stand-in model.")
+@click.option(
+    "--model-port", type=click.IntRange(0, 65535), metavar="N", help="The stand-in model's port.", show_default="8400"
+)
+@click.option("--case", multiple=True, metavar="ID", help="Only this case, or a scenario file of your own. Repeatable.")
+@click.option(
+    "--app", "app_file", type=Path, metavar="FILE", help="YAML with the address, log-in steps, selectors and more."
+)
+@click.option("--example", is_flag=True, help="Check the small example app, which has four bugs.")
+@click.option("--bug", multiple=True, metavar="NAME", help="With --example: this bug instead, or none. Repeatable.")
+@click.option("--patience", type=Seconds(1, 3600), metavar="SECONDS", help="For a page to recover.", show_default="15")
+@click.option("--local-only", is_flag=True, help="Let the pages reach no host but this machine.")
+@click.option("--allow-start", is_flag=True, help="Run the app file's command without asking.")
+@click.option("--allow-remote", is_flag=True, help="Check an app on another machine unasked.")
+@click.option("--watch", is_flag=True, help="Show the windows, and run one case at a time.")
+@click.option("--json", is_flag=True, help="Print one JSON object; progress goes to standard error.")
+@click.option("--report", type=Path, metavar="DIR", help="Write the scorecard into this folder.")
+@click.option("--junit", type=Path, metavar="FILE", help="Write JUnit XML.")
 def command(
-    address: Annotated[str | None, Argument(help="The chat page, such as http://localhost:3000.")] = None,
-    start: Annotated[
-        str | None, Option(metavar="COMMAND", help="Start the app with this command, pointed at the stand-in model.")
-    ] = None,
-    model_port: Annotated[
-        int | None, Option(min=0, max=65535, metavar="N", help="The stand-in model's port.", show_default="8400")
-    ] = None,
-    case: Annotated[
-        list[str] | None, Option(metavar="ID", help="Only this case, or a scenario file of your own. Repeatable.")
-    ] = None,
-    app_file: Annotated[
-        Path | None, Option("--app", metavar="FILE", help="YAML with the address, log-in steps, selectors and more.")
-    ] = None,
-    example: Annotated[bool, Option("--example", help="Check the small example app, which has four bugs.")] = False,
-    bug: Annotated[
-        list[str] | None, Option(metavar="NAME", help="With --example: this bug instead, or none. Repeatable.")
-    ] = None,
-    patience: Annotated[
-        float | None, Option(min=1, max=3600, metavar="SECONDS", help="For a page to recover.", show_default="15")
-    ] = None,
-    local_only: Annotated[bool, Option("--local-only", help="Let the pages reach no host but this machine.")] = False,
-    allow_start: Annotated[bool, Option("--allow-start", help="Run the app file's command without asking.")] = False,
-    allow_remote: Annotated[bool, Option("--allow-remote", help="Check an app on another machine unasked.")] = False,
-    watch: Annotated[bool, Option("--watch", help="Show the windows, and run one case at a time.")] = False,
-    json: Annotated[bool, Option("--json", help="Print one JSON object; progress goes to standard error.")] = False,
-    report: Annotated[Path | None, Option(metavar="DIR", help="Write the scorecard into this folder.")] = None,
-    junit: Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML.")] = None,
+    address: str | None,
+    start: str | None,
+    model_port: int | None,
+    case: tuple[str, ...],
+    app_file: Path | None,
+    example: bool,
+    bug: tuple[str, ...],
+    patience: float | None,
+    local_only: bool,
+    allow_start: bool,
+    allow_remote: bool,
+    watch: bool,
+    json: bool,
+    report: Path | None,
+    junit: Path | None,
 ) -> None:
     """Put a real chat app under 15 faults, and say what it loses, doubles or leaves stuck."""
     from msgspec.structs import replace
@@ -57,7 +65,7 @@ def command(
     from anchorlab.scenario.yaml_io.reader import read_app
     from anchorlab.testing.check_output import CheckOutput, check_command
 
-    output = CheckOutput(json, report, junit, named=case or ())
+    output = CheckOutput(json, report, junit, named=case)
     with tempfile.TemporaryDirectory(prefix="anchorlab-example-") as folder:
         try:
             if example and (address or start or app_file):
@@ -65,7 +73,7 @@ def command(
             if bug and not example:
                 raise CannotTry("--bug goes with --example")
             app = _example(bug, Path(folder)) if example else read_app(app_file) if app_file else App()
-            cases = _cases(case or [], app)
+            cases = _cases(case, app)
             if not (address or app.address) and cases[-1].id not in CASE_IDS:
                 app = cases[-1].scenario.app or app  # a scenario file of one's own says where its app is
             if not (address or app.address):
@@ -87,12 +95,12 @@ def command(
         except (CannotTry, ScenarioError) as error:
             card = Scorecard("", error=str(error))
         except KeyboardInterrupt:
-            typer.echo("Interrupted. Everything that the check started has been ended.", err=True)
-            raise typer.Exit(_INTERRUPTED) from None
-    raise typer.Exit(output.finish(card))
+            click.echo("Interrupted. Everything that the check started has been ended.", err=True)
+            sys.exit(INTERRUPTED)
+    sys.exit(output.finish(card))
 
 
-def _example(bugs: list[str] | None, folder: Path) -> "App":
+def _example(bugs: tuple[str, ...], folder: Path) -> "App":
     from anchorlab.own_app.errors import CannotTry
     from anchorlab.own_app.example import BUGS, USUAL_BUGS, example_app
 
@@ -103,7 +111,7 @@ def _example(bugs: list[str] | None, folder: Path) -> "App":
     return example_app(chosen, folder)
 
 
-def _cases(names: list[str], app: "App") -> "list[Case]":
+def _cases(names: tuple[str, ...], app: "App") -> "list[Case]":
     from anchorlab.own_app.cases import CASE_IDS, FIRST, load_case
     from anchorlab.own_app.errors import CannotTry
     from anchorlab.scenario.format import SUFFIXES
@@ -119,4 +127,4 @@ def _cases(names: list[str], app: "App") -> "list[Case]":
 
 
 def _confirm(what: str) -> bool:
-    return sys.stdin.isatty() and typer.confirm(f"{what}\nGo ahead?", err=True)
+    return sys.stdin.isatty() and click.confirm(f"{what}\nGo ahead?", err=True)

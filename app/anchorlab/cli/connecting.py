@@ -1,17 +1,11 @@
-"""What `serve` and `surface` share: options for the look, plain errors, and a clean end on Ctrl+C."""
+"""What `serve` and `surface` share: plain errors, and a clean end on Ctrl+C."""
 
 import signal
 import sys
 from collections.abc import Awaitable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Annotated, Literal
-
-import typer
 
 from anchorlab.cli.exits import refuse
-
-Theme = Annotated[Literal["dark", "light"], typer.Option(help="The colours.")]
-Locale = Annotated[Literal["en", "zh"], typer.Option(help="The language.")]
 
 
 @contextmanager

@@ -2,9 +2,8 @@
 
 from contextlib import closing
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from anchorlab.cli.exits import refuse
 from anchorlab.protocol.values import Key
@@ -15,13 +14,13 @@ from anchorlab.workspace.database import StorageError
 from anchorlab.workspace.files import WorkspaceError, default_path, open_workspace, read_workspace
 
 
-def command(
-    name: Annotated[str | None, typer.Argument(metavar="[ID]", help="Print this conversation as Markdown.")] = None,
-    agent: Annotated[str, typer.Option(help="Whose conversation it is.")] = DEFAULT_AGENT,
-    rename: Annotated[str | None, typer.Option(metavar="TITLE", help="Give it a new title instead.")] = None,
-    delete: Annotated[bool, typer.Option("--delete", help="Erase it from the file instead.")] = False,
-    workspace: Annotated[Path | None, typer.Option(metavar="FILE", help="Not the default workspace.")] = None,
-) -> None:
+@click.command()
+@click.argument("name", required=False, metavar="[ID]", help="Print this conversation as Markdown.")
+@click.option("--agent", default=DEFAULT_AGENT, help="Whose conversation it is.")
+@click.option("--rename", metavar="TITLE", help="Give it a new title instead.")
+@click.option("--delete", is_flag=True, help="Erase it from the file instead.")
+@click.option("--workspace", type=Path, metavar="FILE", help="Not the default workspace.")
+def command(name: str | None, agent: str, rename: str | None, delete: bool, workspace: Path | None) -> None:
     """List the saved conversations, or export, rename or delete one."""
     path = workspace or default_path()
     if not path.is_file():

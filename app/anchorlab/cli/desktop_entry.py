@@ -2,9 +2,8 @@
 
 import re
 import sys
-from typing import Annotated
 
-import typer
+import click
 
 from anchorlab.cli.exits import refuse
 
@@ -22,7 +21,9 @@ StartupWMClass=anchorlab
 """
 
 
-def command(remove: Annotated[bool, typer.Option("--remove", help="Take the entry out again.")] = False) -> None:
+@click.command()
+@click.option("--remove", is_flag=True, help="Take the entry out again.")
+def command(remove: bool) -> None:
     """Put Anchor Lab in your desktop's applications menu (Linux)."""
     from platformdirs import user_data_path
 
@@ -46,7 +47,7 @@ def command(remove: Annotated[bool, typer.Option("--remove", help="Take the entr
             write_atomically(entry, text.encode(errors="surrogateescape"))
     except OSError as error:
         refuse(f"{error.filename}: {error.strerror}")
-    typer.echo(said)
+    click.echo(said)
 
 
 def _argument(word: str) -> str:

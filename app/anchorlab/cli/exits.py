@@ -1,12 +1,13 @@
 """The exit statuses."""
 
+import sys
 from typing import NoReturn
 
-import typer
+import click
 
-FAILED, BAD_INPUT = 1, 2
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 
 def refuse(cause: object) -> NoReturn:
-    typer.echo(cause, err=True)
-    raise typer.Exit(BAD_INPUT)
+    click.echo(cause, err=True)
+    sys.exit(BAD_INPUT)

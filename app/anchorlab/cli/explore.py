@@ -3,13 +3,13 @@
 import json
 import re
 import shlex
+import sys
 import time
 from collections import Counter
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 from msgspec.structs import replace
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
@@ -27,15 +27,15 @@ _LOG_EVERY_S = 10
 _ATTEMPT_S = 1  # of processor time, after which one of the shrinker's attempts counts as a hang
 
 
-def command(
-    seeds: Annotated[str, typer.Option(metavar="A:B", help="From seed A up to, but not including, B.")] = "0:2000",
-    flaw: Annotated[list[str] | None, typer.Option(metavar="NAME", help=f"One of: {', '.join(FLAWS)}.")] = None,
-    jobs: Annotated[int, typer.Option(min=1, max=256, help="Processes to use.")] = 1,
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Save the shrunk scenario here.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
-) -> None:
+@click.command()
+@click.option("--seeds", default="0:2000", metavar="A:B", help="From seed A up to, but not including, B.")
+@click.option("--flaw", multiple=True, metavar="NAME", help=f"One of: {', '.join(FLAWS)}.")
+@click.option("--jobs", type=click.IntRange(1, 256), metavar="N", default=1, help="Processes to use.")
+@click.option("--out", type=Path, metavar="DIR", help="Save the shrunk scenario here.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+def command(seeds: str, flaw: tuple[str, ...], jobs: int, out: Path | None, as_json: bool) -> None:
     """Run random schedules until an invariant breaks, and shrink what broke it."""
-    flaws, span = tuple(_flaw(name) for name in flaw or ()), _span(seeds)
+    flaws, span = tuple(_flaw(name) for name in flaw), _span(seeds)
     if out is not None:
         try:
             out.mkdir(parents=True, exist_ok=True)
@@ -59,7 +59,7 @@ def command(
             print("No violation was found.")
         else:
             print(f"\nSeed {found['seed']}: {found['message']}\n\n{found['scenario']}\nReplay it: {found['replay']}")
-    raise typer.Exit(FAILED if found else 0)
+    sys.exit(FAILED if found else 0)
 
 
 def _flaw(name: str) -> str:

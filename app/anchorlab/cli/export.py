@@ -2,40 +2,42 @@
 
 import re
 import signal
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
 
-import typer
-from typer import Argument, Option
+import click
 
-from anchorlab.cli.exits import FAILED, refuse
-from anchorlab.cli.test import Locale, Theme
-
-_CANCELLED = 130
+from anchorlab.cli.exits import FAILED, INTERRUPTED, refuse
+from anchorlab.cli.options import LOCALE, THEME
 
 
-class Aspect(StrEnum):
-    WIDE = "16:9"
-    TALL = "9:16"
-    SQUARE = "1:1"
-
-
+@click.command()
+@click.argument("scenario", type=Path, help="A scenario file or a bug bundle.")
+@click.option("--output", "-o", type=Path, required=True, metavar="FILE", help="A .mp4, .gif or .html file.")
+@click.option("--aspect", type=click.Choice(("16:9", "9:16", "1:1")), default="16:9", help="The shape of the picture.")
+@click.option("--device", default="", show_default=False, metavar="NAME", help="Show this device alone, such as web.")
+@click.option("--beats", default="1-", metavar="RANGE", help="Only these beats: 3, 2-5, or 4- to the end.")
+@click.option("--voice", is_flag=True, help="Let the avatar speak; see `anchorlab voice`.")
+@click.option("--theme", type=THEME, help="Instead of the story's theme.")
+@click.option("--locale", type=LOCALE, help="Instead of the story's language.")
+@click.option("--brand", type=Path, metavar="FILE", help="For a story with no brand of its own.")
+@click.option("--audience", is_flag=True, help="Hide the technical labels.")
+@click.option("--percent", is_flag=True, help="Print progress as one number a line, for a program.")
 def command(
-    scenario: Annotated[Path, Argument(help="A scenario file or a bug bundle.")],
-    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="A .mp4, .gif or .html file.")],
-    aspect: Annotated[Aspect, Option(help="The shape of the picture.")] = Aspect.WIDE,
-    device: Annotated[str, Option(metavar="NAME", help="Show this device alone, such as web.")] = "",
-    beats: Annotated[str, Option(metavar="RANGE", help="Only these beats: 3, 2-5, or 4- to the end.")] = "1-",
-    voice: Annotated[bool, Option("--voice", help="Let the avatar speak; see `anchorlab voice`.")] = False,
-    theme: Annotated[Theme | None, Option(case_sensitive=False, help="Instead of the story's theme.")] = None,
-    locale: Annotated[Locale | None, Option(case_sensitive=False, help="Instead of the story's language.")] = None,
-    brand: Annotated[Path | None, Option(metavar="FILE", help="For a story with no brand of its own.")] = None,
-    audience: Annotated[bool, Option("--audience", help="Hide the technical labels.")] = False,
-    percent: Annotated[bool, Option("--percent", help="Print progress as one number a line, for a program.")] = False,
+    scenario: Path,
+    output: Path,
+    aspect: str,
+    device: str,
+    beats: str,
+    voice: bool,
+    theme: str | None,
+    locale: str | None,
+    brand: Path | None,
+    audience: bool,
+    percent: bool,
 ) -> None:
     """Film a story as a 1080p clip, a GIF, or a one-file web page that plays it."""
     from anchorlab.export.exporter import export
@@ -48,12 +50,12 @@ def command(
     from anchorlab.viewmodel.look import Look
     from anchorlab.viewmodel.stories.formats import ExportOptions
 
-    options = ExportOptions(aspect.value, device.strip(), *_range_of(beats), voice)
+    options = ExportOptions(aspect, device.strip(), *_range_of(beats), voice)
     try:
         look = look_of(
             read_playable(scenario).scenario, Look(brand=read_brand(brand) if brand else None, audience=audience)
         )
-        look = replace(look, theme=str(theme or look.theme), locale=str(locale or look.locale))
+        look = replace(look, theme=theme or look.theme, locale=locale or look.locale)
         with _printed() if percent else _bar() as show:
             seconds = export(scenario, output, look, options, _until_signalled(show))
     except (ScenarioError, ExportError) as error:
@@ -61,10 +63,10 @@ def command(
     except (StoryFailed, DriverError) as error:
         if isinstance(error, StoryFailed) and error.outcome.failure == "input":
             refuse(error)
-        typer.echo(error, err=True)
-        raise typer.Exit(FAILED) from error
+        click.echo(error, err=True)
+        sys.exit(FAILED)
     if not percent:
-        typer.echo(f"{output}: {seconds:.0f} s of story, {output.stat().st_size / 1e6:.1f} MB")
+        click.echo(f"{output}: {seconds:.0f} s of story, {output.stat().st_size / 1e6:.1f} MB")
 
 
 def _range_of(text: str) -> tuple[int, int | None]:
@@ -73,7 +75,7 @@ def _range_of(text: str) -> tuple[int, int | None]:
         last = int(found[3]) if found[3] else None if found[2] else first
         if 1 <= first <= (first if last is None else last):
             return first, last
-    raise typer.BadParameter(f"{text!r} is no range of beats. Write it as 3, 2-5 or 4-", param_hint="--beats")
+    raise click.BadParameter(f"{text!r} is no range of beats. Write it as 3, 2-5 or 4-", param_hint="--beats")
 
 
 def _until_signalled(show: Callable[[float], None]) -> Callable[[float], None]:
@@ -84,8 +86,8 @@ def _until_signalled(show: Callable[[float], None]) -> Callable[[float], None]:
 
     def progress(share: float) -> None:
         if signalled:
-            typer.echo("Cancelled. Nothing was written.", err=True)
-            raise typer.Exit(_CANCELLED)
+            click.echo("Cancelled. Nothing was written.", err=True)
+            sys.exit(INTERRUPTED)
         show(share)
 
     return progress
@@ -110,6 +112,6 @@ def _printed() -> Iterator[Callable[[float], None]]:
         nonlocal last
         if (percent := int(share * 100)) != last:
             last = percent
-            typer.echo(percent)
+            click.echo(percent)
 
     yield show

@@ -4,35 +4,34 @@ import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
-import typer
+import click
 
 from anchorlab.cli.exits import refuse
-from anchorlab.cli.model_options import KeyVariable, ModelName, ModelUrl, Timeout, model_settings
+from anchorlab.cli.options import LOCALE, THEME, model_options, model_settings
+from anchorlab.ui.qt_import import import_qt
 
 if TYPE_CHECKING:
     from anchorlab.ui.application.features import Features
 
 
-def command(
-    workspace: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The saved conversations.", show_default="the last one used")
-    ] = None,
-    theme: Annotated[Literal["dark", "light"] | None, typer.Option(help="The colours, for this run.")] = None,
-    locale: Annotated[Literal["en", "zh"] | None, typer.Option(help="The language, for this run.")] = None,
-    model_url: ModelUrl = None,
-    model: ModelName = None,
-    model_key_env: KeyVariable = None,
-    model_timeout: Timeout = None,
-) -> None:
+@click.command()
+@click.option(
+    "--workspace", type=Path, metavar="FILE", help="The saved conversations.", show_default="the last one used"
+)
+@click.option("--theme", type=THEME, help="The colours, for this run.")
+@click.option("--locale", type=LOCALE, help="The language, for this run.")
+@model_options
+def command(workspace: Path | None, theme: str | None, locale: str | None, **model: Any) -> None:
     """Open the lab on your saved conversations. This is what `anchorlab` alone does."""
-    settings = model_settings(model_url, model, model_key_env, model_timeout)
+    settings = model_settings(**model)
     run_lab(workspace=workspace, model=settings, theme=theme, locale=locale)
 
 
 def run_lab(open_with: Callable[["Features"], object] | None = None, **options: Any) -> NoReturn:
     require_display()
+    import_qt()
     import asyncio
 
     from anchorlab.ui.app import create_application, create_loop
@@ -41,7 +40,7 @@ def run_lab(open_with: Callable[["Features"], object] | None = None, **options: 
     application = create_application()
     with asyncio.Runner(loop_factory=lambda: create_loop(application)) as runner:
         runner.run(open_lab(open_with, **options))
-    raise typer.Exit
+    sys.exit()
 
 
 def require_display() -> None:

@@ -1,9 +1,9 @@
 """`anchorlab play`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-from typer import Argument, Option
+import click
 
 from anchorlab.cli.exits import refuse
 
@@ -11,10 +11,10 @@ if TYPE_CHECKING:
     from anchorlab.ui.application.features import Features
 
 
-def command(
-    path: Annotated[Path, Argument(help="A scenario, a bug bundle, or a folder of scenarios.")],
-    present: Annotated[bool, Option("--present", help="Show the story in one 16:9 window.")] = False,
-) -> None:
+@click.command()
+@click.argument("path", type=Path, help="A scenario, a bug bundle, or a folder of scenarios.")
+@click.option("--present", is_flag=True, help="Show the story in one 16:9 window.")
+def command(path: Path, present: bool) -> None:
     """Play a scenario or a bug bundle live, with captions. A folder opens as a checklist."""
     from anchorlab.cli.lab import run_lab
     from anchorlab.scenario.format import ScenarioError

@@ -1,9 +1,8 @@
 """`anchorlab shrink`."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 from msgspec.structs import replace
 
 from anchorlab.cli.exits import refuse
@@ -15,15 +14,12 @@ from anchorlab.scenario.save.bundle import SUFFIX, Bundle, is_bundle, read_playa
 from anchorlab.scenario.yaml_io.writer import scenario_text, write_scenario
 
 
-def command(
-    path: Annotated[Path, typer.Argument(metavar="SCENARIO", help="A failing scenario or bug report.")],
-    output: Annotated[
-        Path | None,
-        typer.Option(
-            "--output", "-o", help=f"Write here, not to standard output. NAME{SUFFIX} keeps a report a report."
-        ),
-    ] = None,
-) -> None:
+@click.command()
+@click.argument("path", type=Path, metavar="SCENARIO", help="A failing scenario or bug report.")
+@click.option(
+    "--output", "-o", type=Path, help=f"Write here, not to standard output. NAME{SUFFIX} keeps a report a report."
+)
+def command(path: Path, output: Path | None) -> None:
     """Find the fewest steps that still fail in the same way."""
     try:
         source = read_playable(path)
@@ -48,7 +44,7 @@ def command(
             write_atomically(output, _report(source, shrunk)) if wants_report else write_scenario(shrunk, output)
         except OSError as error:
             refuse(f"{output} cannot be written: {error.strerror}")
-    typer.echo(f"Shrunk from {sum(1 for _ in expand(scenario.steps)):,} steps to {len(shrunk.steps):,}.", err=True)
+    click.echo(f"Shrunk from {sum(1 for _ in expand(scenario.steps)):,} steps to {len(shrunk.steps):,}.", err=True)
 
 
 def _report(source: Bundle, shrunk: Scenario) -> bytes:

@@ -11,7 +11,6 @@ from tempfile import TemporaryFile
 
 import av
 import av.filter
-import numpy as np
 from av.video.reformatter import VideoReformatter
 from PySide6.QtGui import QImage
 
@@ -24,7 +23,13 @@ _SOUND_BITS = 56_000  # a second
 
 
 def _frame(pixels: bytes | bytearray | memoryview, width: int, height: int) -> av.VideoFrame:
-    return av.VideoFrame.from_numpy_buffer(np.frombuffer(pixels, np.uint8).reshape(height, width, 4), format="bgra")
+    frame = av.VideoFrame(width, height, "bgra")
+    plane, row_bytes = frame.planes[0], 4 * width
+    target, source = memoryview(plane), memoryview(pixels)
+    for row in range(height):  # a plane's rows are padded
+        start = row * plane.line_size
+        target[start : start + row_bytes] = source[row * row_bytes : (row + 1) * row_bytes]
+    return frame
 
 
 def write_mp4(
@@ -55,7 +60,8 @@ def write_mp4(
             frame.pts, frame.time_base = number, Fraction(1, rate)
             file.mux(stream.encode(frame))
             if audio is not None:
-                samples = av.AudioFrame.from_ndarray(np.frombuffer(sound, np.int16)[None], "s16", "mono")
+                samples = av.AudioFrame("s16", "mono", len(sound) // 2)
+                samples.planes[0].update(sound)
                 samples.sample_rate, samples.pts = SAMPLE_RATE, number * SAMPLE_RATE // rate
                 file.mux(audio.encode(samples))
 

@@ -7,8 +7,8 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+import click
 import msgspec
-import typer
 from rich.console import Console
 
 from anchorlab.own_app.app_under_test import AppUnderTest
@@ -95,18 +95,18 @@ class CheckOutput:
         except OSError as error:
             card.error, picture = f"{error.filename}: {error.strerror}", None
         if card.error:
-            typer.secho(f"\n{card.error}" if card.address else card.error, fg="red", err=True)
+            click.secho(f"\n{card.error}" if card.address else card.error, fg="red", err=True)
             if picture:
-                typer.echo(f"What the lab saw: {picture}", err=True)
+                click.echo(f"What the lab saw: {picture}", err=True)
         elif card.cases:
             tally = ", ".join(f"{card.count(each)} {words}" for each, words in TALLY_WORDS.items() if card.count(each))
-            self._say(typer.style(f"\n{tally} in {card.duration_s:.0f} s", bold=True))
+            self._say(click.style(f"\n{tally} in {card.duration_s:.0f} s", bold=True))
         if self._report and card.address:
             self._say(f"Scorecard: {self._report / 'index.html'}")
         elif card.count("broke"):
             self._say("Add --report DIR for pictures, timelines and what usually fixes each.")
         if self._as_json:
-            typer.echo(_as_json(card, picture))
+            click.echo(_as_json(card, picture))
         if card.error or any(case.id in self._named and case.run.verdict == "not-tried" for case in card.cases):
             return 2
         return int(any(case.run.verdict == "broke" and not case.is_accepted for case in card.cases))
@@ -138,9 +138,9 @@ class CheckOutput:
 
     def _show_result(self, case: CaseResult) -> None:
         mark, colour = _MARKS[case.run.verdict]
-        notes = typer.style(" (accepted)" if case.is_accepted else "", dim=True)
+        notes = click.style(" (accepted)" if case.is_accepted else "", dim=True)
         advice = f". {case.run.advice}" if case.run.advice and case.id != "reply" else ""
-        self._say(f"{typer.style(mark, colour, bold=True)} {case.id:<13} {case.run.finding}{advice}{notes}")
+        self._say(f"{click.style(mark, colour, bold=True)} {case.id:<13} {case.run.finding}{advice}{notes}")
         self._left.remove(case.id)
         self._show_progress()
 

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+import click
 import msgspec
-import typer
 
 from anchorlab.scenario.mismatch import marked
 from anchorlab.testing.results import Result, Settings, replay_command
@@ -25,14 +25,14 @@ def _indented(text: str) -> str:
 
 
 def _highlighted(message: str) -> str:
-    return "".join(typer.style(text, reverse=True) if differs else text for text, differs in marked(message))
+    return "".join(click.style(text, reverse=True) if differs else text for text, differs in marked(message))
 
 
 def _entry(result: Result, settings: Settings) -> str:
     mark, colour = _MARKS[result.status]
     verdicts = Counter(shot.verdict for shot in result.shots)
     notes = [f"{result.wall_s:.2f} s", *(f"{number} {verdict}" for verdict, number in verdicts.items())]
-    lines = [f"{typer.style(mark, colour, bold=True)} {result.case.label} {typer.style(', '.join(notes), dim=True)}"]
+    lines = [f"{click.style(mark, colour, bold=True)} {result.case.label} {click.style(', '.join(notes), dim=True)}"]
     lines += [_indented(_highlighted(result.message))] if result.message else []
     lines += [_indented(f"warning: {warning}") for warning in result.warnings]
     if result.status == "failed":
@@ -46,12 +46,12 @@ def shown(results: Iterable[Result], total: int, settings: Settings, *, to_stder
 
     def count(done: int, failed: int) -> None:
         if is_terminal and done < total:
-            typer.echo(f"running {done + 1} of {total}, {failed} failed\r", nl=False, err=to_stderr)
+            click.echo(f"running {done + 1} of {total}, {failed} failed\r", nl=False, err=to_stderr)
 
     count(failed := 0, 0)
     for done, result in enumerate(results, 1):
         failed += not result.passed
-        typer.echo(("\x1b[K" if is_terminal else "") + _entry(result, settings), err=to_stderr)
+        click.echo(("\x1b[K" if is_terminal else "") + _entry(result, settings), err=to_stderr)
         count(done, failed)
         yield result
 
@@ -71,7 +71,7 @@ def summary(results: list[Result], orphans: list[str], wall_s: float, report: Pa
     if skipped := sum(result.skipped_screenshots for result in results):
         parts.append(f"{_count(skipped, 'screenshot step')} skipped")
     colour = "green" if statuses["passed"] == len(results) else "red"
-    lines.append(typer.style(f"{', '.join(parts)} in {wall_s:.1f} s", colour, bold=True))
+    lines.append(click.style(f"{', '.join(parts)} in {wall_s:.1f} s", colour, bold=True))
     if report:
         lines.append(f"Report: {report}")
     elif any(shot.failed for shot in shots):

@@ -19,6 +19,7 @@ from anchorlab.testing.case import abandoned, run_case
 from anchorlab.testing.files import discard_partial_baselines
 from anchorlab.testing.results import Case, Result, Settings
 from anchorlab.ui.hermetic import pin_environment
+from anchorlab.ui.qt_import import import_qt
 
 
 def _end_with_parent() -> None:
@@ -33,6 +34,8 @@ def _serve(pipe: Connection, settings: Settings, current_line: Any) -> None:
     os.dup2(2, 1)  # standard output is the parent's too: with --json it holds one object
     Thread(target=_end_with_parent, daemon=True).start()
     pin_environment()
+    if settings.windows:
+        import_qt()
     with suppress(EOFError, ConnectionError):
         while True:
             pipe.send(run_case(pipe.recv(), settings, partial(setattr, current_line, "value")))

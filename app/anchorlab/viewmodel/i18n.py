@@ -14,16 +14,11 @@ def translations(locale: str) -> NullTranslations:
     """Every catalogue in resources/i18n/<locale>, merged."""
     if locale == SOURCE_LOCALE:
         return NullTranslations()
-    # English starts faster without Babel.
-    from babel.messages import Catalog, mofile, pofile
+    import polib  # English starts faster without it
 
-    merged = Catalog(locale=locale, fuzzy=False)
+    merged = polib.POFile()
     for path in sorted((RESOURCES / "i18n" / locale).glob("*.po")):
-        with path.open("rb") as file:
-            for message in pofile.read_po(file, locale=locale, abort_invalid=True):
-                if message.id:
-                    merged[message.id] = message
-    compiled = BytesIO()
-    mofile.write_mo(compiled, merged)
-    compiled.seek(0)
-    return GNUTranslations(compiled)
+        catalogue = polib.pofile(path)
+        merged.metadata |= catalogue.metadata
+        merged.extend(catalogue)
+    return GNUTranslations(BytesIO(merged.to_binary()))
