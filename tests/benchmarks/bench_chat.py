@@ -14,8 +14,9 @@ import venv
 from pathlib import Path
 from statistics import median
 
-from anchorlab.sim.actions import SURFACE_KINDS, Join, Launch
+from anchorlab.sim.actions import Join, Launch
 from anchorlab.sim.setup import History, Setup
+from anchorlab.sim.surface_kinds import SURFACE_KINDS
 from anchorlab.sim.world import World
 from anchorlab.workspace.files import open_workspace
 

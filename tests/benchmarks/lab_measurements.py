@@ -12,11 +12,13 @@ from PySide6.QtCore import QEvent, QObject
 
 from anchorlab.protocol.events import TextDelta
 from anchorlab.protocol.observer import Observer
-from anchorlab.sim.actions import SURFACE_KINDS, Crash, Join, Launch, Quit, Say, Start
+from anchorlab.sim.actions import Crash, Join, Launch, Quit, Say, Start
+from anchorlab.sim.surface_kinds import SURFACE_KINDS
 
 TOKENS, RATE = 300, 100  # as in peers/chat-ui/workload.py
 LONG_REPLY_CHARACTERS = 20_000
 CRASHES = 200
+HOURS, REPLIES_AN_HOUR = 8, 360
 SETTLE_S, IDLE_S = 3, 15  # the timeline scrolls on for two seconds after the last event
 WATCH_DOM = r"""
 window.seen = [];
@@ -194,15 +196,18 @@ async def idle(surface_windows):
 
 
 async def long_run(surface_windows):
-    """An hour of 360 replies of 60 words, with the clock run flat out between frames."""
+    """A reply of 60 words every ten seconds, with the clock run flat out and the windows drawn twice for each."""
     await all_open(surface_windows)
-    figures = {"pss_before_mb": pss_mb()}
-    for number in range(360):
+    by_hour = [pss_mb()]
+    for number in range(1, HOURS * REPLIES_AN_HOUR + 1):
         surface_windows.session.act(Say("desktop", "go", reply=f"Reply {number} goes on here. " * 12))
-        for _ in range(5):
-            surface_windows.session.advance(2_000)
+        for step_ms in (1_000, 9_000):
+            surface_windows.session.advance(step_ms)
+            surface_windows.draw()
             await asyncio.sleep(0.005)
-    return figures | {"pss_after_an_hour_mb": pss_mb()}
+        if number % REPLIES_AN_HOUR == 0:
+            by_hour.append(pss_mb())
+    return {"pss_mb_by_hour": by_hour}
 
 
 async def crashes(surface_windows):
@@ -213,7 +218,7 @@ async def crashes(surface_windows):
         if number == 30:
             await all_open(surface_windows)
             figures["pss_after_30_mb"] = pss_mb()
-        name = SURFACE_KINDS[number % len(SURFACE_KINDS)]
+        name = list(SURFACE_KINDS)[number % len(SURFACE_KINDS)]
         surface_windows.session.act(Crash(name))
         await until(lambda name=name: surface_windows.view(name) is None)
         surface_windows.session.act(Launch(name))

@@ -8,10 +8,14 @@ import os
 import sys
 import time
 
-from PySide6.QtCore import QEvent, QObject, QTimer
-
 from anchorlab.cli.main import main
-from anchorlab.ui.surfaces.windows import SurfaceWindows
+from anchorlab.ui.qt_import import import_qt
+
+import_qt()  # as the command would, had this module not needed Qt first
+
+from PySide6.QtCore import QEvent, QObject, QTimer  # noqa: E402
+
+from anchorlab.ui.surfaces.windows import SurfaceWindows  # noqa: E402
 
 
 class FirstUse(QObject):
