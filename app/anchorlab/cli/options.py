@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from math import isnan
+from typing import Any
 
 import click
 
@@ -35,8 +36,8 @@ _MODEL_OPTIONS = (
 class Seconds(click.FloatRange):
     """A range that also refuses `nan`."""
 
-    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> float:
-        seconds: float = super().convert(value, param, ctx)
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        seconds = super().convert(value, param, ctx)
         if isnan(seconds):
             self.fail(f"{value} is not a number of seconds.", param, ctx)
         return seconds
