@@ -48,7 +48,7 @@ def wait_until(condition):
 
 def typing(editor, beat, field):
     """Keys come at a typist's pace, so the saves and the thumbnails between them count too."""
-    preview, shown, times_ms = editor.pane.preview, [], []
+    preview, shown, times_ms, cpu_ms = editor.pane.preview, [], [], []
     preview.shown.connect(note := lambda: shown.append(True))
     editor.edited.choose(beat)
     editor.pane.show_beat()
@@ -56,17 +56,19 @@ def typing(editor, beat, field):
     box = next(widget for widget in editor.findChildren(QWidget, field) if widget.isVisible())
     for _ in range(KEYS):
         shown.clear()
-        began_s = time.perf_counter()
+        began_s, began_cpu_s = time.perf_counter(), time.thread_time()
         QTest.keyClicks(box, "a")
         wait_until(lambda: shown)
         preview.view.viewport().repaint()
         times_ms.append((time.perf_counter() - began_s) * 1000)
+        cpu_ms.append((time.thread_time() - began_cpu_s) * 1000)
         QTest.qWait(max(1, KEY_MS - round(times_ms[-1])))
     preview.shown.disconnect(note)
     began_s = time.perf_counter()
     wait_until(lambda: editor.edited.is_saved)
     return {
         "median_ms": round(statistics.median(times_ms)),
+        "median_cpu_ms": round(statistics.median(cpu_ms)),
         "worst_ms": round(max(times_ms)),
         "saved_after_ms": round((time.perf_counter() - began_s) * 1000) + KEY_MS,
     }

@@ -25,7 +25,10 @@ class StoryFile:
     def read(self) -> Story:
         """Raises `ScenarioError`."""
         text = read_text(self.path)
-        self.layout, entries = split_document(text, self.path)
+        layout, entries = split_document(text, self.path)
+        if layout.header.app is not None:
+            raise ScenarioError(self.path, 1, "this scenario checks a real app, so it is not a story to edit")
+        self.layout = layout
         self._writer, self._known = DocumentWriter(self.layout, self.path.parent), text.encode()
         return story_of(self.layout.header, entries)
 

@@ -1,1 +1,1 @@
-"""Stories on screen: the browser, the step list, presenter mode and the export dialog."""
+"""Stories on screen: the browser, the editor, presenter mode and the export dialog."""
