@@ -10,7 +10,7 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
-from PySide6.QtWidgets import QApplication, QDialog
+from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QTableView
 
 from anchorlab.scenario.runner import Runner
 from anchorlab.scenario.yaml_io.reader import read_scenario
@@ -83,6 +83,19 @@ def pans(lab):
     return figures
 
 
+def frames(lab):
+    """The table of frames, on as many as the timeline keeps."""
+    figures = {"frames": len(lab.run.event_log.in_order), "open": painted_ms(lab, lambda: lab.room.show_frames(True))}
+    table, search = lab.room.findChild(QTableView), lab.room.findChild(QLineEdit, "frames-search")
+    bar = table.verticalScrollBar()
+    figures["scroll"] = spread([painted_ms(lab, lambda at=at: bar.setValue(at * 997)) for at in range(60)])
+    figures["pick"] = painted_ms(lab, lambda: lab.room.timeline.canvas.pick(lab.run.event_log.in_order[-1]))
+    search.setText("say desktop")
+    figures["search"] = painted_ms(lab, search.returnPressed.emit)
+    figures["redraw"] = painted_ms(lab, lambda: None)
+    return figures
+
+
 def clicks(folder, name):
     histories, facts = WORKSPACES[name]
     workspace = open_workspace(folder / f"{name}.sqlite")
@@ -141,7 +154,7 @@ def main():
         lab = after_playing(minutes)
         figures[f"seek_{name}"] = seeks(lab)
         if minutes == 60:
-            figures["pan"] = pans(lab)
+            figures["pan"], figures["frames_ms"] = pans(lab), frames(lab)
         asyncio.run(lab.close())
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = folder

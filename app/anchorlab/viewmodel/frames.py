@@ -9,6 +9,7 @@ from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.spreadsheet import csv_bytes
 
 TimeText = Callable[[int], str]
+REQUESTS = "*"  # in place of a name: every request and answer, and whatever was lost
 
 
 class FrameRow(Struct, gc=False):
@@ -36,7 +37,9 @@ class FrameFilter(NamedTuple):
     def indexes(self, rows: Sequence[FrameRow], start: int = 0) -> list[int]:
         """Those of the rows, from `start` on, that hold every word of the search and have the name and the node."""
         found = list(range(start, len(rows)))
-        if self.name:
+        if self.name == REQUESTS:
+            found = [at for at in found if rows[at].answer]
+        elif self.name:
             found = [at for at in found if rows[at].name == self.name]
         if self.node:
             found = [at for at in found if self.node in (rows[at].source, rows[at].target)]

@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from tests.helpers.control_room import table_rows
 
+from anchorlab.protocol.frames import Say
 from anchorlab.sim import actions
 from anchorlab.sim.setup import Setup
 from anchorlab.ui.automation.qt_input import click
@@ -62,6 +63,16 @@ def test_a_search_is_exported_with_text_as_text(resent, qtbot, tmp_path):
         "ack",
         True,
     )
+
+
+def test_requests_alone_and_the_rows_of_a_rewound_instant_come_into_view(resent):
+    table = resent.find("frames-table")
+    say = next(mark for mark in resent.lab.run.event_log.in_order if isinstance(mark.item, Say))
+    resent.lab.run.seek(say.at_ms)
+    assert "=SUM(A1) please" in str(rows(resent)[table.rowAt(0) :][:8])
+    resent.choose("frames-message", "*")
+    assert {"say", "ack", "append"} <= (names := {row[1] for row in rows(resent)})
+    assert "turn.text_delta" not in names
 
 
 def test_the_table_follows_a_branch_and_a_language(resent):

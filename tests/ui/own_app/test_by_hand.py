@@ -8,7 +8,7 @@ import zipfile
 import msgspec
 import pytest
 from PySide6.QtWidgets import QWidget
-from tests.helpers.awkward_app import PASSWORD
+from tests.helpers.awkward_app import PASSWORD, SESSION
 from tests.helpers.control_room import Person, table_rows
 from tests.helpers.own_app import ANCHORLAB, example_header, free_port, processes_naming
 
@@ -116,6 +116,10 @@ def test_a_log_in_by_hand_serves_the_cases_and_is_never_saved(drive, tmp_path):
         page, live = tester.device().page, tester.window.live
         await page.perform([PageStep(fill=Field("Password", PASSWORD)), PageStep(click="Sign in")])
         await tester.until(lambda: live.tested.login.cookies)
+        await tester.click("show-frames")
+        frames = str(table_rows(tester.find("frames-table")))
+        secrets = PASSWORD, SESSION
+        assert ("POST" in frames, [secret for secret in secrets if secret in frames]) == (True, [])
         tester.window.cases[:] = [load_case("reply"), load_case("draft")]
         await tester.click("run-cases")
         await tester.until(lambda: live.card)

@@ -72,7 +72,7 @@ def test_a_check_takes_what_should_be_there_while_rewound(tester, tmp_path):
     tester.fill("value-shows", "first")
     tester.fill("value-hides", "Second")
     assert tester.reads("check-verdict") == "Holds now"
-    tester.find("value-count").setValue(1)
+    tester.fill("value-count", "1")
     assert (tester.find("remark-count").text(), tester.find("tick-messages").isChecked()) == ("Got: 2", False)
     tester.click("add-check")
     tester.choose("save", "save-scenario")
@@ -125,7 +125,7 @@ def test_a_report_says_what_broke_and_plays_past_it_to_its_end(tester, tmp_path)
     run.seek(run.violations[0].at_ms + 500)
     lines = copied_steps(tester).splitlines()
     assert lines[0] == "Expected: Each message is in the thread once, or visibly waits."
-    assert lines[1].endswith("“Book it” arrived twice, but it was sent once.")
+    assert lines[1].startswith("Got: “Book it” arrived twice, but it was sent once (Desktop, ")
     assert lines[3] == "Flaw: resend-new-id (A resend gets a new id)"
     assert lines[6] == "1. Open Desktop, Avatar in a new conversation, “First conversation”."
     assert ("send “Book it”" in lines[8], lines[9].endswith(": Twice"), "while rewound" in lines[10]) == (True,) * 3

@@ -18,9 +18,10 @@ _CONTEXT_CHARACTERS = 20
 def findings_text(failures: list[Unmet], violations: Iterable[Violation], flaws: Iterable[str], look: Look) -> str:
     """A paragraph for each failed check and violation, and one for the flaws."""
     _ = look.gettext
+    got = _("{happened}, but {should} ({node}, {time}, invariant `{name}`).")
     pairs = [
         *((wanted_words(each, look), found_words(each, look)) for each in failures[:_MOST_CHECKS]),
-        *((invariant_rules(look)[each.invariant], violation_words(each, look)) for each in violations),
+        *((invariant_rules(look)[each.invariant], violation_words(each, look, got)) for each in violations),
     ]
     paragraphs = [
         "\n".join((_("Expected: {what}").format(what=wanted), _("Got: {what}").format(what=found)))

@@ -20,6 +20,7 @@ class CaseStrip(QWidget):
         self.setFixedHeight(14)
 
     def draw(self, tones: list[str], current: int, summary: str) -> None:
+        """An open case has no tone."""
         self._tones, self._current = tones, current
         self.setAccessibleName(summary)
         self.update()
@@ -37,7 +38,7 @@ class CaseStrip(QWidget):
             for index, tone in enumerate(self._tones):
                 is_current = index == self._current
                 open_colour = tokens.text if is_current else tokens.control_hover
-                painter.setBrush(QColor(open_colour if tone == "muted" else tokens.colour(tone)))
+                painter.setBrush(QColor(open_colour if not tone else tokens.colour(tone)))
                 inset_px = 1 if is_current else 4
                 area = QRectF(index * each_px, inset_px, each_px - gap_px, self.height() - 2 * inset_px)
                 painter.drawRoundedRect(area, gap_px, gap_px)

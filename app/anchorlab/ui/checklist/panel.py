@@ -124,7 +124,7 @@ class ChecklistPanel(QWidget):
             badge, count = self._badges[status], tally[status]
             pill.draw(Badge(str(count), badge.tone, badge.icon, badge.text) if count else None)
         summary = dotted(*(f"{self._badges[status].text} {count}" for status, count in tally.items()))
-        self.strip.draw([badge.tone for badge in badges], index, summary)
+        self.strip.draw(["" if badge is self._badges["open"] else badge.tone for badge in badges], index, summary)
         for verdict, button in self.verdicts.items():
             button.setChecked(checklist.status(index) == verdict)
         for button in (self.report, *(button for verdict, button in self.verdicts.items() if verdict != "pass")):

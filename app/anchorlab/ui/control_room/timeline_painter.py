@@ -199,7 +199,7 @@ class TimelinePainter:
         if kind == "violation":
             painter.setPen(QPen(QColor(colour), 1.2, Qt.PenStyle.DashLine))
             painter.drawLine(QLineF(x, 0, x, self._plot.bottom()))
-            paint_icon(painter, "warning", colour, x - 7, y - 22, 14)
+            paint_icon(painter, "warning", colour, x - 7, max(0, y - 22), 14)
         elif mark.lost:
             paint_icon(painter, "close", colour, x - 5, y + 8, 10)
         elif mark.source in self._lanes:
@@ -222,14 +222,14 @@ class TimelinePainter:
         if not LABELS_PX <= x <= self._plot.right():
             return
         words = elide(painter.fontMetrics(), bookmark.label, _BOOKMARK_WORDS_PX)
-        tag = QRectF(x, 0, painter.fontMetrics().horizontalAdvance(words) + 20, 14)
+        tag = QRectF(x, self._plot.bottom() + 3, painter.fontMetrics().horizontalAdvance(words) + 20, RULER_PX - 5)
         if tag.right() > self._plot.right():
             tag.moveRight(x)
         painter.fillRect(tag, QColor(self._tokens.tint("pending")))
         painter.setPen(QColor(colour))
-        painter.drawLine(QLineF(x, 0, x, self._plot.bottom()))
+        painter.drawLine(QLineF(x, 0, x, tag.bottom()))
         painter.drawText(tag.adjusted(15, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, words)
-        paint_icon(painter, "bookmark", colour, tag.left() + 3, 2, 10)
+        paint_icon(painter, "bookmark", colour, tag.left() + 3, tag.center().y() - 5, 10)
 
     def _paint_playhead(self, painter: QPainter, shown_ms: int) -> None:
         plot, ink = self._plot, QColor(self._tokens.text)

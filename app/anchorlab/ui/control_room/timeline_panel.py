@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QMenu, QScrollBar, QWidget
 from anchorlab.clock import clock_text
 from anchorlab.scenario.timetravel.live_run import LiveRun
 from anchorlab.ui.control_room.timeline import ZOOM_STEP, TimelineCanvas
-from anchorlab.ui.control_room.timeline_painter import LABELS_PX
 from anchorlab.ui.widgets.basic import STRETCH, Button, column, row
 from anchorlab.ui.widgets.dialog import named
 from anchorlab.ui.widgets.menus import MenuButton, add_item, open_menu
@@ -50,8 +49,9 @@ class TimelinePanel(QWidget):
         bookmarks = Button(look, "bookmarks", _("Bookmarks"), "bookmark", "quiet", icon_only=True)
         bookmarks.clicked.connect(lambda: open_menu(bookmarks, self._fill_bookmarks))
         header = panel_header(_("Timeline"), STRETCH, row(self._trigger, show, bookmarks, zoom_out, zoom_in, spacing=0))
-        foot = row(self._scroll, self._branch, self._now, spacing=6, margins=(LABELS_PX, 0, 10, 2))
+        foot = row(self._scroll, self._branch, self._now, spacing=6, margins=(14, 0, 10, 2))
         foot.setStretch(0, 1)
+        self._scroll.setMinimumWidth(1)  # it gives way to the buttons
         foot.addStrut(self._now.sizeHint().height())  # or the lanes would move under a drag
         layout = column(header, canvas, foot, spacing=0)
         layout.setStretchFactor(canvas, 1)

@@ -45,7 +45,8 @@ _IDLE_MS = 1_000
 _OFFERED_CONVERSATIONS = 20
 _TWO_LINES_PX = 34
 _LOWEST_PX, _LOWEST_WITH_PANEL_PX = 300, 378
-_PANES_PX, _PANES_WITH_FRAMES_PX = [520, 530, 390], [650, 400, 310]
+_PANES_PX, _PANES_WITH_FRAMES_PX = [520, 530, 390], [690, 386, 288]
+_WIDE_PX = 1_680
 _ICONS = {"fault": "warning", "ok": "check"}
 _STYLE = """QSplitter::handle {{ background: {line}; }}
 QPushButton[tight="true"] {{ padding: 3px 2px; }}"""
@@ -102,7 +103,7 @@ class ControlRoom(QWidget):
         self._logged, self._left = LoggedFrames(look), QStackedWidget()
         self._left.addWidget(self._map_pane())
         self._panes = panes = QSplitter(childrenCollapsible=False, handleWidth=1)
-        for pane, least_px in ((self._left, 372), (self.timeline, 334), (self._side(), 270)):
+        for pane, least_px in ((self._left, 372), (self.timeline, 354), (self._side(), 250)):
             pane.setMinimumWidth(least_px)
             panes.addWidget(pane)
         panes.setStretchFactor(1, 1)
@@ -136,9 +137,14 @@ class ControlRoom(QWidget):
             self._left.addWidget(self._frames)
         self.shows_frames = is_shown
         self._left.setCurrentIndex(int(is_shown))
-        self._panes.setSizes(_PANES_WITH_FRAMES_PX if is_shown else _PANES_PX)
+        self._fit_panes()
         self.draw()
         self._inspect()
+
+    def _fit_panes(self) -> None:
+        """Beside a docked panel on a small screen, the table of frames also takes the place of the third pane."""
+        self._pages.setHidden(self.shows_frames and self._docked is not None and self.width() < _WIDE_PX)
+        self._panes.setSizes(_PANES_WITH_FRAMES_PX if self.shows_frames else _PANES_PX)
 
     def _map_pane(self) -> QWidget:
         look, _ = self.look, self.look.gettext
@@ -223,6 +229,7 @@ class ControlRoom(QWidget):
             self._docked.setParent(None)
         self._docked = _put(self._body, widget)
         self._dock_rule.setVisible(widget is not None)
+        self._fit_panes()
         self.setMinimumHeight(_LOWEST_PX if widget is None else _LOWEST_WITH_PANEL_PX)
 
     def tell(self, text: str, tone: str = "muted") -> None:
@@ -249,7 +256,7 @@ class ControlRoom(QWidget):
         flights = {name: frames_in_flight(run.event_log, world, name) for name in self._map.links_in_sight}
         self._map.draw_flights(flights)
         if self._frames is not None and self.shows_frames:
-            self._frames.draw(self._logged.rows(run.event_log))
+            self._frames.draw(self._logged.rows(run.event_log), world.clock.now_ms if run.past else None)
         self._heal_all.setEnabled(bool(heal_all(world)))
         self.faults.draw(world, self.node)
         self._fit_message()

@@ -73,7 +73,6 @@ class DevicesPane(QWidget):
         self._left.addWidget(self.frames)
         show_frames = Button(look, "show-frames", _("Frames"), "list", "quiet")
         show_frames.setCheckable(True)
-        show_frames.setShortcut("F4")
         show_frames.toggled.connect(self._show_frames)
         bar, panes = QWidget(), QWidget()
         controls = self._title, self.holds, *self._buttons.values(), self._break, self._note

@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QPlainTextEdit, QSpinBox, QWidget
+from PySide6.QtCore import QRegularExpression, Qt, Signal
+from PySide6.QtGui import QRegularExpressionValidator
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from anchorlab.scenario.checks import as_lines, choices_of, from_lines
 from anchorlab.ui.widgets.basic import STRETCH, Label, column, row
 from anchorlab.ui.widgets.check_box import CheckBox
-from anchorlab.ui.widgets.dialog import named, number_box
+from anchorlab.ui.widgets.dialog import named
 from anchorlab.ui.widgets.drop_down import DropDown
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.recording.check_fields import field_label, value_text
@@ -25,7 +26,7 @@ class CheckRow(QWidget):
         self._look, self._name, self._found = look, name, found
         self.is_edited = False
         self.tick = CheckBox(look, f"tick-{name}", field_label(name, look), is_ticked)
-        self.tick.setFixedWidth(190)
+        self.tick.setFixedSize(190, 32)
         self.editor = named(self._new_editor(), f"value-{name}", field_label(name, look))
         self._remark = Label(role="small", wrap=True, name=f"remark-{name}")
         self._remark.setStyleSheet(f"color: {look.tokens.colour('fault')};")
@@ -37,8 +38,8 @@ class CheckRow(QWidget):
     def value(self) -> Any:
         """Raises `ValueError` for what cannot be read."""
         editor = self.editor
-        if isinstance(editor, QSpinBox):
-            return editor.value()
+        if isinstance(editor, QLineEdit):
+            return int(editor.text() or 0)
         if isinstance(editor, DropDown):
             return editor.value
         if self.is_edited or self._name in ("shows", "hides"):
@@ -49,7 +50,7 @@ class CheckRow(QWidget):
         self._remark.setText(breakable(words))
         self._remark.setHidden(not words)
 
-    def _new_editor(self) -> QSpinBox | DropDown | QPlainTextEdit:
+    def _new_editor(self) -> QLineEdit | DropDown | QPlainTextEdit:
         look, _, name, found = self._look, self._look.gettext, self._name, self._found
         choices = (True, False) if isinstance(found, bool) else choices_of(name) if isinstance(found, str) else ()
         if choices:
@@ -58,9 +59,10 @@ class CheckRow(QWidget):
             choice.chosen.connect(self._note_edit)
             return choice
         if isinstance(found, int):
-            number = number_box(0, 10**9)
-            number.setValue(found)
-            number.valueChanged.connect(self._note_edit)
+            number = QLineEdit(str(found), placeholderText="0")  # the wheel would change a spin box on its way past
+            number.setValidator(QRegularExpressionValidator(QRegularExpression("[0-9]{0,9}"), number))
+            number.setFixedWidth(104)
+            number.textChanged.connect(self._note_edit)
             return number
         hint = _("Any words, one phrase on each line") if name in ("shows", "hides") else _("none")
         text = QPlainTextEdit(as_lines(found), tabChangesFocus=True, placeholderText=hint)

@@ -1,7 +1,8 @@
 """The table of frames with its search, filters and export. It knows nothing of where its rows come from."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from anchorlab.ui.widgets.dialog import named
 from anchorlab.ui.widgets.drop_down import DropDown
 from anchorlab.ui.widgets.file_dialogs import documents_folder, save_as
 from anchorlab.ui.widgets.panes import panel_header
-from anchorlab.viewmodel.frames import FrameFilter, FrameRow, TimeText, frames_csv
+from anchorlab.viewmodel.frames import REQUESTS, FrameFilter, FrameRow, TimeText, frames_csv
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.surface_labels import dotted
 from anchorlab.viewmodel.truncation import one_line
@@ -24,7 +25,7 @@ Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
 _TOP = QModelIndex()
 _TIME, _DETAILS = 0, 3
-_WIDTHS_PX = (90, 132, 140, 120, 116)
+_WIDTHS_PX = (88, 132, 184, 120, 108)
 _ROW_PX = 21
 _UNSETTLED_ROWS = 500  # the newest may still get their answers, so they are filtered again
 _TYPING_MS = 120
@@ -39,6 +40,7 @@ class _FramesModel(QAbstractTableModel):
         self.rows: Sequence[FrameRow] = ()
         self.shown: list[int] = []  # indexes into the rows
         self.partner: int | None = None  # of the selected row
+        self.rewound_ms: int | None = None  # later rows are dimmed
 
     def show(self, rows: Sequence[FrameRow], kept: int, rest: list[int]) -> None:
         """Keep that many of the shown rows, and show `rest` after them."""
@@ -65,12 +67,14 @@ class _FramesModel(QAbstractTableModel):
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         at = self.shown[index.row()]
         frame = self.rows[at]
-        if role == _Role.DisplayRole:
+        if role in (_Role.DisplayRole, _Role.ToolTipRole):
             route = f"{frame.source} → {frame.target}" if frame.target else frame.source
             answer = dotted(frame.answer, "" if frame.took_ms is None else f"{frame.took_ms:,} ms")
-            return one_line((self._time_text(frame.at_ms), route, frame.name, frame.detail, answer)[index.column()])
+            text = one_line((self._time_text(frame.at_ms), route, frame.name, frame.detail, answer)[index.column()])
+            return f"<qt>{escape(text)}</qt>" if role == _Role.ToolTipRole and text else text
         if role == _Role.ForegroundRole:
-            return QColor(self._tokens.colour("muted" if index.column() == _TIME else frame.tone))
+            is_later = self.rewound_ms is not None and frame.at_ms > self.rewound_ms
+            return QColor(self._tokens.colour("muted" if is_later or index.column() == _TIME else frame.tone))
         return QColor(self._tokens.tint("accent")) if role == _Role.BackgroundRole and at == self.partner else None
 
 
@@ -83,16 +87,17 @@ class FramesPanel(QWidget):
         _ = look.gettext
         self._look, self._time_text, self._model = look, time_text, _FramesModel(look, time_text)
         self._filter, self._seen, self._first = FrameFilter(), 0, object()
-        self._names, self._nodes = set[str](), set[str]()
+        self._names, self._nodes = {"": _("All messages"), REQUESTS: _("Requests and answers")}, {"": _("All nodes")}
         self.setObjectName("frames")
         self._search = named(QLineEdit(placeholderText=_("Search")), "frames-search", _("Search"))
         self._search.setStyleSheet("font-size: 12px; padding: 3px 6px;")
-        self._search.setMinimumWidth(60)
+        self._search.setMinimumWidth(56)
         typing = QTimer(self, singleShot=True, interval=_TYPING_MS)
         typing.timeout.connect(self._filter_again)
         self._search.textChanged.connect(lambda: typing.start())
-        self._name = DropDown(look, "frames-message", _("Message"), {"": _("All messages")}, "quiet")
-        self._node = DropDown(look, "frames-node", _("Node"), {"": _("All nodes")}, "quiet")
+        self._search.returnPressed.connect(self._filter_again)
+        self._name = DropDown(look, "frames-message", _("Message"), self._names, "quiet")
+        self._node = DropDown(look, "frames-node", _("Node"), self._nodes, "quiet")
         for choice in (self._name, self._node):
             choice.chosen.connect(self._filter_again)
         export = Button(look, "export-frames", _("Export these frames as CSV…"), "save", "quiet", icon_only=True)
@@ -125,7 +130,7 @@ class FramesPanel(QWidget):
         table.activated.connect(self._go_to_partner)
         return table
 
-    def draw(self, rows: Sequence[FrameRow]) -> None:
+    def draw(self, rows: Sequence[FrameRow], rewound_ms: int | None = None) -> None:
         """Only the newest rows are looked at, unless the first is another one now."""
         _, model, bar = self._look.gettext, self._model, self.table.verticalScrollBar()
         first = rows[0].item if rows else None
@@ -139,8 +144,12 @@ class FramesPanel(QWidget):
         self._seen = len(rows)
         self._empty.setText("" if model.shown else _("No frame matches.") if rows else _("Nothing yet"))
         self.table.viewport().update()
-        if follows and has_grown:
+        if rewound_ms is not None and rewound_ms != model.rewound_ms:
+            last = bisect_right(model.shown, rewound_ms, key=lambda at: rows[at].at_ms) - 1
+            self.table.scrollTo(model.index(max(0, last), 0), QTableView.ScrollHint.PositionAtCenter)
+        elif follows and has_grown:
             self.table.scrollToBottom()
+        model.rewound_ms = rewound_ms
 
     def select(self, item: object) -> None:
         """Select the row that was made from it, or none if it is not shown."""
@@ -154,15 +163,15 @@ class FramesPanel(QWidget):
         names = {frame.name for frame in rows}
         nodes = {frame.source for frame in rows} | {frame.target for frame in rows if frame.target}
         for choice, known, new in ((self._name, self._names, names), (self._node, self._nodes, nodes)):
-            if not new <= known:
-                known |= new
-                choice.set_options({"": choice.itemText(0)} | {name: name for name in sorted(known)})
+            if not new <= known.keys():
+                known |= {name: name for name in new}
+                choice.set_options(dict(sorted(known.items())))
 
     def _filter_again(self) -> None:
         wanted = FrameFilter(self._search.text(), self._name.value, self._node.value)
         if wanted != self._filter:
             self._filter, self._first = wanted, object()
-            self.draw(self._model.rows)
+            self.draw(self._model.rows, self._model.rewound_ms)
 
     def _pick(self, index: QModelIndex) -> None:
         frame = self._model.rows[self._model.shown[index.row()]] if index.isValid() else None

@@ -20,7 +20,7 @@ def status_badges(look: Look) -> dict[str, Badge]:
         "pass": Badge(_("Passed"), "ok", "check"),
         "fail": Badge(_("Failed"), "fault", "close"),
         "blocked": Badge(_("Blocked"), "pending", "barred"),
-        "skipped": Badge(_("Skipped"), "accent", "step"),
+        "skipped": Badge(_("Skipped"), "muted", "step"),
         "bad": Badge(_("Bad file"), "pending", "warning"),
         "open": Badge(_("To do"), "muted", "ring"),
     }

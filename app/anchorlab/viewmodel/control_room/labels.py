@@ -143,8 +143,9 @@ def flaw_words(look: Look) -> dict[str, str]:
     }
 
 
-def violation_words(violation: Violation, look: Look) -> str:
-    return look.gettext("{name} broke at {time} on {node}: {happened}, but {should}.").format(
+def violation_words(violation: Violation, look: Look, sentence: str = "") -> str:
+    """`sentence` takes the place of the usual one, and has the same fields."""
+    return (sentence or look.gettext("{name} broke at {time} on {node}: {happened}, but {should}.")).format(
         name=violation.invariant,
         time=clock_text(violation.at_ms),
         node=node_title(violation.node, look),
@@ -196,6 +197,8 @@ def gist(frame: Frame, look: Look) -> str:
             return look.gettext("follow-up")
         case events.AnchorRenamed() | frames.Rename():
             return f"“{frame.title}”"
+        case events.ActivityRequested():
+            return frame.activity
         case frames.Snapshot():
             return f"#{frame.cursor[1]}"
         case frames.Error():

@@ -21,7 +21,7 @@ from anchorlab.viewmodel.avatar.scene import captions, moment_at, shown_status
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.view import SurfaceView
 
-_GREETER_PX, _MIN_HEIGHT_PX, _SHORT_PX = 150, 400, 480
+_GREETER_PX, _MIN_HEIGHT_PX, _SHORT_PX = 150, 330, 480
 _QUESTION_LINES = 6
 _FLOATING = Qt.WindowType.FramelessWindowHint | Qt.WindowType.WindowStaysOnTopHint
 

@@ -23,7 +23,7 @@ from anchorlab.viewmodel.surface_labels import refusal_text
 from anchorlab.viewmodel.view import SurfaceView
 
 _ISLAND_PX, _HOME_BAR_PX = 36, 16
-_LEAST_SIZE = (264, 400)
+_LEAST_SIZE = (264, 330)
 _LEAST_ZOOM = 0.5
 
 
