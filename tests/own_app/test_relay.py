@@ -29,6 +29,12 @@ class Network:
                 self.heard.put_nowait(message.data)
                 await socket.send_str(message.data)
             return socket
+        if request.path == "/stream":
+            stream = web.StreamResponse()
+            await stream.prepare(request)
+            await stream.write(b"begun")
+            self.heard.put_nowait("begun")
+            await asyncio.Event().wait()
         self.heard.put_nowait(body := await request.text())
         return web.json_response({"host": request.host, "headers": list(request.headers), "body": body})
 
@@ -168,14 +174,26 @@ async def test_a_flapping_link_goes_down_and_comes_back(certificate):
 @run_async
 async def test_only_the_answer_to_the_message_is_lost_and_only_once():
     async with network() as net:
-        loss = net.link.message = SentMessage("about 琥珀", is_to_lose=True, preparations={"POST /drafts/*"})
-        loss.taken.set()
+        net.link.message = SentMessage("about 琥珀", is_to_lose=True, preparations={"POST /drafts/*"})
         assert await net.post("something else")
         assert await net.post("about 琥珀", url=f"{net.url}/drafts/7")
         with pytest.raises(aiohttp.ClientError):
             await net.post('{"text": "about \\u7425\\u73c0"}')
         assert (net.heard.qsize(), net.requests[-1].outcome) == (3, "lost")
         assert await net.post("about 琥珀")
+
+
+@run_async
+async def test_an_open_answer_is_lost_only_once_the_model_has_been_asked():
+    async with network() as net:
+        loss = net.link.message = SentMessage("amber", is_to_lose=True)
+        posting = asyncio.create_task(net.post("amber", url=f"{net.url}/stream"))
+        await net.heard.get()
+        await net.post("a round trip, so that the relay has had the start of the answer")
+        assert not posting.done()
+        loss.taken.set()
+        with pytest.raises(aiohttp.ClientError):
+            await posting
 
 
 @run_async

@@ -33,7 +33,7 @@ class Habits:
     title: str = ""
     message_copies: int = 1  # how often the thread shows a message; a title may repeat it
     usual_lines: set[str] = field(default_factory=set)
-    sends_by_button: set[str] = field(default_factory=set)  # the kinds of device on which Enter does not send
+    sends_by_enter: dict[str, bool] = field(default_factory=dict)  # by kind of device; else by its button
     preparations: set[str] = field(default_factory=set)  # requests that carry a message before the one that sends it
     ask_s: float = 0  # from Enter to the model's request
 

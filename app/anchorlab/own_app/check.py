@@ -29,7 +29,6 @@ class Check:
     def __init__(
         self, app: AppUnderTest, cases: Sequence[Case], *, takes_pictures: bool, overlaps: bool = True
     ) -> None:
-        self.on_begin: Callable[[Case, AppRunner], object] = lambda case, runner: None
         self.on_result: Callable[[CaseResult], object] = lambda result: None
         self._app, self._cases, self._takes_pictures, self._overlaps = app, cases, takes_pictures, overlaps
         self._results: dict[str, CaseResult] = {}
@@ -112,8 +111,8 @@ class Check:
         self, case: Case, before_step: Callable[[Placed], Awaitable[None]] | None = None, *, is_alone: bool = True
     ) -> RunResult:
         runner = AppRunner(case.scenario, self._app, is_numbered=True, takes_pictures=self._takes_pictures)
-        runner.learns_habits, runner.is_alone, runner.before_step = case.id == FIRST, is_alone, before_step
-        self.on_begin(case, runner)
+        runner.learns_habits, runner.before_step = case.id == FIRST, before_step
+        runner.run_state.is_alone = is_alone
         try:
             return await runner.run()
         except CannotApply as error:

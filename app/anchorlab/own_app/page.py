@@ -119,11 +119,13 @@ class Page:
             await self.until(lambda: self.view.is_loaded or self.view.composer, app.patience_s)
             await self.until(lambda: has_settled_on_something() or self.device.load_error, app.patience_s)
         await self.settle()
-        if self.device.load_error and not has_settled_on_something():
+        is_answer = self.device.load_error.startswith("HTTP") and not is_first  # such as 404 for a thread that was lost
+        if self.device.load_error and not is_answer and not has_settled_on_something():
             cause = f"{public_address(address)} could not be loaded ({self.device.load_error})"
             raise CannotTry(cause, "Open it in a browser. Under --local-only, only loopback is reached.")
         if self.view.is_log_in and app.app.login and app.login.origin and may_log_in:
             await self.log_in()
+            app.login = await self.device.storage() if is_first else app.login  # a restart ended the old session
             await self._load(lambda: self.device.open(address), address, may_log_in=False)
 
     async def log_in(self) -> None:
@@ -233,12 +235,16 @@ class Page:
         await self.look()
         self.note_idle_controls()
         draft, lines = self.view.draft, self.view.composer.text.count("\n") if self.view.composer else 0
-        by_button, kind = self._app.habits.sends_by_button, surface_kind(self.name)
-        if kind in by_button or self._selectors["send"]:
-            await self.until(lambda: controls.send_control(self.view), _ENTER_S)
+        by_enter, kind = self._app.habits.sends_by_enter, surface_kind(self.name)
+        if by_enter.get(kind) is False or self._selectors["send"]:
+            await self.until(lambda: controls.send_control(self.view), _ENTER_S if may_try_again else 0)
         else:
             self.device.press("enter")
+            if kind in by_enter:
+                return
             await self.until(lambda: has_left() or has_new_line(), _ENTER_S if may_try_again else 0.3)
+            if has_left():
+                by_enter[kind] = True
             if has_left() or not (has_new_line() or may_try_again):
                 return
             if has_new_line():
@@ -246,8 +252,8 @@ class Page:
                 await self.look()
         if button := controls.send_control(self.view) or controls.unnamed_send_control(self.view):
             self.device.click(button)
-            if await self.until(has_left, _ENTER_S if may_try_again else 0.3):
-                by_button.add(kind)
+            if kind not in by_enter and await self.until(has_left, _ENTER_S):
+                by_enter[kind] = False
 
     async def press_stop(self) -> bool:
         """True if the control was named Stop, and False if it was a guess."""

@@ -28,7 +28,7 @@ class AppRun:
         self.devices: dict[str, Participant] = {}
         self.exchanges: list[Exchange] = []
         self.typed: dict[str, str] = {}  # what was really typed for each step's text
-        self.has_faults = False
+        self.has_faults, self.is_alone = False, True
         self._is_numbered, self._numbers = is_numbered, numbers or app.numbers
         self._is_said = re.compile(r"(?:[a-z]+\d{5} ?)+")
         self._writing: dict[ModelRun, Entry] = {}
@@ -228,7 +228,8 @@ class AppRun:
 
     async def _require_second_reply(self, page: Page, turn: Turn, waiting: list[Turn]) -> None:
         app = self.app
-        if await page.until(lambda: turn.runs, min(app.patience_s, _SECOND_REPLY_S + 3 * app.habits.ask_s)):
+        brief_s = min(app.patience_s, _SECOND_REPLY_S + 3 * app.habits.ask_s)  # other runs are queuing meanwhile
+        if await page.until(lambda: turn.runs, app.patience_s if self.is_alone else brief_s):
             return
         if app.queue.answers_at_once and await page.until(lambda: turn.runs, app.patience_s, self.may_be_queued):
             return

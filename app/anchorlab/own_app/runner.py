@@ -51,7 +51,6 @@ class AppRunner:
         self.run_state = AppRun(app, is_numbered=is_numbered, numbers=numbers)
         self.before_step: Callable[[Placed], Awaitable[object]] | None = None
         self.learns_habits = False  # nothing goes wrong in this scenario, so what the page does is its usual way
-        self.is_alone = True
         self.line = 0
         self._app, self._takes_pictures = app, takes_pictures
         self._pictures: list[Picture] = []
@@ -203,13 +202,13 @@ class AppRunner:
         judge = Judge(device, run.exchanges, self._app.habits, run.typed)
         patience_s = self._app.patience_s if expect.within_ms is None else expect.within_ms / 1000
         problem = await self._watch(device, lambda: judge.problem(expect), patience_s, expect.stays_ms / 1000)
-        if not self.is_alone and device.conversation and not (problem and problem.is_final):
+        if not run.is_alone and device.conversation and not (problem and problem.is_final):
             problem = await self._after_the_queue(device, expect, judge)
         for each in run.devices.values():
             each.faults.require_landed()
         if problem is None:
             return
-        if not self.is_alone and not await self._app.is_listening():
+        if not run.is_alone and not await self._app.is_listening():
             raise CannotTry("The server went down while several cases were running", may_be_load=True)
         raise self._ending(device, problem, judge.excuse(problem))
 

@@ -1,10 +1,11 @@
 id: send-offline
 title: Sending while offline
-about: A message is sent while the link is cut, and the link is healed 2 s later. The message must be delivered, once.
+about: A message is sent 1 s into a 3 s cut. The message must be delivered, once.
 app: http://localhost:3000
 steps:
   - launch: desktop
   - cut: desktop
+  - wait: 1s
   - say: {surface: desktop, text: Tell me about amber}
   - wait: 2s
   - heal: desktop

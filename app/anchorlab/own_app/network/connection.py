@@ -15,7 +15,7 @@ from anchorlab.own_app.network.link import Link, Request, SentMessage, Way
 
 _HEAD_BYTES = 1_000_000
 _QUEUED_PORTIONS = 64
-_TAKEN_S = 2.0  # after its answer began, a server has taken a message even if it has not asked the model
+_TAKEN_S = 30.0  # an answer that stays open this long shows a taken message, even if the model was not asked
 _SUSPECT_S = 5.0  # a tunnel's answer is kept back this long, to see whether the tunnel carried the message
 _PROXY_HEADERS = (b"proxy-authorization", b"proxy-connection")
 
@@ -62,7 +62,7 @@ class RelayedConnection:
         self._answer: h11.Connection | None = None  # None in a tunnel, or for an answer that cannot be parsed
         self._is_tunnel = False
         self._suspected: SentMessage | None = None  # what this connection may have carried, if its answer is to be lost
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks: set[asyncio.Task[object]] = set()
         self._ended = asyncio.Event()
 
     @property
@@ -84,8 +84,8 @@ class RelayedConnection:
             self._spawn(work)
         await self._ended.wait()
 
-    def _spawn(self, work: Coroutine[None, None, None]) -> None:
-        def ended(task: asyncio.Task[None]) -> None:
+    def _spawn(self, work: Coroutine[None, None, object]) -> asyncio.Task[object]:
+        def ended(task: asyncio.Task[object]) -> None:
             self._tasks.discard(task)
             if not task.cancelled() and task.exception() is not None:
                 self.abort()
@@ -93,6 +93,7 @@ class RelayedConnection:
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(ended)
+        return task
 
     async def _read_browser(self, head: h11.Request) -> None:
         with suppress(asyncio.IncompleteReadError, ConnectionError):
@@ -184,12 +185,13 @@ class RelayedConnection:
     async def _write_browser(self) -> None:
         while True:
             data = await self._down.get()
-            if await self._loses_answer():
+            if await self._loses_answer(data):
                 self._link.end(self._request, "lost")
                 return self.abort()
             if not self._passes("down", data):
                 continue
-            self._follow_answer(data)
+            if self._ends_answer(data):
+                self._link.end(self._request, "done")
             if not data:
                 self._writer.close()
                 return None
@@ -202,21 +204,30 @@ class RelayedConnection:
             self._link.swallowed_bytes += len(data)
         return not self.is_silent
 
-    async def _loses_answer(self) -> bool:
-        """A tunnel's bytes cannot be read, so it is taken to have carried the message if the server then acts on it."""
+    async def _loses_answer(self, data: bytes) -> bool:
+        """The answer is lost only once the server has taken the message: it asked the model, or it answered in full.
+
+        A tunnel's bytes cannot be read, so it is held to have carried the message if the server then asks the model.
+        """
+
+        async def swallow_answer(data: bytes) -> None:
+            while data and not self._ends_answer(data):
+                data = await self._down.get()
+
         message, self._suspected = self._suspected, None
         if message is None or message.carrier not in (None, self):
             return False
-        with suppress(TimeoutError):
-            await asyncio.wait_for(message.taken.wait(), _SUSPECT_S if self._is_tunnel else _TAKEN_S)
+        signs = [message.taken.wait()] if self._is_tunnel else [message.taken.wait(), swallow_answer(data)]
+        waits = [self._spawn(sign) for sign in signs]
+        await asyncio.wait(waits, timeout=_SUSPECT_S if self._is_tunnel else _TAKEN_S, return_when="FIRST_COMPLETED")
         if message.carrier is not self and (message.carrier is not None or not message.taken.is_set()):
             return False
         message.is_to_lose = False
         return True
 
-    def _follow_answer(self, data: bytes) -> None:
+    def _ends_answer(self, data: bytes) -> bool:
         if self._answer is None or self._request is None:
-            return None
+            return False
         try:
             self._answer.receive_data(data)
             while (event := self._answer.next_event()) not in (h11.NEED_DATA, h11.PAUSED):
@@ -224,6 +235,7 @@ class RelayedConnection:
                     self._request.status = event.status_code
                 elif isinstance(event, h11.EndOfMessage):
                     self._answer = None
-                    return self._link.end(self._request, "done")
+                    return True
         except h11.ProtocolError:
             self._answer = None  # the browser may still make sense of it
+        return False
