@@ -20,8 +20,10 @@ EXAMPLES = [
 
 @pytest.mark.parametrize(("path", "block"), EXAMPLES)
 def test_each_scenario_in_the_docs_passes(path, block):
-    outcome = run_scenario(parse_scenario(block, path.name, path.parent))
-    assert outcome.passed, outcome.message
+    scenario = parse_scenario(block, path.name, path.parent, may_drive_app=True)
+    if scenario.app is None:  # one for the reader's own app can only be read
+        outcome = run_scenario(scenario)
+        assert outcome.passed, outcome.message
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)

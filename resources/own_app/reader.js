@@ -244,6 +244,7 @@ globalThis.anchorlab ??= (() => {
       title: document.title,
       is_loaded: document.readyState === "complete",
       has_password: hasPassword,
+      is_scrolled: [...drawn.keys()].some((element) => element.scrollTop > 0),
       has_dialog: matching(drawn, DIALOGS).some((dialog) => !isInside(composer, dialog)),
       composer: composer ? { ...targetOf(composer), text: draftIn(composer), has_focus: composer.matches(":focus-within") } : null,
       controls: readControls(matching(drawn, controlsOf(selectors)).slice(-300), composer, selectors),

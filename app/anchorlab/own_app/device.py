@@ -41,6 +41,7 @@ class PageView(Struct, frozen=True, dict=True):
     title: str = ""
     is_loaded: bool = False
     has_password: bool = False
+    is_scrolled: bool = False
     has_dialog: bool = False
     composer: Composer | None = None
     controls: tuple[Control, ...] = ()
@@ -90,6 +91,8 @@ class Device(Protocol):
     def kill(self) -> None: ...
 
     def set_asleep(self, is_asleep: bool) -> None: ...
+
+    def zoom(self, factor: float) -> None: ...
 
     def close(self) -> None: ...
 

@@ -26,6 +26,8 @@ class LinkFaults:
         self._requests: dict[Request, Entry] = {}
         self._swallowed_at_stall: int | None = None
         self._awaits_reconnection = False
+        self.has_refused_send = False  # since the last message, the cut refused a request that may have carried it
+        self.has_met_cut = False  # the last cut broke or refused a request
 
     @property
     def is_blocked(self) -> bool:
@@ -37,6 +39,7 @@ class LinkFaults:
             case actions.Heal():
                 return self._heal()
             case actions.Cut():
+                self.has_met_cut = False
                 link.cut()
             case actions.Blackhole():
                 link.blackhole(_WAYS[step.direction])
@@ -61,6 +64,7 @@ class LinkFaults:
 
     def expect_send(self, text: str, preparations: Collection[str]) -> None:
         """Call it just before a send: what the page saved while the message was typed is not the send."""
+        self.has_refused_send = False
         order = self.active.get("lose_answer")
         self.link.message = SentMessage(text, is_to_lose=order is not None, preparations=preparations)
         if order is not None:
@@ -88,6 +92,8 @@ class LinkFaults:
             self._timeline.end(entry)
 
     def _note_request(self, request: Request) -> None:
+        self.has_met_cut |= self.link.is_cut
+        self.has_refused_send |= self.link.is_cut and request.method not in ("GET", "CONNECT")
         if request.target.endswith(_STATIC):
             return
         label = f"{'tunnel to' if request.method == 'CONNECT' else request.method} {public_path(request.target)}"

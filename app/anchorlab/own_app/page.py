@@ -3,8 +3,8 @@
 import asyncio
 import os
 import time
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager, nullcontext
 
 import msgspec
 
@@ -24,6 +24,7 @@ _QUIET_S = 0.6
 _NEVER_QUIET_S = 4.0  # a page that polls, or shows a timer
 _STREAM_S = 1.5  # a request that is still open after this long is a stream, and no longer awaited
 _ENTER_S = 2.5
+_FAR_ZOOM = 0.33
 _DIALOGS = 6
 
 
@@ -36,6 +37,7 @@ class Page:
         self.on_view: Callable[[], object] = lambda: None
         self.idle_controls: set[tuple[str, str]] = set()
         self._selectors = msgspec.to_builtins(app.app.selectors)
+        self.typing_s = 0.0  # how long the last text took to appear, which shows how busy the machine is
         self._changed_s = 0.0
 
     def close(self) -> None:
@@ -79,6 +81,16 @@ class Page:
             return not is_waiting and now_s - max(self.link.active_s, self._changed_s) >= _QUIET_S
 
         await self.until(is_quiet, _NEVER_QUIET_S)
+
+    @asynccontextmanager
+    async def zoomed_out(self) -> AsyncIterator[None]:
+        """Some pages draw only the part of a thread that is in view."""
+        self.device.zoom(_FAR_ZOOM)
+        try:
+            yield
+        finally:
+            self.device.zoom(1)
+        await self.look()
 
     @property
     def looks_busy(self) -> bool:
@@ -215,10 +227,12 @@ class Page:
             await self.find_composer()
             self.note_idle_controls()
             if composer := usable():
+                began_s = time.monotonic()
                 self.device.click(composer)
                 await self.until(lambda: self.view.composer and self.view.composer.has_focus, 1)
                 self.device.replace_text(text)
                 if await self.until(lambda: self.view.draft == squeezed(text), 2):
+                    self.typing_s = time.monotonic() - began_s
                     return True
         advice = "Set `selectors: {composer: ...}` in an app file (--app)."
         raise CannotTry("What the lab typed did not appear in the text box", advice, may_be_load=True)

@@ -278,7 +278,9 @@ class AppRun:
         exchange.words_at_stop = device.reply(exchange).words
         self.timeline.mark("page", device.name, "event", "Stop")
         if not await page.until(lambda: not exchange.turn.is_running, 0.7):
-            await page.settle()  # so that the server has heard of it, however busy the machine
+            # The server must have heard of it before the model goes on, however busy the machine.
+            await page.until(lambda: not exchange.turn.is_running, 2 * max(page.typing_s, self.app.habits.ask_s) - 0.7)
+            await page.settle()
         if exchange.turn.is_running and not is_named and page.view.controls == before:
             advice = "Set `selectors: {stop: ...}` in an app file (--app)."
             raise CannotTry("The control that the lab took for Stop did nothing", advice)

@@ -5,7 +5,7 @@ import itertools
 import math
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 from msgspec.structs import replace
 
@@ -32,6 +32,7 @@ _MOMENTS = {
 }
 _DISTURBANCES = (actions.OnLink, app_steps.Crash, app_steps.Reload, actions.Stop, actions.Freeze, app_steps.Release)
 _REAL_REPLY_S = 120.0
+_SLOWNESS_FACTOR = 3  # of how long typing, or a send, was seen to take
 _LATE_REPLY_S = 3.0
 _BASELINE_NUMBER = 10_001
 
@@ -121,14 +122,29 @@ class AppRunner:
         written = self._written_at_cut.pop(device.name, None)
         if written is None or device.is_crashed:
             return
+        if any(each not in written and not device.has_draft_of(each) for each in device.conversation):
+            await self._let_send_meet_cut(device)
         if any(device.reply(each).words > written.get(each, 0) for each in device.conversation):
             raise CannotTry("The reply reached the page during the cut, by a way that the lab's relay does not carry")
+
+    async def _let_send_meet_cut(self, device: Participant) -> None:
+        """On a busy machine a page may not even have tried to send yet, and healing now would test nothing."""
+        page, faults, app = device.page, device.faults, self._app
+        slowness_s = _SLOWNESS_FACTOR * max(page.typing_s, app.habits.ask_s)
+        left_s = slowness_s - (self.run_state.timeline.now_s - self.run_state.sent_s)
+        await page.until(lambda: faults.has_refused_send, left_s)
+        await page.until(lambda: faults.has_met_cut, app.patience_s)
+        if not device.faults.has_met_cut:
+            raise CannotTry("The page made no request during the cut, so the cut tested nothing", may_be_load=True)
 
     # Waiting
 
     async def _wait(self, wait: Wait) -> None:
         run = self.run_state
-        if wait.for_ms is not None:
+        subject, is_outage = self._subject, any(each.faults.active for each in run.devices.values())
+        if wait.for_ms is not None and subject and not (is_outage or subject.is_crashed):
+            await subject.page.until(lambda: False, wait.for_ms / 1000)  # its time to save, however busy the machine
+        elif wait.for_ms is not None:
             await self._let_time_pass(wait.for_ms / 1000)
         elif wait.until is not None:
             for exchange in run.exchanges:
@@ -201,9 +217,12 @@ class AppRunner:
             await self._learn(device)
         judge = Judge(device, run.exchanges, self._app.habits, run.typed)
         patience_s = self._app.patience_s if expect.within_ms is None else expect.within_ms / 1000
-        problem = await self._watch(device, lambda: judge.problem(expect), patience_s, expect.stays_ms / 1000)
-        if not run.is_alone and device.conversation and not (problem and problem.is_final):
-            problem = await self._after_the_queue(device, expect, judge)
+        await device.page.look()
+        is_out_of_view = device.page.view.is_scrolled and (expect.thread in ("whole", "earlier") or expect.messages)
+        async with device.page.zoomed_out() if is_out_of_view else nullcontext():
+            problem = await self._watch(device, lambda: judge.problem(expect), patience_s, expect.stays_ms / 1000)
+            if not run.is_alone and device.conversation and not (problem and problem.is_final):
+                problem = await self._after_the_queue(device, expect, judge)
         for each in run.devices.values():
             each.faults.require_landed()
         if problem is None:

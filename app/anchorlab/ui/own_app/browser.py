@@ -135,6 +135,9 @@ class BrowserDevice:
         self.page.setVisible(not is_asleep)
         self.page.setLifecycleState(states.Frozen if is_asleep else states.Active)
 
+    def zoom(self, factor: float) -> None:
+        self.page.setZoomFactor(factor)
+
     def close(self) -> None:
         self._die()
         for part in (self.view, self.page, self._profile):  # a page must go before its profile does
