@@ -308,8 +308,9 @@ globalThis.anchorlab ??= (() => {
     addEventListener("keydown", (event) => event.key === "Enter" && !event.shiftKey && !event.isComposing && report(event), true);
   }
 
+  const askForHead = () => void fetch(location.href, { method: "HEAD", cache: "no-store" }).catch(() => {});
   const storage = () => ({ origin: location.origin, items: { ...localStorage } });
-  const calls = { read, listen, locate, revealComposer, maskBoxes, stamp, storage };
+  const calls = { read, listen, locate, revealComposer, maskBoxes, stamp, askForHead, storage };
 
   return (name, given) => {
     try {

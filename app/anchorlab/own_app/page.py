@@ -269,6 +269,14 @@ class Page:
             if kind not in by_enter and await self.until(has_left, _ENTER_S):
                 by_enter[kind] = False
 
+    async def keep_connection_ready(self) -> None:
+        """A browser repeats a POST only on a connection that it has used before, and having one must not be luck."""
+        if all(connection.is_busy for connection in self.link.connections):
+            active_s = self.link.active_s
+            await self.device.ask("askForHead")
+            await self.until(lambda: self.link.active_s > active_s, 1)
+            await self.settle()
+
     async def press_stop(self) -> bool:
         """True if the control was named Stop, and False if it was a guess."""
         await self.until(lambda: controls.named_stop_control(self.view, self.idle_controls), 1.5)

@@ -198,6 +198,8 @@ class AppRun:
             await page.find_composer()
             advice = "The app may want a model or a key chosen."
             raise CannotTry("The text box stayed disabled", advice, may_be_load=True)
+        if "lose_answer" in device.faults.active:
+            await page.keep_connection_ready()
         waiting = [each.turn for each in self.exchanges if each.turn.is_held]
         exchange = self.plan(device, turn)
         exchange.is_refused, self.sent_s = not is_typed, self.timeline.now_s
