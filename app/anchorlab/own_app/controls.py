@@ -60,16 +60,20 @@ def named_stop_control(view: PageView, idle: Collection[tuple[str, str]]) -> Con
         for each in usable
         if _STOP.search(_words(each))
         and not _NOT_FOR_A_REPLY.search(each.name)
-        and (each.distance <= _NEAR_PX or appearance(each) not in idle or _STOP.fullmatch(each.name))
+        and (each.distance <= _NEAR_PX or appearance(each) not in idle)
     ]
     return min(selected or named, key=lambda each: (appearance(each) in idle, each.distance), default=None)
 
 
-def new_control(view: PageView, idle: Collection[tuple[str, str]]) -> Control | None:
-    """What has appeared by the composer since the reply began. With an icon and no name, that is how Stop looks."""
+def stop_control(view: PageView, idle: Collection[tuple[str, str]]) -> Control | None:
+    """What appeared with the reply comes before what was always there. With an icon and no name, that is Stop."""
+    named = named_stop_control(view, idle)
+    if named is not None and (named.selected_as or appearance(named) not in idle):
+        return named
     new = [each for each in _usable(view.controls) if each.distance <= _NEAR_PX and appearance(each) not in idle]
-    unnamed = [each for each in new if not re.search(r"[a-z]{3}", each.name, re.IGNORECASE)]
-    return min(unnamed or new, key=lambda each: (each.distance, -each.x), default=None)
+    unnamed = [each for each in new if not re.search(r"[^\W\d]{2}", each.name)]
+    candidates = unnamed or ([named] if named else new)
+    return min(candidates, key=lambda each: (each.distance, -each.x), default=None)
 
 
 def is_send(control: Control, view: PageView) -> bool:
@@ -84,7 +88,7 @@ def unnamed_send_control(view: PageView) -> Control | None:
 
 def is_stop(control: Control, view: PageView, idle: Collection[tuple[str, str]]) -> bool:
     alone = replace(view, controls=(control,))
-    return bool(named_stop_control(alone, idle) or (not control.name and new_control(alone, idle)))
+    return bool(named_stop_control(alone, idle) or (not control.name and stop_control(alone, idle)))
 
 
 def new_chat_control(view: PageView) -> Control | None:

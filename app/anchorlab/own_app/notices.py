@@ -54,9 +54,8 @@ class Notices:
         )
         self.showing = list(dict.fromkeys([*showing, *self._pop_ups[self._earlier_pop_ups :]]))
         self.seen = list(dict.fromkeys([*self.seen, *self.showing]))
-        self.unfamiliar = [
-            line for line in new if line in view.thread and _SENTENCE.search(line) and not _is_time(line)
-        ]
+        in_thread = (is_said.sub("", line).strip() for line in view.thread if self._is_new(line, added))
+        self.unfamiliar = [line for line in in_thread if _SENTENCE.search(line) and not _is_time(line)]
 
     def told(self, *, looks_busy: bool) -> str:
         """What tells the user now. A toast that has gone counts; "Reconnecting…" that has gone says all is well."""

@@ -10,7 +10,7 @@ import msgspec
 
 from anchorlab.own_app import controls
 from anchorlab.own_app.app_under_test import AppUnderTest
-from anchorlab.own_app.device import Composer, PageView, Storage, Target
+from anchorlab.own_app.device import Composer, Control, PageView, Storage, Target
 from anchorlab.own_app.errors import CannotTry
 from anchorlab.own_app.model.turns import squeezed
 from anchorlab.own_app.network.link import Link
@@ -243,6 +243,9 @@ class Page:
         def has_left() -> bool:
             return was_taken() or self.view.draft != draft
 
+        def send_button() -> Control | None:
+            return controls.send_control(self.view) or controls.unnamed_send_control(self.view)
+
         def has_new_line() -> bool:
             return self.view.composer is not None and self.view.composer.text.count("\n") > lines
 
@@ -251,7 +254,7 @@ class Page:
         draft, lines = self.view.draft, self.view.composer.text.count("\n") if self.view.composer else 0
         by_enter, kind = self._app.habits.sends_by_enter, surface_kind(self.name)
         if by_enter.get(kind) is False or self._selectors["send"]:
-            await self.until(lambda: controls.send_control(self.view), _ENTER_S if may_try_again else 0)
+            await self.until(send_button, _ENTER_S if may_try_again else 0)
         else:
             self.device.press("enter")
             if kind in by_enter:
@@ -264,7 +267,7 @@ class Page:
             if has_new_line():
                 self.device.press("backspace")
                 await self.look()
-        if button := controls.send_control(self.view) or controls.unnamed_send_control(self.view):
+        if button := send_button():
             self.device.click(button)
             if kind not in by_enter and await self.until(has_left, _ENTER_S):
                 by_enter[kind] = False
@@ -281,12 +284,12 @@ class Page:
         """True if the control was named Stop, and False if it was a guess."""
         await self.until(lambda: controls.named_stop_control(self.view, self.idle_controls), 1.5)
         named = controls.named_stop_control(self.view, self.idle_controls)
-        control = named or (None if self._selectors["stop"] else controls.new_control(self.view, self.idle_controls))
+        control = named if self._selectors["stop"] else controls.stop_control(self.view, self.idle_controls)
         if control is None:
             advice = "If it has one, set `selectors: {stop: ...}` in an app file (--app)."
             raise CannotTry("The lab found no Stop control while the reply was under way", advice)
         self.device.click(control)
-        return named is not None
+        return control is named
 
     def note_idle_controls(self) -> None:
         if not self.looks_busy or not self.idle_controls:
