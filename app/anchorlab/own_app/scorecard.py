@@ -14,10 +14,11 @@ from anchorlab.own_app.instructions import device_title
 from anchorlab.own_app.results import Scorecard, Verdict
 from anchorlab.own_app.timeline import Entry
 from anchorlab.own_app.timeline_layout import timeline_rows
-from anchorlab.viewmodel.theme import RESOURCES, adaptive_css
+from anchorlab.viewmodel.theme import FONTS, RESOURCES, adaptive_css
 
 TALLY_WORDS: dict[Verdict, str] = {"held": "held", "told": "told the user", "broke": "broke", "not-tried": "not tried"}
 TONES: dict[Verdict, str] = {"held": "ok", "told": "pending", "broke": "fault", "not-tried": "muted"}
+_FONTS = {400: "Inter-Regular.otf", 600: "Inter-SemiBold.otf"}
 _GRAVITY: tuple[Verdict, ...] = ("broke", "told", "held", "not-tried")
 
 
@@ -52,6 +53,7 @@ def scorecard_page(card: Scorecard, command: str) -> str:
             first=card.cases[0] if card.error and card.cases else gravest,
             command=command,
             colours=adaptive_css(),
+            fonts={weight: b64encode((FONTS / name).read_bytes()).decode() for weight, name in _FONTS.items()},
             tally_words=TALLY_WORDS,
             tones=TONES,
             timeline=timeline_html,
