@@ -17,6 +17,8 @@ _ODD_NAMES = ("", " ", _LONGEST, _LONGEST + "n")
 
 
 def send_odd_frames(builder: Builder) -> None:
+    if builder.world.setup.flaws:
+        return  # a flaw is best shown by what people do
     remote = builder.world.remotes.get(PROGRAM)
     if remote is None or remote.channel is None or builder.chance(0.1):
         builder.act(actions.Connect(PROGRAM))
