@@ -27,7 +27,7 @@ PEER_RUNS = (("gradio", 10, 0), ("chainlit", 10, 50), ("gradio", 1000, 250))
 REPEATS = 3
 
 
-def probe(measurement, messages):
+def probe(measurement, messages, is_first_start=False):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "workspace.db"
         workspace = open_workspace(path)
@@ -40,12 +40,15 @@ def probe(measurement, messages):
         workspace.close()
         command = [sys.executable, "-m", "tests.benchmarks.lab_probe", measurement, str(path)]
         settings = {"QT_QPA_PLATFORM": "offscreen", "XDG_CONFIG_HOME": folder, "XDG_DATA_HOME": folder}
+        if not is_first_start:  # which opens the story browser, and draws its posters
+            (Path(folder) / "anchorlab").mkdir()
+            (Path(folder) / "anchorlab" / "preferences.json").write_text('{"has_seen_stories": true}')
         began_s = time.time()
-        done = subprocess.run(command, env=os.environ | settings, capture_output=True, text=True, timeout=600)
+        done = subprocess.run(command, env=os.environ | settings, capture_output=True, text=True, timeout=1800)
     assert done.stdout, done.stderr
     figures = json.loads(done.stdout)
     start_ms = round((figures.pop("usable_s") - began_s) * 1000)
-    return figures or {"start_to_usable_ms": start_ms}
+    return figures | {"start_to_usable_ms": start_ms} if measurement == "start" else figures
 
 
 def medians(measurement, messages):
@@ -59,6 +62,7 @@ PARTS = {
     "long_replies": lambda: probe("long_replies", 10),
     "opening": lambda: {messages: probe("opening", messages) for messages in (100, 100_000)},
     "idle": lambda: probe("idle", 10),
+    "first_start": lambda: probe("first_start", 10, is_first_start=True),
     "long_run": lambda: probe("long_run", 10),
     "crashes": lambda: probe("crashes", 100),
 }

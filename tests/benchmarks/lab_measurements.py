@@ -9,6 +9,7 @@ from statistics import median
 
 import psutil
 from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QApplication
 
 from anchorlab.protocol.events import TextDelta
 from anchorlab.protocol.observer import Observer
@@ -58,12 +59,16 @@ async def in_page(surface_windows, script):
     return await answer
 
 
-async def all_open(surface_windows):
+def are_all_up(surface_windows):
     def is_up(name):
         view = surface_windows.view(name)
         return view and view.live and view.messages and (name != "web" or surface_windows.windows[name].browser.ready)
 
-    await until(lambda: all(map(is_up, SURFACE_KINDS)))
+    return all(map(is_up, SURFACE_KINDS))
+
+
+async def all_open(surface_windows):
+    await until(lambda: are_all_up(surface_windows))
     await asyncio.sleep(1.5)
 
 
@@ -113,7 +118,23 @@ class Arrivals(Observer):
 
 
 async def start(surface_windows):
-    return {}
+    """The longest that a key would wait while the other windows load, and how long they take."""
+    opening, ticks_s = asyncio.ensure_future(until(lambda: are_all_up(surface_windows))), [time.perf_counter()]
+    while not opening.done():
+        await asyncio.sleep(0.001)
+        ticks_s.append(time.perf_counter())
+    stall_s = max(after - before for before, after in pairwise(ticks_s))
+    return {"longest_stall_ms": round(stall_s * 1000), "then_all_windows_ms": round((ticks_s[-1] - ticks_s[0]) * 1000)}
+
+
+async def first_start(surface_windows):
+    """Memory while the story browser draws its posters, and some time after it is closed."""
+    await all_open(surface_windows)
+    await asyncio.sleep(SETTLE_S)
+    figures = {"pss_with_browser_mb": pss_mb()}
+    next(each for each in QApplication.topLevelWidgets() if each.objectName() == "story-browser").close()
+    await asyncio.sleep(IDLE_S)
+    return figures | {"pss_after_mb": pss_mb()}
 
 
 async def tokens(surface_windows):

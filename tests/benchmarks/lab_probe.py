@@ -3,6 +3,7 @@
 It prints one JSON object and exits. Heavy imports wait until the window is up, so as not to slow the start.
 """
 
+import gc
 import json
 import os
 import sys
@@ -11,7 +12,8 @@ import time
 from anchorlab.cli.main import main
 from anchorlab.ui.qt_import import import_qt
 
-import_qt()  # as the command would, had this module not needed Qt first
+gc.disable()  # both as the command would, had this module not needed Qt first
+import_qt()
 
 from PySide6.QtCore import QEvent, QObject, QTimer  # noqa: E402
 
@@ -61,6 +63,7 @@ def run(measurement, workspace):
     build = SurfaceWindows.__init__
 
     def build_and_watch(surface_windows, *arguments, **options):
+        SurfaceWindows.__init__ = build  # only the first is the lab's
         build(surface_windows, *arguments, **options)
         FirstUse(surface_windows, measurement)
 

@@ -1,5 +1,6 @@
 """`anchorlab`, with no command."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -31,6 +32,7 @@ def command(workspace: Path | None, theme: str | None, locale: str | None, **mod
 
 def run_lab(open_with: Callable[["Features"], object] | None = None, **options: Any) -> NoReturn:
     require_display()
+    gc.disable()  # until the imports are done: `open_lab` turns it on again
     import_qt()
     import asyncio
 

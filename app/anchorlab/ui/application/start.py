@@ -41,6 +41,7 @@ async def open_lab(
     # What was imported lives for good, and walking it would drop a frame at each full collection. A run must not exist
     # yet, because a frozen one is never freed.
     gc.freeze()
+    gc.enable()
     _keep_a_log()
     preferences = Preferences.load()
     spoken = "zh" if QLocale.system().language() == QLocale.Language.Chinese else "en"

@@ -20,6 +20,7 @@ def perform(window: ConversationWindow, action: Action) -> None:
             click(window.composer.send)
     elif isinstance(action, AddPicture):
         drop(window, action.file.picture.media_type, action.file.data)
+        window.composer.picture_loader.finish()
     elif isinstance(action, Search):
         found_at = window.panel
         type_text(_browser(window, view).search, action.text)

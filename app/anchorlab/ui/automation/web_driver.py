@@ -36,6 +36,7 @@ def perform(window: WebWindow, action: actions.Action) -> None:
             web_input.click(browser, "toggle-picker")
     elif isinstance(action, actions.AddPicture):
         web_input.drop_file(browser, action.file.stored_name, action.file.data)
+        window.picture_loader.finish()
     elif isinstance(action, actions.Type | actions.Say):
         web_input.type_text(browser, "composer", action.text)
         if isinstance(action, actions.Say):

@@ -8,7 +8,6 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from anchorlab.scenario.checklist.checklist import Checklist, ChecklistError, Verdict
-from anchorlab.scenario.checklist.exports import export_results
 from anchorlab.scenario.format import Expect, expand
 from anchorlab.scenario.player import Player
 from anchorlab.scenario.runner import Outcome
@@ -232,6 +231,8 @@ class ChecklistSession(QObject):
         dialog.open()
 
     def _export(self, suffix: str) -> None:
+        from anchorlab.scenario.checklist.exports import export_results  # Jinja would hold up the lab's start
+
         host, checklist = self._host, self.checklist
         heading, folder = host.look.gettext("Export results…").rstrip("…"), checklist.own_folder or documents_folder()
         write = partial(export_results, checklist, host.look, suffix)

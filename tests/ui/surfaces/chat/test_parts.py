@@ -1,5 +1,7 @@
 """Pictures, cards, questions and the lock screen, through the desktop's and the avatar's controls."""
 
+from threading import Event
+
 import pytest
 from PySide6.QtCore import QCoreApplication, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QGuiApplication, QImage
@@ -13,7 +15,7 @@ from anchorlab.pictures import picture_from
 from anchorlab.protocol.content import Tool
 from anchorlab.sim.actions import Cut, Heal, Join, Launch, Lock, Say, Start, Type
 from anchorlab.ui.automation.driver import read
-from anchorlab.ui.automation.qt_input import click, press_key
+from anchorlab.ui.automation.qt_input import click, press_key, type_text
 from anchorlab.viewmodel.look import Look
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -25,6 +27,7 @@ def drop_files(window, *paths):
     how = (QPointF(400, 200), Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
     QCoreApplication.sendEvent(window, QDragEnterEvent(*how))
     QCoreApplication.sendEvent(window, QDropEvent(*how))
+    window.composer.picture_loader.finish()
 
 
 def middle_colour(widget):
@@ -35,7 +38,7 @@ def answer(window, verb):
     return next(control.id for control in window.view.controls() if control.id.startswith(f"{verb}:"))
 
 
-def test_a_picture_is_attached_by_button_paste_or_drop(rig, tmp_path):
+def test_a_picture_is_attached_by_button_paste_or_drop(rig, tmp_path, qtbot):
     (tmp_path / "chosen.png").write_bytes(png("#112233"))
     (tmp_path / "dropped.png").write_bytes(png("#445566"))
     click(rig.find("attach"))
@@ -47,13 +50,24 @@ def test_a_picture_is_attached_by_button_paste_or_drop(rig, tmp_path):
     image.fill(QColor("#778899"))
     QGuiApplication.clipboard().setImage(image)
     press_key(rig.desktop.composer.field, Qt.Key.Key_V, CONTROL)
-    assert len(rig.run().desktop.view.composer.pictures) == 3
+    qtbot.waitUntil(lambda: len(rig.run().desktop.view.composer.pictures) == 3, timeout=30_000)
     click(rig.find("remove-picture:0"))
     click(rig.run().find("send"))
     shown = read(rig.run(3000).desktop)
     assert (shown.pictures, shown.messages[0], rig.find("attachments")) == (2, "", None)
     tiles = rig.find("m0").findChildren(type(rig.find("picture")))
     assert list(map(middle_colour, tiles)) == ["#445566", "#778899"]
+
+
+def test_keys_are_taken_while_a_picture_is_prepared_and_send_waits_for_it(rig):
+    composer, may_finish = rig.desktop.composer, Event()
+    composer.add_pictures([("slow.png", lambda: may_finish.wait(30) and PICTURE)])
+    type_text(composer.field, "Look")
+    assert (read(rig.run().desktop).draft, rig.desktop.view.composer.pictures) == ("Look", ())
+    may_finish.set()
+    click(composer.send)
+    shown = read(rig.run(3000).desktop)
+    assert (shown.messages[0], shown.pictures) == ("Look", 1)
 
 
 @pytest.mark.parametrize(

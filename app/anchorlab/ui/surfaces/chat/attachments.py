@@ -1,6 +1,5 @@
 """Pictures on their way into a message: reading them from a paste or a drop, and the tray that shows them."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -11,14 +10,13 @@ from PySide6.QtWidgets import QWidget
 from anchorlab.pictures import PictureFile, load_picture, picture_from
 from anchorlab.ui.surfaces.chat.context import RowContext
 from anchorlab.ui.surfaces.chat.pictures import PictureTile
+from anchorlab.ui.surfaces.picture_loader import Source
 from anchorlab.ui.widgets.basic import Button, discard
 from anchorlab.viewmodel.view import AttachmentView
 
 TILE_PX, GAP_PX = 52, 8
 FILE_PATTERN = "*.png *.jpg *.jpeg *.webp"
 _MEDIA_TYPES = ("image/png", "image/jpeg", "image/webp")
-
-Source = Callable[[], PictureFile]  # raises `BadPicture` or `OSError`
 
 
 def file_source(path: Path) -> tuple[str, Source]:
@@ -39,10 +37,14 @@ def sources_in(data: QMimeData) -> list[tuple[str, Source]]:
         return list(map(file_source, paths))
     if media_type := next(filter(data.hasFormat, _MEDIA_TYPES), None):
         return [("", partial(picture_from, bytes(data.data(media_type).data())))]
+    return [("", partial(_picture_of, QImage(data.imageData())))]
+
+
+def _picture_of(image: QImage) -> PictureFile:
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    QImage(data.imageData()).save(buffer, "PNG")  # type: ignore[call-overload]
-    return [("", partial(picture_from, bytes(buffer.data().data())))]
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    return picture_from(bytes(buffer.data().data()))
 
 
 class AttachmentTray(QWidget):

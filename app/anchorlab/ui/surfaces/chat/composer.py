@@ -9,13 +9,13 @@ from anchorlab.pictures import BadPicture
 from anchorlab.ui.surfaces.chat.attachments import (
     FILE_PATTERN,
     AttachmentTray,
-    Source,
     file_source,
     offers_pictures,
     sources_in,
 )
 from anchorlab.ui.surfaces.chat.blocks import wrap_mode
 from anchorlab.ui.surfaces.chat.context import RowContext
+from anchorlab.ui.surfaces.picture_loader import PictureLoader, Source
 from anchorlab.ui.theme import set_ground
 from anchorlab.ui.widgets.badge import Banner
 from anchorlab.ui.widgets.basic import Button, column, restyle, row
@@ -119,6 +119,7 @@ class Composer(QWidget):
         self._draft = ""
         self.field, self._tray = DraftField(look), AttachmentTray(context)
         self._refusal = Banner(look, name="picture-refused")
+        self.picture_loader = PictureLoader(self)
         self.attach = Button(look, "attach", words["attach"], "plus", "quiet", icon_only=True)
         self.stop = Button(look, "stop", words["stop"], "stop")
         self.send = Button(look, "send", words["send"], "send", "primary", icon_only=True)
@@ -136,6 +137,8 @@ class Composer(QWidget):
         self.field.entered.connect(self.send.click)
         self.field.focused.connect(self._show_focus)
         self.field.pictures_pasted.connect(self.add_pictures)
+        self.picture_loader.loaded.connect(self.picture_added)
+        self.picture_loader.refused.connect(self._refuse_picture)
         self.attach.clicked.connect(self._choose_picture)
         self.send.clicked.connect(self._say)
         self.stop.clicked.connect(self._stop)
@@ -157,15 +160,14 @@ class Composer(QWidget):
 
     def add_pictures(self, sources: list[tuple[str, Source]]) -> None:
         """Attach each that is a good picture, and say why the first bad one is not. The typed text stays."""
-        causes = []
-        for name, load in sources if self._view.enabled else ():
-            try:
-                self.picture_added.emit(load())
-            except BadPicture as error:
-                causes.append(dotted(one_line(name, 40), refusal_text(error.refusal, self._look)))
-            except OSError as error:
-                causes.append(dotted(one_line(name, 40), error.strerror or str(error)))
-        self._refusal.draw(Badge(causes[0], "fault", "warning") if causes else None)
+        self._refusal.draw(None)
+        for name, source in sources if self._view.enabled else ():
+            self.picture_loader.load(name, source)
+
+    def _refuse_picture(self, name: str, error: BadPicture | OSError) -> None:
+        if self._refusal.badge is None:
+            cause = refusal_text(error.refusal, self._look) if isinstance(error, BadPicture) else error.strerror
+            self._refusal.draw(Badge(dotted(one_line(name, 40), cause or str(error)), "fault", "warning"))
 
     def _choose_picture(self) -> None:
         title = labels(self._look)["attach"]
@@ -188,8 +190,11 @@ class Composer(QWidget):
             self.typed.emit(text)
 
     def _say(self) -> None:
-        text = self._draft
-        if text.strip() or self._view.pictures:
+        text, was_loading = self._draft, self.picture_loader.is_busy
+        self.picture_loader.finish()
+        if was_loading and self._refusal.badge is not None:
+            return  # the person has yet to see that a picture is missing
+        if text.strip() or self._view.pictures or was_loading:
             self._view = replace(self._view, pictures=())  # a second press before the next frame sends nothing
             self._set_draft("")
             self._refusal.draw(None)

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from anchorlab.agents.profile import AgentProfile
 from anchorlab.pictures import PictureFile
-from anchorlab.sim.actions import AddPicture, Join, LoadPicture, Lock, Say, Search, Start, Type
+from anchorlab.sim.actions import AddPicture, Join, Leave, LoadPicture, Lock, Say, Search, Start, Type
 from anchorlab.ui.surfaces.chat.attachments import offers_pictures, sources_in
 from anchorlab.ui.surfaces.chat.composer import Composer
 from anchorlab.ui.surfaces.chat.context import RowContext
@@ -122,6 +122,8 @@ class ConversationWindow(SurfaceWindow):
     # What a person does
 
     def press(self, control: Control) -> None:
+        if any(isinstance(action, Start | Join | Leave) for action in control.actions):
+            self.composer.picture_loader.finish()  # or they would join another conversation's draft
         if (self.view and self.view.inert) or control is self._last_start:
             return
         if control.prompt:

@@ -21,6 +21,7 @@ from anchorlab.viewmodel.page.gestures import AnyGesture, Load
 STAMP_PX = 4  # the strip at the page's foot that holds the stamp, and is kept out of sight
 PATIENCE_S = 20.0
 _POLL_MS = 2
+_SPARE_MS = 5_000  # a renderer that was given back holds 90 MB, so it is not kept for longer
 _log = logging.getLogger(__name__)
 
 
@@ -73,6 +74,8 @@ class Browser(QWebEngineView):
         self.handled = False
         self._stamps = 0
         self._stamp_is_current = False
+        self.expiry = QTimer(self, singleShot=True, interval=_SPARE_MS)
+        self.expiry.timeout.connect(self.destroy_page)
         page = _Page(profile(), self)
         page.reported.connect(self._hear)
         page.renderProcessTerminated.connect(self._die)
@@ -94,6 +97,8 @@ class Browser(QWebEngineView):
 
     def _die(self) -> None:
         self.ready, self.dead = False, True
+        if self in _spare:
+            self.destroy_page()
         self.died.emit()
 
     def restart(self) -> None:
@@ -165,6 +170,8 @@ class Browser(QWebEngineView):
 
     def destroy_page(self) -> None:
         self.ready, self.dead = False, True
+        if self in _spare:
+            _spare.remove(self)
         self.deleteLater()
 
 
@@ -178,16 +185,14 @@ _spare: list[Browser] = []
 
 def take_browser() -> Browser:
     """The one that was given back, or else a new one: a renderer process takes longer to start than a scenario runs."""
-    while _spare:
-        if not (browser := _spare.pop()).dead:
-            return browser
-        browser.destroy_page()
-    return Browser()
+    browser = _spare.pop() if _spare else Browser()
+    browser.expiry.stop()
+    return browser
 
 
 def start_spare_browser() -> None:
-    if not _spare:
-        _spare.append(Browser())
+    """Have one ready until it is taken."""
+    _spare.append(take_browser())
 
 
 def give_back(browser: Browser) -> None:
@@ -196,6 +201,7 @@ def give_back(browser: Browser) -> None:
         return
     browser.setParent(None)
     browser.call("reset")
+    browser.expiry.start()
     _spare.append(browser)
 
 

@@ -1,15 +1,17 @@
 """The web surface's window."""
 
 from contextlib import suppress
+from functools import partial
 from math import ceil
 
 from PySide6.QtCore import QEvent, QPoint, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
 from PySide6.QtWebEngineCore import QWebEnginePage
 
-from anchorlab.pictures import BadPicture, picture_from
+from anchorlab.pictures import BadPicture, PictureFile, picture_from
 from anchorlab.sim import actions
 from anchorlab.sim.session import Session
+from anchorlab.ui.surfaces.picture_loader import PictureLoader
 from anchorlab.ui.surfaces.web.browser import STAMP_PX, Attach, give_back, start_spare_browser, take_browser
 from anchorlab.ui.surfaces.web.engine import picture_sources
 from anchorlab.ui.surfaces.web.phone import Phone
@@ -48,6 +50,9 @@ class WebWindow(SurfaceWindow):
         browser.gestured.connect(self._take)
         browser.died.connect(self._crash, Qt.ConnectionType.QueuedConnection)
         browser.customContextMenuRequested.connect(self._offer_clipboard)
+        self.picture_loader = PictureLoader(self)
+        self.picture_loader.loaded.connect(self._add_picture)
+        self.picture_loader.refused.connect(self._refuse_picture)
         picture_sources.append(self._picture_bytes)
         self.setMinimumSize(*_LEAST_SIZE)
 
@@ -129,16 +134,26 @@ class WebWindow(SurfaceWindow):
             self._send_patch(self.view)
 
     def _take(self, report: AnyGesture | Attach | Load) -> None:
-        try:
-            with suppress(actions.CannotApply):  # the surface may have crashed while the report was on its way
-                for action in self._actions_of(report):
-                    self.session.act(action)
-        except BadPicture as bad:
-            self.browser.call("warn", refusal_text(bad.refusal, self.look))
-
-    def _actions_of(self, report: AnyGesture | Attach | Load) -> tuple[actions.Action, ...]:
         if isinstance(report, Attach):
-            return (actions.AddPicture(self.name, picture_from(report.data, report.name)),)
+            self.picture_loader.load(report.name, partial(picture_from, report.data, report.name))
+            return
+        chosen = self._actions_of(report)
+        if not all(isinstance(action, actions.Type | actions.LoadPicture) for action in chosen):
+            self.picture_loader.finish()
+        self._act(*chosen)
+
+    def _act(self, *chosen: actions.Action) -> None:
+        with suppress(actions.CannotApply):  # the surface may have crashed while the report was on its way
+            for action in chosen:
+                self.session.act(action)
+
+    def _add_picture(self, file: PictureFile) -> None:
+        self._act(actions.AddPicture(self.name, file))
+
+    def _refuse_picture(self, _name: str, bad: BadPicture) -> None:
+        self.browser.call("warn", refusal_text(bad.refusal, self.look))
+
+    def _actions_of(self, report: AnyGesture | Load) -> tuple[actions.Action, ...]:
         if isinstance(report, Load):
             return (actions.LoadPicture(self.name, report.picture),)
         self._unconfirmed.append(report.id)
