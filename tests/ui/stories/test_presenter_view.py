@@ -136,6 +136,7 @@ def test_the_phone_is_painted_pixel_for_pixel_and_its_taps_are_seen(designer):
     designer.window("presenter").resize(1920, 1080)
     story = PITCH.replace("avatar", "web").replace("desktop, text: Question 1", "web, text: Hi")
     designer.play(story.replace("caption: {text: Beat 1, notes: Note 1}", "pause: Look"))
+    designer.until(lambda: "web" in designer.slide.devices)
     phone = designer.lab.surface_windows.windows["web"]
     designer.until(lambda: phone.browser.zoomFactor() > 1 and phone.graphicsProxyWidget().transform().isIdentity())
     designer.until(lambda: phone.browser.ready)
