@@ -57,7 +57,7 @@ def run_on_real_app(
         app = replace(scenario.app, address=full_address(scenario.app.address))
         require_consent(app, settings.consent)
         with _OneAtATime():
-            run = run_on_app(app, work, local_only=settings.consent.local_only)
+            run = run_on_app(app, work, local_only=settings.consent.local_only, is_exact=True)
     except CannotTry as error:
         run = RunResult("not-tried", error.cause, error.advice)
     result.timeline = run.timeline

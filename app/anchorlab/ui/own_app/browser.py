@@ -6,12 +6,13 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
 from secrets import token_hex
+from time import monotonic
 from typing import Any, Literal
 
 import msgspec
 import psutil
 import shiboken6
-from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QPointF, QRect, QRectF, Qt, QUrl, Signal
+from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QObject, QPointF, QRect, QRectF, Qt, QUrl, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QImage, QInputMethodEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtNetwork import QAuthenticator, QNetworkCookie
 from PySide6.QtWebEngineCore import (
@@ -29,11 +30,11 @@ from anchorlab.own_app.network.hosts import is_loopback
 from anchorlab.own_app.network.link import Link
 from anchorlab.scenario.app import KeyName, Selectors
 from anchorlab.sim.surface_kinds import surface_kind
-from anchorlab.ui.surfaces.web import engine
 from anchorlab.viewmodel.theme import RESOURCES
 
 _WORLD = QWebEngineScript.ScriptWorldId.ApplicationWorld.value
 _ANSWER_S = 30.0
+_UNWATCHED_FRAME_S = 0.1
 _PLAIN = Qt.KeyboardModifier.NoModifier
 _KEYS: dict[KeyName, tuple[Qt.Key, str]] = {
     "enter": (Qt.Key.Key_Return, "\r"),
@@ -83,11 +84,27 @@ class _UnattendedPage(QWebEnginePage):
         self.reported.emit(message)
 
 
+class _FrameLimit(QObject):
+    """Holds back the timer on which a view takes its next frame, and the page then draws no faster.
+
+    A dozen unwatched pages, each with a ticking counter, would otherwise use up two processors.
+    """
+
+    is_on, _last_s = True, 0.0
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.Timer or not self.is_on:
+            return False
+        if monotonic() - self._last_s < _UNWATCHED_FRAME_S:
+            return True
+        self._last_s = monotonic()
+        return False
+
+
 class BrowserDevice:
-    """An `embedded` view is left for a window to take in."""
+    """The engine must have been configured. An `embedded` view is left for a window to take in."""
 
     def __init__(self, name: str, link: Link, storage: Storage, *, place: Place = "off-screen") -> None:
-        engine.profile()  # it starts the engine, with the relay as its proxy
         self.is_dead, self.load_error, self.pop_ups = False, "", list[str]()
         self.is_watched = place != "off-screen"
         self._link, self._is_asleep, self._stamps = link, False, 0
@@ -102,6 +119,7 @@ class BrowserDevice:
         self.page.loadingChanged.connect(self._note_loading)
         self._restore(storage)
         self.view = QWebEngineView()
+        self._frame_limit = _FrameLimit(self.view)
         self.view.setPage(self.page)
         self.view.setWindowTitle(name)
         self.view.setObjectName("device")
@@ -193,6 +211,8 @@ class BrowserDevice:
     async def ask(self, function: str, *arguments: object) -> Any:
         if self.is_dead:
             raise CannotTry("The page's process ended by itself", may_be_load=True)
+        if not self.is_watched and (drawer := self.view.focusProxy()):  # each new process of the page has its own
+            drawer.installEventFilter(self._frame_limit)
         question: asyncio.Future[str] = asyncio.get_running_loop().create_future()
         self._questions.add(question)
         script = f"globalThis.anchorlab?.({json.dumps(function)}, {json.dumps(arguments)})"
@@ -224,10 +244,12 @@ class BrowserDevice:
         self._stamps += 1
         colour = QColor(0x10, 0x80, self._stamps % 256)
         await self.ask("stamp", colour.name())
+        self._frame_limit.is_on = False
         for _ in range(0 if self._is_asleep else 60):  # a modal dialog's backdrop hides the corner for good
             if self.view.grab(QRect(0, 0, 1, 1)).toImage().pixelColor(0, 0) == colour:
                 break
             await asyncio.sleep(0.025)
+        self._frame_limit.is_on = True
         image = self.view.grab().toImage().convertToFormat(QImage.Format.Format_RGB32)
         boxes = await self.ask("maskBoxes", masks, secrets) if masks or secrets else None
         await self.ask("stamp", "")

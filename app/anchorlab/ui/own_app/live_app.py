@@ -27,6 +27,7 @@ from anchorlab.scenario.save.bundle import Bundle, Manifest, bundle_bytes
 from anchorlab.scenario.yaml_io.writer import write_scenario
 from anchorlab.sim.actions import CannotApply
 from anchorlab.ui.own_app.browser import BrowserDevice
+from anchorlab.ui.surfaces.web import engine
 from anchorlab.ui.surfaces.web.proxy import proxy_socket
 
 _EMBEDDED, _OFF_SCREEN = partial(BrowserDevice, place="embedded"), partial(BrowserDevice, place="off-screen")
@@ -34,6 +35,7 @@ _EMBEDDED, _OFF_SCREEN = partial(BrowserDevice, place="embedded"), partial(Brows
 
 class LiveApp:
     def __init__(self, app: App, complain: Callable[[str], object]) -> None:
+        engine.profile()
         self.tested = AppUnderTest(app, _OFF_SCREEN, proxy_socket(), local_only=False)
         self.hand = HandRun(self.tested)
         self.is_open = False

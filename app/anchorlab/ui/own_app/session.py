@@ -8,19 +8,31 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import TypeVar
 
+from PySide6.QtWebEngineCore import QWebEngineProfile
+
 from anchorlab.own_app.app_under_test import AppUnderTest
 from anchorlab.scenario.app import App
 from anchorlab.ui.app import create_application, create_loop
 from anchorlab.ui.own_app.browser import BrowserDevice
+from anchorlab.ui.surfaces.web import engine
 from anchorlab.ui.surfaces.web.proxy import proxy_socket
 
 T = TypeVar("T")
+_ENGINE_DELAY_S = 0.1
 
 
 def run_on_app(
-    app: App, work: Callable[[AppUnderTest], Awaitable[T]], *, local_only: bool, is_shown: bool = False
+    app: App,
+    work: Callable[[AppUnderTest], Awaitable[T]],
+    *,
+    local_only: bool,
+    is_shown: bool = False,
+    is_exact: bool = False,
 ) -> T:
-    """Runs `work` on Qt's loop, and then ends all that was started. A signal to end raises `KeyboardInterrupt`."""
+    """Runs `work` on Qt's loop, and then ends all that was started. A signal to end raises `KeyboardInterrupt`.
+
+    Pixels that are exact enough for baselines take much more work to draw.
+    """
 
     async def run() -> T:
         task, loop = asyncio.current_task(), asyncio.get_running_loop()
@@ -33,6 +45,7 @@ def run_on_app(
             proxy_socket(),
             local_only=local_only,
         )
+        loop.call_later(_ENGINE_DELAY_S, QWebEngineProfile.defaultProfile)  # it starts while the app does
         try:
             return await work(tested)
         finally:
@@ -41,10 +54,10 @@ def run_on_app(
                 signal.signal(number, handler)
 
     application = create_application(offscreen=not is_shown)
-    # A page's chime has nobody to hear it, and a machine with no sound card would complain of each.
-    os.environ["QTWEBENGINE_CHROMIUM_FLAGS"] = (
-        f"{os.environ.get('QTWEBENGINE_CHROMIUM_FLAGS', '')} --disable-audio-output"
-    )
+    if is_exact:
+        engine.profile()
+    else:
+        engine.configure("--disable-audio-output")  # a machine with no sound card would complain of each chime
     try:
         with asyncio.Runner(loop_factory=lambda: create_loop(application)) as runner:
             return runner.run(run())

@@ -24,9 +24,11 @@ HOME = QUrl(f"{SCHEME}://web/")
 
 _FLAGS = (
     "--disable-features=DeferRendererTasksAfterInput"  # or every script waits a frame after a click
-    " --disable-partial-raster"  # or a curve's edge depends on which parts were painted before
-    " --ui-disable-partial-swap"  # or a curve that spills past its box leaves a pixel of an earlier frame
     " --log-level=3"  # or it logs each desktop service that it misses
+)
+_EXACT_FLAGS = (
+    "--disable-partial-raster"  # or a curve's edge depends on which parts were painted before
+    " --ui-disable-partial-swap"  # or a curve that spills past its box leaves a pixel of an earlier frame
 )
 _CHATTER = re.compile(r"QRhiGles2|create RHI|GPUInfo|GPU vendor|[Vv]ulkan|GLX: |Sandboxing disabled")
 _START_MS = 5_000
@@ -66,15 +68,20 @@ def _skip_chatter_at_start() -> None:
     atexit.register(qInstallMessageHandler, None)
 
 
+def configure(flags: str) -> None:
+    """Set what the engine reads as it starts, which is when the first profile is made."""
+    os.environ["QTWEBENGINE_CHROMIUM_FLAGS"] = f"{_FLAGS} {flags} {os.environ.get('QTWEBENGINE_CHROMIUM_FLAGS', '')}"
+    proxy_socket()
+    _skip_chatter_at_start()
+
+
 @cache
 def profile() -> QWebEngineProfile:
     scheme = QWebEngineUrlScheme(SCHEME.encode())
     scheme.setSyntax(QWebEngineUrlScheme.Syntax.Host)
     scheme.setFlags(QWebEngineUrlScheme.Flag.SecureScheme | QWebEngineUrlScheme.Flag.CorsEnabled)
     QWebEngineUrlScheme.registerScheme(scheme)
-    os.environ["QTWEBENGINE_CHROMIUM_FLAGS"] = f"{_FLAGS} {os.environ.get('QTWEBENGINE_CHROMIUM_FLAGS', '')}"
-    proxy_socket()
-    _skip_chatter_at_start()
+    configure(_EXACT_FLAGS)
     shared = QWebEngineProfile.defaultProfile()  # off the record: it writes nothing to disk
     shared.installUrlSchemeHandler(SCHEME.encode(), _Files(shared))
     settings, attribute = shared.settings(), QWebEngineSettings.WebAttribute
