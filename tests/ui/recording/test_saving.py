@@ -86,11 +86,13 @@ def test_a_check_takes_what_should_be_there_while_rewound(tester, tmp_path):
     assert run_scenario(scenario).message.endswith("count of desktop\n  expected: 1\n  found:    2")
     assert copied_steps(tester).startswith("Expected: Desktop · Number of messages: 1\nGot: 2\n")
     tester.click("cancel")
+    tester.lab.run.set_bookmark(between_ms, "Here")
     history = tester.features.recent_runs.history
     history.save(tester.lab.run)
     history.flush()
     reopened = history.reopen(history.id_of(tester.lab.run))
     assert [step.at_ms for step in reopened.recording.steps if isinstance(step.step, Expect)] == [between_ms]
+    assert [(each.at_ms, each.label) for each in reopened.bookmarks] == [(between_ms, "Here")]
 
 
 def test_words_that_were_checked_in_chinese_replay_in_chinese(tester, tmp_path):

@@ -71,6 +71,7 @@ class DevicesPane(QWidget):
         self.frames, self._left = FramesPanel(look, seconds_text), QStackedWidget()
         self._left.addWidget(scrolling(self._map))
         self._left.addWidget(self.frames)
+        self.frames.favour_answers()
         show_frames = Button(look, "show-frames", _("Frames"), "list", "quiet")
         show_frames.setCheckable(True)
         show_frames.toggled.connect(self._show_frames)

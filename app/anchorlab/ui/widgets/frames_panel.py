@@ -24,7 +24,7 @@ from anchorlab.viewmodel.truncation import one_line
 Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
 _TOP = QModelIndex()
-_TIME, _DETAILS = 0, 3
+_TIME, _MESSAGE, _DETAILS, _ANSWER = 0, 2, 3, 4
 _WIDTHS_PX = (88, 132, 184, 120, 108)
 _ROW_PX = 21
 _UNSETTLED_ROWS = 500  # the newest may still get their answers, so they are filtered again
@@ -150,6 +150,11 @@ class FramesPanel(QWidget):
         elif follows and has_grown:
             self.table.scrollToBottom()
         model.rewound_ms = rewound_ms
+
+    def favour_answers(self) -> None:
+        """Make the columns suit short names and long answers, as HTTP has."""
+        self.table.setColumnWidth(_MESSAGE, _WIDTHS_PX[_TIME])
+        self.table.setColumnWidth(_ANSWER, _WIDTHS_PX[_MESSAGE])
 
     def select(self, item: object) -> None:
         """Select the row that was made from it, or none if it is not shown."""
