@@ -1,5 +1,6 @@
 """The web surface's window."""
 
+import json
 from contextlib import suppress
 from functools import partial
 from math import ceil
@@ -38,6 +39,7 @@ class WebWindow(SurfaceWindow):
         self._patcher = Patcher(look)
         self._unconfirmed: list[str] = []
         self._zoom = 1.0
+        self._locating: dict[str, list[str]] = {}
         self.phone = Phone(look, self)
         self.phone.address_entered.connect(self._go_to)
         self.phone.reload_pressed.connect(self.reload)
@@ -101,7 +103,17 @@ class WebWindow(SurfaceWindow):
         self.browser.setGeometry(0, 0, glass.width(), glass.height() + ceil(STAMP_PX * self._zoom))
 
     def locate(self, control: str) -> tuple[float, float] | None:
-        found = self.browser.ask("locate", control) if self.browser.ready else None
+        """A live page is not waited for, since the story would go on meanwhile: its answer is for a later call."""
+        if not self.browser.ready:
+            return None
+        if self.graphicsProxyWidget() is None:
+            found = self.browser.ask("locate", control)
+        else:
+            if control not in self._locating:
+                self._locating = {control: self.browser.start_asking("locate", control)}
+            found = (
+                json.loads(self._locating.pop(control)[0] or "{}").get("result") if self._locating[control] else None
+            )
         return (found["x"], found["y"]) if found else None
 
     def showEvent(self, event: QShowEvent) -> None:
