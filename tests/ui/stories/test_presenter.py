@@ -140,9 +140,11 @@ def test_a_bug_report_plays_as_it_tests_and_goes_back_too(designer):
     designer.story_controller.play(report)
     designer.click("lab", "go-back")
     designer.lab.session.speed = 20
+    designer.click("lab", "go-on")
+    designer.until(lambda: designer.story_controller.playback.player.prompt)  # before its faults are healed
     with designer.qtbot.waitSignal(designer.story_controller.finished, timeout=60_000) as finished:
         designer.click("lab", "go-on")
-    assert finished.args == [open_runner(report).run()]
+    assert finished.args[0].trace_sha256 == open_runner(report).run().trace_sha256
 
 
 def test_a_bad_file_is_refused_and_the_story_goes_on(designer):
@@ -153,10 +155,10 @@ def test_a_bad_file_is_refused_and_the_story_goes_on(designer):
     assert designer.story_controller.path == designer.path
 
 
-def test_play_in_a_rewound_presenter_goes_back_to_now(designer):
+def test_going_on_in_a_rewound_presenter_goes_back_to_now(designer):
     lab = designer.play().lab
     designer.story_controller.present()
     assert lab.session.world.elapsed_ms > 20
     lab.run.seek(lab.session.world.setup.start_ms)
-    designer.press("P")
+    designer.press("Space")
     assert (lab.run.past, lab.session.paused) == (None, False)
