@@ -13,6 +13,7 @@ PIECES = [
     *["---", "===", "| a | b |\n", "|---|:-:|\n", "|"],
     *["[text]", "(https://example.com)", "(javascript:x)", "![](file:///a)", "[a]: b\n"],
     *["- [ ] ", "<br>", "www.a.b", "a@b.cd", "$", "x^{", "}", "\\(", "\\)", "（", "\ufdd0"],
+    *["$$\n", "\\[\n", "\\]"],
 ]
 documents = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
 seeded = settings(max_examples=300, derandomize=True, deadline=None, database=None)
@@ -108,6 +109,12 @@ def test_code_is_highlighted_and_a_long_listing_keeps_every_line():
         (r"\(a_1\)", "a<sub>1</sub>"),
         (r"$$x^{n+1} = \frac{a+b}{2} < \pi$$", "x<sup>n+1</sup> = (a+b)/2 &lt; π"),
         (r"\[\sqrt{x}\]", "√(x)"),
+        ("So:\n$$\nx^2\n- 1\n=\ny\n$$\n- next", "x<sup>2</sup> - 1 = y</span></p><ul><li>next"),
+        ("- So:\n  \\[\n  x_1\n\n  + y\n  \\]", "x<sub>1</sub> + y</span>"),
+        ("$$ is mid-range\n- cheap", "<li>cheap"),
+        (r"\(a \times b = 5% \pm \binom{n}{k}\)", "a × b = 5% ± C(n, k)"),
+        ("2*3*4, (1+2)*3*(4), 2**3**2, *2*", "2*3*4, (1+2)*3*(4), 2**3**2, <em>2</em>"),
+        ("ราคา**(พิเศษ)**วันนี้", "<strong>(พิเศษ)</strong>"),
         (r"\(\frac{a\)", r"<code>\frac{a</code>"),
         (r"See \[1\] and \[a\_b\]", "See [1] and [a_b]"),
         ("$5 and $10, or $5-$10, or **$5** to **$10**", "$5 and $10, or $5-$10, or <strong>$5</strong> to <strong>$10"),

@@ -10,12 +10,14 @@ Slots = dict[str, str]
 
 _SLOT = re.compile(r"\{(\w[\w -]*)\}")
 _UNSPACED = rf"{HAN}\u0e00-\u0eff\uac00-\ud7af"  # scripts in which a word may touch the next
-_LETTER = rf"[^\W_{_UNSPACED}]"
+_VOWEL_SIGNS = r"\u0900-\u0963\u0980-\u0dff"  # the Indic scripts, since `\w` leaves out their vowel signs
+_LETTER = rf"(?:[^\W_{_UNSPACED}]|[{_VOWEL_SIGNS}])"
+_TITLE = r"\b(?:Mrs?|Ms|Dr|Prof|St|Mt)\. (?=(?-i:[A-Z]))"
 _HAS_EDGE = re.compile(rf"[!-~]|{_LETTER}")
-# Within a clause. The marks inside 1,200.50 or example.com end none.
-_INNER_SLOT = r"(?=\S)(?:[^\n.,!?。，！？]|\.(?=\w)|,(?=\d)){1,60}?"
+# Within a clause. The marks inside 1,200.50, example.com or Dr. Lee end none.
+_INNER_SLOT = rf"(?=\S)(?>{_TITLE}|[^\n.,!?。，！？]|\.(?=\w)|,(?=\d)){{1,60}}?"
 # To the end of the sentence, or to the next "and my ...".
-_LAST_SLOT = r"(?=\S)[^\n。！？]{1,500}?(?=[.!?]{1,9}(?:\s|$)|[\n。！？]|,? and my |, my |，我的|$)"
+_LAST_SLOT = rf"(?=\S)(?>{_TITLE}|[^\n。！？]){{1,500}}?(?=[.!?]{{1,9}}(?:\s|$)|[\n。！？]|,? and my |, my |，我的|$)"
 
 
 def find_phrase(phrase: str, text: str) -> list[Slots]:

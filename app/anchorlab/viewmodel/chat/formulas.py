@@ -1,5 +1,6 @@
 """Shows a LaTeX formula as one legible line of HTML."""
 
+import re
 from functools import cache
 from html import escape
 from typing import Any
@@ -10,7 +11,12 @@ from pylatexenc import latex2text, latexwalker, macrospec
 _SUB, _END_SUB, _SUP, _END_SUP = "\ufdd0\ufdd1\ufdd2\ufdd3"
 _TAGS = str.maketrans({_SUB: "<sub>", _END_SUB: "</sub>", _SUP: "<sup>", _END_SUP: "</sup>"})
 _FRACTIONS = ("frac", "dfrac", "tfrac")
-_SYMBOLS = {"to": "→", "le": "≤", "ge": "≥", "ne": "≠", "neq": "≠", "cdot": "·", "mid": "|", "{": "{", "}": "}"}
+_OPERATORS = {
+    **{"to": "→", "le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "ne": "≠", "neq": "≠", "approx": "≈", "in": "∈"},
+    **{"cdot": "·", "times": "×", "div": "÷", "pm": "±", "mid": "|"},
+}
+_SYMBOLS = {name: f" {sign} " for name, sign in _OPERATORS.items()} | {"{": "{", "}": "}"}
+_PERCENT = re.compile(r"(?<!\\)%")  # LaTeX would drop the rest of the line
 _LAYOUT = ("left", "right", "displaystyle", "big", "Big", "bigl", "bigr", "limits", "boxed", "operatorname")
 
 
@@ -20,8 +26,8 @@ def formula_html(latex: str) -> str:
     try:
         if latex != latex.translate(_TAGS):
             raise ValueError("it holds the stand-ins for tags")
-        nodes = latexwalker.LatexWalker(latex, parsing, tolerant_parsing=False).get_latex_nodes()[0]
-        text = " ".join(converter.nodelist_to_text(nodes).split())
+        walker = latexwalker.LatexWalker(_PERCENT.sub(r"\\%", latex), parsing, tolerant_parsing=False)
+        text = " ".join(converter.nodelist_to_text(walker.get_latex_nodes()[0]).split())
     except Exception:  # the library raises many kinds on malformed input
         text = ""
     if not text:
@@ -47,6 +53,10 @@ def _root(node: Any, l2tobj: Any) -> str:
     return f"{_SUP}{degree}{_END_SUP}√({text})" if degree else f"√({text})"
 
 
+def _binomial(node: Any, l2tobj: Any) -> str:
+    return f"C({', '.join(_arguments(node, l2tobj))})"
+
+
 def _unknown(node: Any) -> str:
     return f" {node.macroname} " if node.macroname.isalpha() else " "
 
@@ -56,11 +66,12 @@ def _converters() -> tuple[Any, Any]:
     parsing, writing = latexwalker.get_default_latex_context_db(), latex2text.get_default_latex_context_db()
     parsing.add_context_category(
         "formulas",
-        macros=[macrospec.MacroSpec(name, "{{") for name in _FRACTIONS],
+        macros=[macrospec.MacroSpec(name, "{{") for name in (*_FRACTIONS, "binom")],
         specials=[macrospec.SpecialsSpec(mark, macrospec.MacroStandardArgsParser("{")) for mark in "_^"],
         prepend=True,
     )
-    macros = dict.fromkeys(_FRACTIONS, _fraction) | dict.fromkeys(_LAYOUT, "") | _SYMBOLS | {"sqrt": _root}
+    macros = dict.fromkeys(_FRACTIONS, _fraction) | dict.fromkeys(_LAYOUT, "") | _SYMBOLS
+    macros |= {"sqrt": _root, "binom": _binomial}
     writing.add_context_category(
         "formulas",
         macros=[latex2text.MacroTextSpec(name, shown) for name, shown in macros.items()],

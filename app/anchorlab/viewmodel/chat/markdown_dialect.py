@@ -28,10 +28,13 @@ FORMULA = (
     r"|(?<![0-9A-Za-z$])\$(?P<single>[^\s$][^$\n`]{0,300})(?<![\s\\*(（])\$(?![0-9A-Za-z${])"  # not $5 and $10
 )
 _FORMULA = re.compile(FORMULA)
+_FORMULA_OPENING = re.compile(r"(\$\$|\\\[)(?=\s*$|\\[a-zA-Z])")
+_FORMULA_LINES = 30
+_OPERATOR = re.compile(r"(?<=[\d)])\*(?=[\d(])|(?<=\d)\*\*(?=\d)")
 _LINK = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 _CJK_RANGES = f"{HAN}\u1100-\u11ff\u3000-\u303f\uac00-\ud7af\uff00-\uffef"
-_CJK = re.compile(f"[{_CJK_RANGES}]")
+_UNSPACED = re.compile(f"[{_CJK_RANGES}\u0e00-\u0eff]")  # with Thai and Lao
 # The linkify plugins need a space on both sides of an address, which Chinese does not have.
 _WEB_ADDRESS = rf"(?:https?://|www\.)(?=\w)(?:[^\s<>()[\]\"`*“”…{_CJK_RANGES}]|\([\w,.-]*\))+(?<![.,:;!?_~'’\\])"
 _MAIL_ADDRESS = r"[0-9A-Za-z](?:[-+._0-9A-Za-z]|\\_){0,63}+@(?:[-0-9A-Za-z]{1,63}+\.){1,8}[A-Za-z]{2,24}"
@@ -72,11 +75,13 @@ class _Renderer(RendererHTML):
 
 class _InlineState(StateInline):
     def scanDelims(self, start: int, canSplitWord: bool) -> Scanned:
-        """Let a CJK character beside `*` or `~` do what a space does in CommonMark, since those scripts use none."""
+        """Leave the stars of `2*3*4` alone, and let a script that uses no spaces do what a space does beside a mark."""
         scanned = super().scanDelims(start, canSplitWord)
+        if _OPERATOR.match(self.src, start):
+            return Scanned(False, False, scanned.length)
         end = start + scanned.length
         before, after = self.src[start - 1 : start] or " ", self.src[end : end + 1] or " "
-        if canSplitWord and _CJK.search(before + after):
+        if canSplitWord and _UNSPACED.search(before + after):
             return Scanned(not after.isspace(), not before.isspace(), scanned.length)
         return scanned
 
@@ -102,6 +107,29 @@ def _formula(state: StateInline, silent: bool) -> bool:
 
         state.push("html_inline", "", 0).content = formula_html(found[found.lastgroup or 0])
     return _skip(state, found)
+
+
+def _formula_lines(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Keep a formula's lines in one paragraph, though they may look like a list, a heading's underline or a gap."""
+
+    def text_of(line: int) -> str:
+        return state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]]
+
+    opening = _FORMULA_OPENING.match(text_of(start))
+    closing = "$$" if opening and opening[1] == "$$" else "\\]"
+    if not opening or state.is_code_block(start) or closing in text_of(start)[2:]:
+        return False
+    if not silent:
+        last, limit = start + 1, min(end, start + _FORMULA_LINES)
+        while last < limit and (state.isEmpty(last) or state.sCount[last] >= state.blkIndent):
+            last += 1
+            if closing in text_of(last - 1):
+                break
+        state.line = last
+        state.push("paragraph_open", "p", 1).map = [start, last]
+        state.push("inline", "", 0).content = state.getLines(start, last, state.blkIndent, False).strip()
+        state.push("paragraph_close", "p", -1)
+    return True
 
 
 def _address(state: StateInline, silent: bool) -> bool:
@@ -153,6 +181,7 @@ def _make_parser() -> MarkdownIt:
     parser.inline.ruler.before("escape", "formula", _formula)
     parser.inline.ruler.before("autolink", "line_break", _line_break)
     parser.block.ruler.at("table", _table, {"alt": ["paragraph"]})
+    parser.block.ruler.before("table", "formula_lines", _formula_lines, {"alt": ["paragraph"]})
     return parser.disable("reference")  # a definition could change text far above it, which streaming must never do
 
 
