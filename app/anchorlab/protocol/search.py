@@ -1,5 +1,6 @@
-"""What a search matches: a text that holds each of its words, in any case. Chinese needs no spaces."""
+"""What a search matches: a text that holds each of its words, whatever the case and accents. Chinese needs no spaces."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 
@@ -7,11 +8,14 @@ from anchorlab.protocol.content import words_in
 from anchorlab.protocol.values import Hit, Key, Message
 
 _TERMS = 8
+_ACCENTS = re.compile("[\u0300-\u036f]")
 _BEFORE, _SNIPPET = 24, 120  # characters
 
 
 def folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold().replace("\0", " ")
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
+    return text.casefold().replace("\0", " ")
 
 
 def terms_of(query: str) -> list[str]:

@@ -1,6 +1,6 @@
 title: Search finds titles and text of any age, in Chinese too, and recent text while Realm is away
 history:
-  - {conversation: old, title: Kyoto, messages: [我想去岚山看竹林, 好的]}
+  - {conversation: old, title: Kyoto, messages: [我想去岚山看竹林, 好的 Café]}
   - {conversation: long, title: Long, turns: 300}
 steps:
   - launch: desktop
@@ -24,3 +24,6 @@ steps:
   - search: {surface: desktop, text: "kettle 岚山"}
   - wait: settled
   - expect: {surface: desktop, conversations: []}
+  - search: {surface: desktop, text: CAFE}
+  - wait: settled
+  - expect: {surface: desktop, conversations: [Kyoto]}
