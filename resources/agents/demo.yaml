@@ -13,7 +13,6 @@
     - find me a room
     - find a hotel
   reply:
-    - {kind: tool, name: search, label: Look for a room, takes: 900, result: 14 inns compared}
     - I found a quiet room by the river.
     - {kind: card, title: Riverside Inn, lines: [Three nights with breakfast, "¥78,000"], picture: riverside-inn.jpg}
     - kind: tool
@@ -29,7 +28,6 @@
   emotion: happy
 - when: [订房, 订个房, 订一个房, 订间房, 订一间, 订酒店, 订个酒店, 订一家, 订旅馆, 订个旅馆, 找个房间, 找间房, 找酒店, 预定房间]
   reply:
-    - {kind: tool, name: search, label: 查找房间, takes: 900, result: 比较了 14 家旅馆}
     - 我找到一间临河的安静房间。
     - {kind: card, title: 河畔旅馆, lines: [三晚，含早餐, "¥78,000"], picture: riverside-inn.jpg}
     - kind: tool

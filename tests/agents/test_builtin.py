@@ -19,7 +19,7 @@ def test_booking_asks_first_with_a_card_and_its_picture(text, question):
     client, (picture,) = client_of(person), client_of(person).thread.pictures()
     assert (client.question.question, client.pictures.state(picture.id)) == (question, "here")
     person.do(Approve("desktop"), then_ms=9_000)
-    assert [effect.name for effect in person.world.outside.effects(TRIP)] == ["search", "book"]
+    assert [effect.name for effect in person.world.outside.effects(TRIP)] == ["book"]
     assert person.world.runtime_store.recall(TRIP) and not person.world.monitor.violations
 
 

@@ -131,4 +131,4 @@ async def test_the_standalone_surface_sends_and_shows_pictures_approves_searches
         assert lab.world.picture(photo.picture.id) == photo.data
         await after(actions.Search(app.name, "riverside"), lambda client: client.listing.hits)
         await after(actions.Delete(app.name), lambda client: not client.listing.conversations)
-        assert [effect.name for effect in lab.world.outside.effects(("mira", "trip"))] == ["search", "book"]
+        assert [effect.name for effect in lab.world.outside.effects(("mira", "trip"))] == ["book"]
