@@ -1,4 +1,4 @@
-"""What a search matches: a text that holds each of its words, whatever the case and accents. Chinese needs no spaces."""
+"""What a search matches: a text that holds each of its words, whatever the case and accents."""
 
 import re
 import unicodedata
