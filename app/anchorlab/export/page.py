@@ -6,9 +6,7 @@ from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from jinja2 import Environment, FileSystemLoader
-from PySide6.QtCore import QBuffer
-from PySide6.QtGui import QImage, QImageWriter
+from PySide6.QtGui import QImage
 
 from anchorlab.export.filming import Filming
 from anchorlab.export.frames import advance
@@ -16,10 +14,11 @@ from anchorlab.scenario.format import AnyStep, Caption, Pause, Screenshot, Wait
 from anchorlab.scenario.player import LONG_WAIT_MS, Player
 from anchorlab.sim.actions import Action, Say
 from anchorlab.ui.stories.stage.backdrop import inks_of
+from anchorlab.ui.widgets.pictures import encoded
+from anchorlab.viewmodel.html_pages import templates
 from anchorlab.viewmodel.stories.cue import later_text
 from anchorlab.viewmodel.stories.formats import LONGEST_CLIP_S, has_video
 from anchorlab.viewmodel.stories.layout import ASPECTS, Canvas
-from anchorlab.viewmodel.theme import RESOURCES
 
 _PHONE = ASPECTS["9:16"]
 _PHONE_ZOOM = 2 / 3
@@ -59,8 +58,7 @@ def write_page(filming: Filming, path: Path) -> None:
     title = scenario.title or Path(player.runner.path).stem
     words = {"back": _("Go back"), "next": _("Go on"), "play": _("Play"), "pause": _("Pause"), "all": _("Storyboard")}
     texts = (title, scenario.about, *(beat.caption + beat.subtitle + beat.later for beat in beats))
-    templates = Environment(loader=FileSystemLoader(RESOURCES / "export"), autoescape=True)
-    templates.get_template("player.html").stream(
+    templates("export").get_template("player.html").stream(
         title=title,
         about=scenario.about,
         beats=beats,
@@ -126,8 +124,4 @@ def _take_clips(filming: Filming, beats: list[_Beat], shape: str, canvas: Canvas
 
 
 def _webp(picture: QImage) -> str:
-    buffer = QBuffer()
-    writer = QImageWriter(buffer, b"webp")
-    writer.setQuality(_STILL_QUALITY)
-    writer.write(picture)
-    return b64encode(buffer.data().data()).decode()
+    return b64encode(encoded(picture, "WEBP", _STILL_QUALITY)).decode()

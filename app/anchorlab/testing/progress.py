@@ -11,6 +11,7 @@ import msgspec
 
 from anchorlab.scenario.mismatch import marked
 from anchorlab.testing.results import Result, Settings, replay_command
+from anchorlab.viewmodel.truncation import first_few
 
 _MARKS = {"passed": ("pass", "green"), "failed": ("FAIL", "red"), "invalid": ("BAD ", "yellow")}
 _ORPHANS_LISTED = 50
@@ -60,7 +61,7 @@ def summary(results: list[Result], orphans: list[str], wall_s: float, report: Pa
     lines = [""]
     if orphans:
         lines.append(f"{_count(len(orphans), 'orphan')} that no screenshot step uses, and that you may delete:")
-        lines += map(_indented, orphans[:_ORPHANS_LISTED] + ["…"] * (len(orphans) > _ORPHANS_LISTED))
+        lines += map(_indented, first_few(orphans, _ORPHANS_LISTED))
     statuses = Counter(result.status for result in results)
     shots = [shot for result in results for shot in result.shots]
     parts = [f"{statuses[status]} {status}" for status in _MARKS if statuses[status] or status == "passed"]  # type: ignore[index]

@@ -1,14 +1,10 @@
 """The report: one offline HTML page, and beside it the manifest and images that `accept` reads."""
 
-import shlex
-from base64 import b64encode
 from collections import Counter
 from contextlib import suppress
-from importlib.resources import files
 from pathlib import Path
 
 import msgspec
-from jinja2 import Environment, StrictUndefined
 
 from anchorlab.fileio import write_atomically
 from anchorlab.own_app.scorecard import timeline_html
@@ -16,7 +12,8 @@ from anchorlab.scenario.mismatch import marked
 from anchorlab.testing.accept import MANIFEST, Candidate
 from anchorlab.testing.files import ImageStore
 from anchorlab.testing.results import Result, Run, Settings, amending_command
-from anchorlab.viewmodel.theme import RESOURCES, adaptive_css
+from anchorlab.viewmodel.html_pages import png_address, templates
+from anchorlab.viewmodel.theme import RESOURCES
 
 # Failures come first, so they get this room. Later pictures are linked from images/, to keep the page quick to open.
 EMBEDDED_BYTES = 24_000_000
@@ -42,7 +39,7 @@ class _Pictures:
             return f"images/{name}"
         png = path.read_bytes()
         self._room_bytes -= len(png)
-        return f"data:image/png;base64,{b64encode(png).decode()}"
+        return png_address(png)
 
 
 def write_unfinished_report(folder: Path, run: Run, cause: str, settings: Settings) -> None:
@@ -65,11 +62,9 @@ def write_report(folder: Path, run: Run, results: list[Result], orphans: list[st
     saved = _amended(folder, saved) if settings.amend else saved
     results, store = saved.results, ImageStore(folder)
     pictures = _Pictures(store)
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    source = files("anchorlab.resources") / "report"
-    environment.filters["quoted"] = shlex.quote
-    page = environment.from_string((source / "report.html").read_text("utf-8")).render(
-        colours=adaptive_css(),
+    source = RESOURCES / "report"
+    template = templates("report").get_template("report.html")
+    page = template.render(
         script=(source / "report.js").read_text("utf-8"),
         run=saved.run,
         amended="" if saved.run is run else run.began,

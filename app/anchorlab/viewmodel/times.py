@@ -4,8 +4,15 @@ from datetime import UTC, datetime
 
 from anchorlab.viewmodel.look import Look
 
+SECOND_MS = 1_000
 MINUTE_MS = 60_000
+HOUR_MS = 3_600_000
 DAY_MS = 86_400_000
+
+
+def duration_digits(seconds: int) -> str:
+    """Write a length of time as minutes and seconds, such as "2:05"."""
+    return f"{seconds // 60}:{seconds % 60:02}"
 
 
 def day_of(at_ms: int, look: Look) -> int:
@@ -40,7 +47,7 @@ def clock_digits(at_ms: int, look: Look) -> str:
     return f"{time.hour % 12 or 12}:{time.minute:02}"
 
 
-def clock_text(at_ms: int, look: Look) -> str:
+def time_of_day_text(at_ms: int, look: Look) -> str:
     """Such as "6:10 pm"."""
     _ = look.gettext
     words = _("{time} am") if _calendar(at_ms, look).hour < 12 else _("{time} pm")
@@ -49,7 +56,7 @@ def clock_text(at_ms: int, look: Look) -> str:
 
 def moment_text(at_ms: int, look: Look) -> str:
     """Such as "Monday, 6:10 pm"."""
-    return look.gettext("{day}, {time}").format(day=_weekday(at_ms, look), time=clock_text(at_ms, look))
+    return look.gettext("{day}, {time}").format(day=_weekday(at_ms, look), time=time_of_day_text(at_ms, look))
 
 
 def sent_text(at_ms: int, today: int, look: Look) -> str:
@@ -58,10 +65,10 @@ def sent_text(at_ms: int, today: int, look: Look) -> str:
     if not look.audience:
         return _calendar(at_ms, look).strftime("%m-%d %H:%M" if days_ago else "%H:%M")
     if days_ago == 0:
-        return clock_text(at_ms, look)
+        return time_of_day_text(at_ms, look)
     if 0 < days_ago < 7:
         return moment_text(at_ms, look)
-    return look.gettext("{day}, {time}").format(day=_date(at_ms, look), time=clock_text(at_ms, look))
+    return look.gettext("{day}, {time}").format(day=_date(at_ms, look), time=time_of_day_text(at_ms, look))
 
 
 def age_text(at_ms: int, now_ms: int, look: Look) -> str:

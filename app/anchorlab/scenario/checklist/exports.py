@@ -7,18 +7,16 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal
 
-from jinja2 import Environment, StrictUndefined
-
 from anchorlab.fileio import write_atomically
 from anchorlab.scenario.checklist.checklist import Checklist, ChecklistCase
 from anchorlab.scenario.format import expand
 from anchorlab.scenario.junit import JUnitCase, write_suite
 from anchorlab.scenario.save.instructions import numbered_steps
 from anchorlab.viewmodel.checklist.verdicts import status_badges
+from anchorlab.viewmodel.html_pages import templates
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.spreadsheet import csv_bytes
 from anchorlab.viewmodel.surface_labels import dotted
-from anchorlab.viewmodel.theme import RESOURCES, adaptive_css
 
 _STEPS_LISTED = 200
 _JUNIT_STATES: dict[str, Literal["passed", "failure", "error"]] = {"pass": "passed", "fail": "failure", "bad": "error"}
@@ -80,13 +78,13 @@ def checklist_page(checklist: Checklist, look: Look) -> bytes:
         steps = [
             placed.step for placed in islice(expand(case.scenario.steps if case.scenario else ()), _STEPS_LISTED + 1)
         ]
-        return numbered_steps(steps[:_STEPS_LISTED], look, {}) + ["…"] * (len(steps) > _STEPS_LISTED)
+        lines = numbered_steps(steps[:_STEPS_LISTED], look, {})
+        return [*lines, "…"] if len(steps) > _STEPS_LISTED else lines
 
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    page = environment.from_string((RESOURCES / "checklist" / "results.html").read_text("utf-8")).render(
+    template = templates("checklist").get_template("results.html")
+    page = template.render(
         checklist=checklist,
         look=look,
-        tokens=adaptive_css(),
         pictures_of=lambda index: [b64encode(picture).decode() for picture in checklist.pictures(index)],
         badges=status_badges(look),
         steps_of=steps_of,

@@ -36,7 +36,7 @@ def carry_over(snapshot: RunSnapshot, steps: list[AnyStep]) -> Carried:
         for agent, conversation in snapshot.scope
         for name, value in store.recall((agent, conversation)).items()
     ]
-    settle = [Wait(until="settled")] * bool(facts)
+    settle = [Wait(until="settled")] if facts else []
     return Carried(history, [*facts, *settle, *_resumed(workspace, snapshot, steps)])
 
 

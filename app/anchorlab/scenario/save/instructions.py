@@ -140,7 +140,8 @@ def _wait(wait: Wait, look: Look) -> str:
 
 def _check(expect: Expect, fields: dict[str, Any], look: Look) -> str:
     _ = look.gettext
-    names = (*("conversation",) * (expect.surface is not None), *OF_A_SURFACE, *OF_A_CONVERSATION)
+    shown_conversation = () if expect.surface is None else ("conversation",)
+    names = (*shown_conversation, *OF_A_SURFACE, *OF_A_CONVERSATION)
     values = {name: value for name in names if (value := getattr(expect, name)) is not None}
     found = "; ".join(f"{field_label(name, look)}: {value_text(name, value, look)}" for name, value in values.items())
     subject = fields["surface"] or f"“{fields['conversation']}”"

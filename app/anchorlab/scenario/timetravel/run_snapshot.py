@@ -118,7 +118,8 @@ def _waits_to(mark: RecordedInstant, world: World) -> list[Wait]:
     clock.run_to(mark.at_ms, mark.ticks)
     if clock.next_due_ms() != mark.at_ms:
         return [Wait(duration_ms)] if duration_ms or ticks else []
-    return [Wait(duration_ms - 1)] * (duration_ms > 1) + [Wait(ticks=ticks)] * (ticks > 0)
+    waits = [Wait(duration_ms - 1)] if duration_ms > 1 else []
+    return [*waits, Wait(ticks=ticks)] if ticks > 0 else waits
 
 
 def _touched(world: World, start: RuntimeStore, marks: list[RecordedInstant]) -> list[Key]:

@@ -18,6 +18,7 @@ from anchorlab.ui.widgets.dialog import Dialog, confirm, framed_list
 from anchorlab.ui.widgets.notice import NoticeCard
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.surface_labels import dotted
+from anchorlab.viewmodel.times import duration_digits
 from anchorlab.viewmodel.truncation import one_line
 from anchorlab.viewmodel.view import Notice
 
@@ -79,7 +80,7 @@ class RecentRunsDialog(Dialog):
             else f"{datetime.fromtimestamp(run.saved_at_s):%m-%d %H:%M}",
             Path(summary.workspace).name if summary.is_saved else _("Scratch"),
             look.ngettext("{count} message sent", "{count} messages sent", run.messages).format(count=run.messages),
-            f"{seconds // 60}:{seconds % 60:02}",
+            duration_digits(seconds),
             _("{name} broke").format(name=summary.violation) if summary.violation else "",
             ", ".join(summary.flaws),
         )

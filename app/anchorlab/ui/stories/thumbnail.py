@@ -6,7 +6,7 @@ from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QObject, QRectF, Qt, QTimer
+from PySide6.QtCore import QObject, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -15,6 +15,7 @@ from anchorlab.scenario.format import Caption, Pause, Scenario, expand
 from anchorlab.scenario.player import look_of
 from anchorlab.scenario.story.library import library_folder
 from anchorlab.ui.stories.stage.thumbnails import BeatThumbnails
+from anchorlab.ui.widgets.pictures import encoded
 from anchorlab.viewmodel.look import Look
 
 POSTER_PX = 1024
@@ -113,10 +114,8 @@ class Posters(QObject):
             self._timer.start()
 
     def _keep(self, file: Path, poster: QImage) -> None:
-        content = QBuffer()
-        poster.save(content, "JPEG", 92)  # type: ignore[call-overload]
         with suppress(OSError):  # it is drawn again next time
-            write_atomically(file, bytes(content.data().data()))
+            write_atomically(file, encoded(poster, "JPEG", 92))
             for old in sorted(file.parent.glob("*.jpg"), key=lambda path: -path.stat().st_mtime_ns)[_KEPT:]:
                 old.unlink()
 

@@ -55,6 +55,11 @@ class SurfaceWindow(QWidget):
         for action in control.actions:
             self.session.act(action)
 
+    def picture_bytes(self, picture_id: str) -> bytes | None:
+        """Return the bytes of a message's picture, or None if the surface does not have them."""
+        surface = self.session.world.surfaces.get(self.name)
+        return surface.client.pictures.get(picture_id) if surface and surface.client else None
+
     def draw(self, view: SurfaceView, now_ms: int) -> None:
         """Called at most once a frame: when the view changed, and on every frame while `animated`."""
         raise NotImplementedError

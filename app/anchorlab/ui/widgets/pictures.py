@@ -1,4 +1,4 @@
-"""An author's pictures: the brand's logo and an agent's portrait."""
+"""Loads an author's pictures, paints an agent's portrait, and encodes a picture as a file."""
 
 from functools import lru_cache
 from pathlib import Path
@@ -46,7 +46,8 @@ def paint_portrait(painter: QPainter, area: QRectF, agent: AgentProfile, look: L
     painter.drawText(area, Qt.AlignmentFlag.AlignCenter, portrait.initial)
 
 
-def encoded(image: QImage, file_format: str) -> bytes:
+def encoded(image: QImage, file_format: str, quality: int = -1) -> bytes:
+    """Return the picture as the bytes of a file. `quality` runs from 0 to 100; -1 is the format's default."""
     buffer = QBuffer()
-    image.save(buffer, file_format)  # type: ignore[call-overload]
+    image.save(buffer, file_format, quality)  # type: ignore[call-overload]
     return bytes(buffer.data().data())

@@ -66,4 +66,4 @@ def _block(piece: str, language: str, continued: bool) -> str:
     )
     body = "".join(f'<span class="{name}">{escape(text)}</span>' if name else escape(text) for name, text in runs)
     # HTML drops the first line break after the tag, and shows none for the last one.
-    return f'<pre class="code{" continued" * continued}">\n{body}</pre>'
+    return f'<pre class="{"code continued" if continued else "code"}">\n{body}</pre>'

@@ -15,6 +15,7 @@ from anchorlab.viewmodel.chat.markdown import render
 from anchorlab.viewmodel.chat.recalled import with_marks
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.surface_labels import device_text
+from anchorlab.viewmodel.times import duration_digits
 from anchorlab.viewmodel.truncation import one_line
 from anchorlab.viewmodel.view import Badge, CardView, Control, PartView, PictureView, TextView, ToolView, WaveView
 
@@ -34,7 +35,7 @@ def wave_view(text: str) -> WaveView:
     seconds = max(1, round(len(_SYLLABLES.findall(text)) / _SYLLABLES_A_SECOND))
     bars, random = min(_MOST_BARS, _FEWEST_BARS + 3 * seconds), Random(text)
     levels = (round(9 * random.uniform(0.2, 1) * sin(3.14 * (bar + 1) / (bars + 1)) ** 0.5) for bar in range(bars))
-    return WaveView(tuple(levels), f"{seconds // 60}:{seconds % 60:02}")
+    return WaveView(tuple(levels), duration_digits(seconds))
 
 
 def own_parts(text: str, pictures: Sequence[Picture], spoken: bool, client: SurfaceClient) -> tuple[PartView, ...]:

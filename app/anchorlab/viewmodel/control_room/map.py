@@ -118,7 +118,8 @@ def _surface(world: World, name: str, look: Look) -> NodeView:
         ledger = world.monitor.ledgers[thread.anchor_id]
         behind = ledger.sequence - (thread.sequence if thread.epoch == ledger.epoch else 0)
         # An event or two are always on their way to a healthy surface.
-        lag = _("{count} behind").format(count=behind) if behind > 3 * (tone == "ok") else f"#{thread.sequence}"
+        tolerated = 3 if tone == "ok" else 0
+        lag = _("{count} behind").format(count=behind) if behind > tolerated else f"#{thread.sequence}"
     colour = anchor_tone(thread.anchor.metadata.ordinal) if thread else "ok" if name in world.remotes else "muted"
     link = _link(world, name, colour, is_live, look)
     if is_locked(world, name):

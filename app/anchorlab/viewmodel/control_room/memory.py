@@ -54,7 +54,7 @@ def memory_view(world: World, conversation: Key, look: Look) -> MemoryView:
     loaded = world.runtime.anchors.loaded.get(conversation) if world.runtime else None
     facts = loaded.memory.recall() if loaded else store.recall(conversation)
     recalled = [f"{breakable(key, 40)}: {breakable(value, 60)}" for key, value in islice(facts.items(), _RECALLED)]
-    return MemoryView(tuple(states), dotted(*recalled, "…" * (len(facts) > _RECALLED)) or _("Nothing yet"))
+    return MemoryView(tuple(states), dotted(*recalled, "…" if len(facts) > _RECALLED else "") or _("Nothing yet"))
 
 
 def resolving(world: World, conversation: Key, key: str, keep: Keep) -> tuple[Action, ...]:

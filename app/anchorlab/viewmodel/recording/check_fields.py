@@ -59,4 +59,4 @@ def value_text(name: str, value: Any, look: Look) -> str:
         items = [value_text(name, item, look) for item in value[-_LISTED - 1 :]]
     else:
         return f"“{one_line(value, _TEXT_CHARACTERS)}”" if name in _TEXT_FIELDS else str(value)
-    return ", ".join(["…"] * (len(items) > _LISTED) + items[-_LISTED:])
+    return ", ".join(["…", *items[-_LISTED:]] if len(items) > _LISTED else items)

@@ -6,8 +6,7 @@ from msgspec import Struct
 
 from anchorlab.sim.actions import OnSurface
 from anchorlab.viewmodel.look import Look
-
-_SECOND_MS, _MINUTE_MS, _HOUR_MS, _DAY_MS = 1_000, 60_000, 3_600_000, 86_400_000
+from anchorlab.viewmodel.times import DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS
 
 
 class Typing(Struct, frozen=True):
@@ -54,12 +53,12 @@ def typing_ms(text: str) -> int:
 
 def later_text(duration_ms: int, look: Look) -> str:
     """In the largest unit that is within a tenth of the truth."""
-    units = (_DAY_MS, _HOUR_MS, _MINUTE_MS)
-    unit = next((u for u in units if abs(round(duration_ms / u) * u - duration_ms) <= duration_ms / 10), _SECOND_MS)
+    units = (DAY_MS, HOUR_MS, MINUTE_MS)
+    unit = next((u for u in units if abs(round(duration_ms / u) * u - duration_ms) <= duration_ms / 10), SECOND_MS)
     count = round(duration_ms / unit)
     return {
-        _DAY_MS: look.ngettext("{count} day later", "{count} days later", count),
-        _HOUR_MS: look.ngettext("{count} hour later", "{count} hours later", count),
-        _MINUTE_MS: look.ngettext("{count} minute later", "{count} minutes later", count),
-        _SECOND_MS: look.ngettext("{count} second later", "{count} seconds later", count),
+        DAY_MS: look.ngettext("{count} day later", "{count} days later", count),
+        HOUR_MS: look.ngettext("{count} hour later", "{count} hours later", count),
+        MINUTE_MS: look.ngettext("{count} minute later", "{count} minutes later", count),
+        SECOND_MS: look.ngettext("{count} second later", "{count} seconds later", count),
     }[unit].format(count=count)

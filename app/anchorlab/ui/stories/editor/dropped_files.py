@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QByteArray, Qt
+from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QImage, QPainter, QRawFont
 from PySide6.QtSvg import QSvgRenderer
 
 from anchorlab.pictures import BadPicture, PictureFile, picture_from
 from anchorlab.protocol import limits, refusals
 from anchorlab.scenario.story.library import store_file, store_picture
+from anchorlab.ui.widgets.pictures import encoded
 from anchorlab.viewmodel.look import Look
 
 PICTURE_PATTERN = "*.png *.jpg *.jpeg *.webp *.svg"
@@ -82,9 +83,8 @@ def _drawing(path: Path, content: bytes) -> QSvgRenderer | None:
 
 def _as_png(drawing: QSvgRenderer) -> bytes:
     size = drawing.defaultSize().scaled(_DRAWING_PX, _DRAWING_PX, Qt.AspectRatioMode.KeepAspectRatio)
-    image, file = QImage(size, QImage.Format.Format_ARGB32), QBuffer()
+    image = QImage(size, QImage.Format.Format_ARGB32)
     image.fill(Qt.GlobalColor.transparent)
     with QPainter(image) as painter:
         drawing.render(painter)
-    image.save(file, "PNG")  # type: ignore[call-overload]
-    return bytes(file.data().data())
+    return encoded(image, "PNG")

@@ -25,12 +25,12 @@ from anchorlab.ui.widgets.basic import STRETCH, Label, column, row
 from anchorlab.ui.widgets.menus import add_item, open_menu
 from anchorlab.viewmodel.stories.cue import later_text
 from anchorlab.viewmodel.surface_labels import dotted
+from anchorlab.viewmodel.times import HOUR_MS, MINUTE_MS
 from anchorlab.viewmodel.verbs import VERBS
 
 _TILE = QSize(58, 38)
-_MINUTE_MS = 60_000
-_LATER_MS = [minutes * _MINUTE_MS for minutes in (1, 5, 10, 20, 30, 45)] + [
-    hours * 60 * _MINUTE_MS for hours in (1, 2, 3, 4, 6, 8, 10, 12, 18, 24, 48, 72, 168)
+_LATER_MS = [minutes * MINUTE_MS for minutes in (1, 5, 10, 20, 30, 45)] + [
+    hours * HOUR_MS for hours in (1, 2, 3, 4, 6, 8, 10, 12, 18, 24, 48, 72, 168)
 ]
 
 

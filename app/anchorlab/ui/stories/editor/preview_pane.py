@@ -18,6 +18,7 @@ from anchorlab.ui.widgets.basic import STRETCH, Label, column, discard, restyle,
 from anchorlab.ui.widgets.dialog import named
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.stories.layout import ASPECTS
+from anchorlab.viewmodel.times import duration_digits
 
 
 class _Holder(QWidget):
@@ -159,7 +160,7 @@ class PreviewPane(QWidget):
     def _show_progress(self, shown_ms: int, length_ms: int) -> None:
         self._progress.setRange(0, max(1, length_ms))
         self._progress.setValue(shown_ms)
-        self._time.setText(" / ".join(f"{ms // 60_000}:{round(ms / 1000) % 60:02}" for ms in (shown_ms, length_ms)))
+        self._time.setText(" / ".join(duration_digits(round(ms / 1000)) for ms in (shown_ms, length_ms)))
 
     def _show_stopped(self) -> None:
         self._play.relabel(self._look.gettext("Play this beat"))

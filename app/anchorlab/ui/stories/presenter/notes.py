@@ -16,6 +16,7 @@ from anchorlab.ui.stories.stage.thumbnails import BeatThumbnails
 from anchorlab.ui.theme import apply_look, set_ground
 from anchorlab.ui.widgets.badge import Banner, Pill
 from anchorlab.ui.widgets.basic import STRETCH, Label, clear, column, row, show_added
+from anchorlab.viewmodel.times import duration_digits
 from anchorlab.viewmodel.truncation import one_line
 from anchorlab.viewmodel.view import Badge
 
@@ -165,8 +166,7 @@ class PresenterView(QWidget):
             self._picture.setPixmap(QPixmap.fromImage(picture))
 
     def _draw_time(self) -> None:
-        minutes, seconds = divmod(int(monotonic() - self._began_s), 60)
-        self._time.setText(f"{minutes}:{seconds:02}")
+        self._time.setText(duration_digits(int(monotonic() - self._began_s)))
 
     def _keep_answer(self, text: str) -> None:
         self._show.next_answer = text

@@ -1,7 +1,6 @@
 """Still pictures of a story's beats."""
 
 from collections.abc import Iterator
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -44,13 +43,6 @@ class _BeatPainter:
         if self._renderer is not None:
             self._renderer.close()
         self._renderer = None
-
-
-def beat_picture(scenario: Scenario, path: Path | str, look: Look, beat: int, aspect: str, width_px: int) -> QImage:
-    """The end of a beat. Beats count from 0."""
-    ends = beat_ends(scenario)
-    with closing(_BeatPainter(width_px)) as painter:
-        return next(filter(None, painter.paint(scenario, path, look, ends[min(beat, len(ends) - 1)], aspect)))
 
 
 class BeatThumbnails(QObject):

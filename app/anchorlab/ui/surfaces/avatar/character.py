@@ -116,7 +116,7 @@ def _draw_head(painter: QPainter, pose: Pose, palette: Palette) -> None:
 
 
 def _draw_eye(painter: QPainter, pose: Pose, light: QColor, side: int) -> None:
-    openness = pose.eye_open * (1 - pose.eye_squint * (side > 0))
+    openness = pose.eye_open * (1 - pose.eye_squint) if side > 0 else pose.eye_open
     width, height = 8.4 * pose.eye_size, 11 * pose.eye_size * openness
     with placed(painter, side * 22, -4):
         # A smile pushes the lower lid up past the middle, until only an arch is left.

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QIODevice, QMimeData
+from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QImage, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -12,6 +12,7 @@ from anchorlab.ui.surfaces.chat.context import RowContext
 from anchorlab.ui.surfaces.chat.pictures import PictureTile
 from anchorlab.ui.surfaces.picture_loader import Source
 from anchorlab.ui.widgets.basic import Button, discard
+from anchorlab.ui.widgets.pictures import encoded
 from anchorlab.viewmodel.view import AttachmentView
 
 TILE_PX, GAP_PX = 52, 8
@@ -41,10 +42,7 @@ def sources_in(data: QMimeData) -> list[tuple[str, Source]]:
 
 
 def _picture_of(image: QImage) -> PictureFile:
-    buffer = QBuffer()
-    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    image.save(buffer, "PNG")  # type: ignore[call-overload]
-    return picture_from(bytes(buffer.data().data()))
+    return picture_from(encoded(image, "PNG"))
 
 
 class AttachmentTray(QWidget):

@@ -121,8 +121,12 @@ class Bubble(QWidget):
         return self._from != self._to
 
     def selected_text(self) -> str:
-        parts = [(self._blocks[at].gap_px > 0, self._plain(cursor)) for at, cursor in self._selected()]
-        return "".join("\n" * (index > 0) * (1 + apart) + text for index, (apart, text) in enumerate(parts))
+        parts: list[str] = []
+        for at, cursor in self._selected():
+            if parts:
+                parts.append("\n\n" if self._blocks[at].gap_px > 0 else "\n")
+            parts.append(self._plain(cursor))
+        return "".join(parts)
 
     def copy(self) -> None:
         """The selection as it reads, or else the whole message as it was written."""

@@ -56,7 +56,7 @@ class ConversationWindow(SurfaceWindow):
         self._laid_out: object = None
         self._last_start: Control | None = None
         show_memory = partial(self.show_panel, "details")
-        self.context = RowContext(look, self.press, show_memory, self._picture_bytes, self._enlarge, self._copy)
+        self.context = RowContext(look, self.press, show_memory, self.picture_bytes, self._enlarge, self._copy)
         self.header, self.composer = Header(look, self.press), Composer(self.context)
         self.browser = ConversationBrowser(name, look, self.press)
         self.conversations = self.browser.list
@@ -204,10 +204,6 @@ class ConversationWindow(SurfaceWindow):
 
     def _add_picture(self, file: PictureFile) -> None:
         self.session.act(AddPicture(self.name, file))
-
-    def _picture_bytes(self, picture_id: str) -> bytes | None:
-        surface = self.session.world.surfaces.get(self.name)
-        return surface.client.pictures.get(picture_id) if surface and surface.client else None
 
     def _load_pictures_in_view(self) -> None:
         """A surface holds only so many pictures, and asks again for one that is scrolled back to."""
