@@ -12,7 +12,7 @@ from typing import Any, Literal
 import msgspec
 import psutil
 import shiboken6
-from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QObject, QPointF, QRect, QRectF, Qt, QUrl, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QPointF, QRect, QRectF, Qt, QUrl, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QImage, QInputMethodEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtNetwork import QAuthenticator, QNetworkCookie
 from PySide6.QtWebEngineCore import (
@@ -30,6 +30,7 @@ from anchorlab.own_app.network.hosts import is_loopback
 from anchorlab.own_app.network.link import Link
 from anchorlab.scenario.app import KeyName, Selectors
 from anchorlab.sim.surface_kinds import surface_kind
+from anchorlab.ui.widgets.pictures import encoded
 from anchorlab.viewmodel.theme import RESOURCES
 
 _WORLD = QWebEngineScript.ScriptWorldId.ApplicationWorld.value
@@ -235,9 +236,7 @@ class BrowserDevice:
                 break
             await asyncio.sleep(0.15)
             image, before = await self._frame(masks, secrets), image
-        file = QBuffer()
-        image.save(file, "PNG", 60)  # type: ignore[call-overload]
-        return bytes(file.data().data())
+        return encoded(image, "PNG", 60)
 
     async def _frame(self, masks: Sequence[str], secrets: Sequence[str]) -> QImage:
         """A grab may be stale, so the page paints a new colour into its corner, and the grab waits for that."""

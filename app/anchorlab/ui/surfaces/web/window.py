@@ -55,7 +55,7 @@ class WebWindow(SurfaceWindow):
         self.picture_loader = PictureLoader(self)
         self.picture_loader.loaded.connect(self._add_picture)
         self.picture_loader.refused.connect(self._refuse_picture)
-        picture_sources.append(self._picture_bytes)
+        picture_sources.append(self.picture_bytes)
         self.setMinimumSize(*_LEAST_SIZE)
 
     @classmethod
@@ -171,10 +171,6 @@ class WebWindow(SurfaceWindow):
         self._unconfirmed.append(report.id)
         return actions_of(report, self.view, self.look) if self.view else ()
 
-    def _picture_bytes(self, picture: str) -> bytes | None:
-        surface = self.session.world.surfaces.get(self.name)
-        return surface.client.pictures.get(picture) if surface and surface.client else None
-
     def _go_to(self, address: str) -> None:
         if (view := self.view) is None:
             return
@@ -213,7 +209,7 @@ class WebWindow(SurfaceWindow):
         return super().picture()
 
     def dispose(self, *, crashed: bool) -> None:
-        picture_sources.remove(self._picture_bytes)
+        picture_sources.remove(self.picture_bytes)
         self.browser.disconnect(self)
         if crashed:
             self.browser.destroy_page()
