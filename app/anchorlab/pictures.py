@@ -50,13 +50,16 @@ class PictureFile:
 
 
 def load_picture(path: Path) -> PictureFile:
-    """Raises `BadPicture`, or `OSError` if the file cannot be read."""
+    """Read and prepare a picture file. Raises `BadPicture`, or `OSError` if the file cannot be read."""
     with path.open("rb") as file:
         return picture_from(file.read(limits.PICTURE_BYTES + 1), path.name)
 
 
 def picture_from(data: bytes, name: str = "") -> PictureFile:
-    """Raises `BadPicture`. A picture that is named by its digest, and needs no preparing, keeps its bytes."""
+    """Check and prepare a picture's bytes.
+
+    Raises `BadPicture`. A picture that is named by its digest, and needs no preparing, keeps its bytes.
+    """
     if len(data) > limits.PICTURE_BYTES:
         raise BadPicture(refusals.PICTURE_TOO_LARGE)
     with _opened(data) as image:

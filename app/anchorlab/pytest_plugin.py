@@ -43,7 +43,10 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 def _is_scenario(path: Path, config: pytest.Config) -> bool:
-    """Other tools' YAML has `steps:` too, so outside `anchorlab_scenarios` it must also launch a surface."""
+    """Whether a YAML file is a scenario.
+
+    Other tools' YAML has `steps:` too, so outside `anchorlab_scenarios` it must also launch a surface.
+    """
     if any(path.is_relative_to(folder) for folder in config.getini("anchorlab_scenarios")):
         from anchorlab.scenario.files import is_settings_file
 
@@ -65,13 +68,13 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 
 
 def _uses_lab(item: pytest.Item) -> bool:
-    """A project's own fixture may have the same name."""
+    """Whether a test uses this plugin's `lab` fixture. A project's own fixture may have the same name."""
     definitions = item._fixtureinfo.name2fixturedefs.get("lab", ()) if isinstance(item, pytest.Function) else ()
     return any(definition.func.__module__ == __name__ for definition in definitions[-1:])
 
 
 def pytest_collection_finish(session: pytest.Session) -> None:
-    """Qt reads its environment once, so start it before another test can."""
+    """Start Qt if a test needs it. Qt reads its environment once, so no other test may start it first."""
     if not session.config.option.collectonly and any(map(_uses_lab, session.items)):
         from anchorlab.testing.fixture import start_qt
 

@@ -1,1 +1,1 @@
-"""What answers a message."""
+"""The agents that answer messages: scripted ones, and a real model."""

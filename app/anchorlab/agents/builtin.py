@@ -20,7 +20,7 @@ def _read(name: str) -> bytes:
 
 
 class _ShippedPicture(PictureFile):
-    """Read when it is first shown, so that a reply with no picture does not wait for Pillow."""
+    """A built-in picture. It is read when first shown, so that a reply with no picture does not wait for Pillow."""
 
     def __init__(self, kind: type, name: str) -> None:
         self.name, self.path = name, None

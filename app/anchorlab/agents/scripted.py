@@ -84,7 +84,10 @@ class _Answer:
             self._show(piece)
 
     def _show(self, part: Picture | Card) -> None:
-        """A script saved in a workspace may name a picture of a scenario that is no longer loaded. It is left out."""
+        """Hand a picture or a card to the sink, unless its picture is of a scenario that is no longer loaded.
+
+        It is left out.
+        """
         named = pictures_in([part])
         pictures = {picture.id: data for picture in named if (data := self._agents.picture(picture.id))}
         if len(pictures) == len(named):
@@ -94,7 +97,10 @@ class _Answer:
 
 
 class ScriptedAgents:
-    """`pictures` holds the bytes, by id, of the pictures that scripts name."""
+    """Answers each prompt from its script, or by its agent's rules.
+
+    `pictures` holds the bytes, by id, of the pictures that scripts name.
+    """
 
     def __init__(self, profiles: dict[str, AgentProfile], pictures: dict[str, bytes]) -> None:
         self.profiles, self._pictures = profiles, pictures

@@ -79,7 +79,10 @@ def _range_of(text: str) -> tuple[int, int | None]:
 
 
 def _until_signalled(show: Callable[[float], None]) -> Callable[[float], None]:
-    """Qt swallows an exception that is raised inside its callbacks, so a signal takes effect between frames."""
+    """Wrap the progress callback so that SIGINT or SIGTERM ends the export.
+
+    Qt swallows an exception that is raised inside its callbacks, so a signal takes effect between frames.
+    """
     signalled: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda number, frame: signalled.append(number))

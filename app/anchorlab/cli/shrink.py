@@ -48,7 +48,10 @@ def command(path: Path, output: Path | None) -> None:
 
 
 def _report(source: Bundle, shrunk: Scenario) -> bytes:
-    """The screenshots and bookmarks are left out, because they belong to the longer run."""
+    """Make a bug report of the shrunk scenario.
+
+    The screenshots and bookmarks are left out, because they belong to the longer run.
+    """
     from anchorlab.scenario.save.bug_report import BugReport
     from anchorlab.scenario.save.findings import findings_text
     from anchorlab.viewmodel.look import Look

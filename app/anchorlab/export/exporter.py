@@ -19,7 +19,10 @@ Progress = Callable[[float], None]  # is given the share that is done, and may r
 
 
 def export(story: Path, output: Path, look: Look, options: ExportOptions, progress: Progress) -> float:
-    """Returns the seconds that the story takes to show. It starts Qt, so call it in a process that has not."""
+    """Export a story to `output`, and return the seconds that it takes to show.
+
+    It starts Qt, so call it in a process that has not.
+    """
     suffix = output.suffix.lower()
     kind = _format_of(output)
     player = Player(open_runner(story))

@@ -41,7 +41,10 @@ class _Beat:
 
 
 def write_page(filming: Filming, path: Path) -> None:
-    """A phone gets a second filming, in its own shape. Captions are the page's text, and not in the pictures."""
+    """Film the story, and write it as one page.
+
+    A phone gets a second filming, in its own shape. Captions are the page's text, and not in the pictures.
+    """
     from anchorlab.export.fonts import font_faces
 
     player, look, canvas = filming.new_player(), filming.look, filming.options.canvas
@@ -86,7 +89,10 @@ def _beats(player: Player, filming: Filming) -> list[_Beat]:
 
 
 def _still_places(steps: list[AnyStep]) -> list[int]:
-    """At a beat's screenshots, or else at its end. What follows a reply with no time to be seen is the next beat's."""
+    """Choose where a beat's still pictures are taken: at its screenshots, or else at its end.
+
+    What follows a reply with no time to be seen is the next beat's.
+    """
     if screenshots := [at for at, step in enumerate(steps) if isinstance(step, Screenshot)]:
         return screenshots
     last_wait = max((at for at, step in enumerate(steps) if isinstance(step, Wait)), default=0)

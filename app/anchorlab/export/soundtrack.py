@@ -24,7 +24,7 @@ class _Spoken:
 
 
 class Soundtrack:
-    """It listens to the dry run, frame by frame, and then records what was said."""
+    """Collects what the avatars say during the dry run, and then records it."""
 
     def __init__(self, alone: str) -> None:
         if not has_engine():
@@ -35,7 +35,7 @@ class Soundtrack:
         self._sound = bytearray()
 
     def listen(self, player: Player, at_ms: int) -> None:
-        """One avatar is heard at a time, as in the lab."""
+        """Note what is being said at this frame. One avatar is heard at a time, as in the lab."""
         before, self._saying = self._saying, None
         for name, time in player.avatars.items():
             is_heard = self._alone in ("", name) and time.is_running and time.left_ms

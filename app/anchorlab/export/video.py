@@ -35,7 +35,10 @@ def _frame(pixels: bytes | bytearray | memoryview, width: int, height: int) -> a
 def write_mp4(
     path: Path, frames: Iterable[tuple[QImage, bytes]], rate: int, size: tuple[int, int], *, kilobits: int = 0
 ) -> None:
-    """Each frame is a picture and its sound, if any. With `kilobits` for each second, it is made small and not fast."""
+    """Write an H.264 clip.
+
+    Each frame is a picture and its sound, if any. With `kilobits` for each second, it is made small and not fast.
+    """
     options = {"preset": "superfast", "crf": "20", "x264-params": "bframes=0:weightp=0"}
     if kilobits:
         options = {"preset": "veryfast", "crf": "24", "maxrate": f"{kilobits}k", "bufsize": f"{3 * kilobits}k"}
@@ -78,7 +81,7 @@ def write_mp4(
 
 
 def write_gif(path: Path, pictures: Iterable[QImage], rate: int, size: tuple[int, int]) -> None:
-    """One palette suits the whole story, so the pictures wait on disk until it is known."""
+    """Write a GIF. One palette suits the whole story, so the pictures wait on disk until it is known."""
     tick = Fraction(1, rate)
     sampler = av.filter.Graph()
     sampled = sampler.add_buffer(width=size[0], height=size[1], format="bgra", time_base=tick)

@@ -57,7 +57,7 @@ class ClientRegistry:
 
     @property
     def port(self) -> int:
-        """The one that was last listened on, so that open pages find the lab again."""
+        """The port that was last listened on, so that open pages find the lab again."""
         return int(self._values.get("port", 0))
 
     @port.setter

@@ -26,7 +26,7 @@ async def serve(
     model: ModelSettings | None,
     announce: Callable[[str], None],
 ) -> None:
-    """Runs until it is cancelled."""
+    """Open the workspace and serve it, until cancelled."""
     async with AsyncExitStack() as undo:
         workspace = open_workspace(path)
         undo.callback(workspace.close)

@@ -26,7 +26,7 @@ def _load(settings: ModelSettings) -> "Model":
 
 
 class ModelBridge:
-    """Serves the world that the session has when it is handed over, so a story or a replay never calls the model."""
+    """Sends a session's prompts to a real model. It serves only the world that the session had when handed over."""
 
     def __init__(self, session: Session) -> None:
         self.settings: ModelSettings | None = None
@@ -44,7 +44,7 @@ class ModelBridge:
         self._serve()
 
     def use(self, settings: ModelSettings | None) -> None:
-        """With None, the scripted agent answers again."""
+        """Choose the model. With None, the scripted agent answers again."""
         self._let_go()
         self.settings = settings
         if settings:

@@ -58,7 +58,7 @@ class Gateway:
         return f"http://{self.shared_at or guards.LOOPBACK}:{self.port}/?token={token}"
 
     async def start(self, port: int | None = None) -> None:
-        """With no port, the last one if that is free, so that open pages find the lab again."""
+        """Listen. With no port it takes the last one if that is free, so that open pages find the lab again."""
         self.tabs.resume()
         await self._runner.setup()
         try:

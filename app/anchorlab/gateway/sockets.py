@@ -58,7 +58,7 @@ class Socket:
             await asyncio.sleep(0)  # a client that floods us takes turns with the others
 
     def send(self, data: bytes) -> None:
-        """`data` comes from `framed`."""
+        """Queue a message, as `framed` made it, for the next write."""
         if not self._gathered:
             self._sockets.flush_soon(self)
         self._gathered.append(data)

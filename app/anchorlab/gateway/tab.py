@@ -93,12 +93,15 @@ class Tab:
             self.act(actions.Freeze(self.name))
 
     def set_seen(self, is_seen: bool) -> None:
-        """The page says this after the gestures that it had waiting, so its first view comes after them too."""
+        """Note whether the tab is visible.
+
+        The page says this after the gestures that it had waiting, so its first view comes after them too.
+        """
         self._is_ready, self._is_seen = True, is_seen
         self._lock_while_unseen()
 
     def _lock_while_unseen(self) -> None:
-        """A tab that nobody can see must mark nothing as read, so its surface is locked meanwhile."""
+        """Lock the surface while nobody can see the tab, so that nothing is marked as read."""
         if (client := self.client) is None:
             return
         if not self._is_seen and not client.locked:
@@ -161,13 +164,16 @@ class Tab:
         return True
 
     def _view(self, client: SurfaceClient) -> SurfaceView:
-        """With no word of what else runs, it offers no "Continue on": a tab acts only as itself."""
+        """Make the tab's view. It offers no "Continue on", because a tab acts only as itself."""
         world = self.session.world
         view = self.presenter.view(client, world.clock.now_ms, self._is_frozen, None, world.profiles)
         return replace(view, lock=None) if self._locked_unseen else view
 
     def _is_about_to_load(self, client: SurfaceClient) -> bool:
-        """A page's first view waits for its list and thread, so it has them even if its socket then dies."""
+        """Whether to hold the view back for data that is on its way.
+
+        A page's first view waits for its list and thread, so it has them even if its socket then dies.
+        """
         world = self.session.world
         is_hindered = self._is_frozen or world.link(self.name).faults or not world.is_running("runtime")
         return self.session.clock_runs and not is_hindered and (_is_loading(client) or not client.listing.loaded)
@@ -216,6 +222,6 @@ def _is_loading(client: SurfaceClient) -> bool:
 
 
 def _other_drafts(client: SurfaceClient) -> dict[str, str]:
-    """By address, so that a page with no connection can show the draft of any conversation that it goes to."""
+    """Return other conversations' drafts by address, so that a page with no connection can show them."""
     here = client.follower.conversation
     return {address_of(*key): text for key, text in client.store.drafts.items() if text and key != here}

@@ -25,7 +25,7 @@ ABSENT_TABS = 16
 
 
 class _Ping(msgspec.Struct, tag="ping"):
-    """A page cannot see a WebSocket's own pings, so it asks."""
+    """A page's check that its socket is alive. It cannot see a WebSocket's own pings."""
 
 
 class _Visibility(msgspec.Struct, tag="visibility"):
@@ -33,7 +33,7 @@ class _Visibility(msgspec.Struct, tag="visibility"):
 
 
 class _Relaunch(msgspec.Struct, tag="relaunch"):
-    """Not a gesture: those wait for a running surface."""
+    """A page's request to launch its surface again. It is no gesture, since those wait for a running surface."""
 
 
 _FROM_PAGE = msgspec.json.Decoder(_Ping | _Visibility | _Relaunch | gestures.Load | gestures.AnyGesture)
@@ -150,7 +150,7 @@ class Tabs:
             tab.sleep()
 
     def _quit(self, tab: Tab) -> None:
-        """Its drafts stay in the workspace, for when it comes back."""
+        """Close a tab's surface. Its drafts stay in the workspace, for when it comes back."""
         if tab.absence:
             tab.absence.cancel()
         tab.socket = None

@@ -65,7 +65,7 @@ class AppUnderTest:
         return public_text(text, self.secrets)
 
     async def start(self) -> None:
-        """Raises `CannotTry`. Call `close` in any case."""
+        """Start the relay, the stand-in model and the app's server. Raises `CannotTry`. Call `close` in any case."""
         await self.relay.start(self._relay_socket)
         if not self.app.own_model:
             await self.model.start(self.app.model_port)
@@ -96,7 +96,10 @@ class AppUnderTest:
         await self._wait_for_answer(self.app.start_patience_ms / 1000)
 
     async def revive_server(self) -> None:
-        """If it cannot be started, what follows will say that its page did not load."""
+        """Start the server again if it has ended.
+
+        If it cannot be started, what follows will say that its page did not load.
+        """
         if not self.is_server_running:
             with suppress(CannotTry):
                 await self.start_server()

@@ -45,7 +45,7 @@ class HandRun:
             self._app.model.plan_unexpected = None
 
     async def add_device(self, kind: str) -> str:
-        """It opens where the first device is, logged in as that is. Returns its name."""
+        """Open another device where the first one is, logged in as that is. Returns its name."""
         devices = self.run.devices
         first = next((each for each in devices.values() if each.page.view.is_loaded and not each.is_crashed), None)
         storage = await first.page.device.storage() if first else self._app.login
@@ -59,7 +59,7 @@ class HandRun:
         return name
 
     async def apply(self, step: actions.Action) -> None:
-        """Raises `CannotTry` and `CannotApply`."""
+        """Apply a step, and record it. Raises `CannotTry` and `CannotApply`."""
         for device in self.run.devices.values():
             if self._has_chatted and device.page.view.draft != self._drafts.get(device.name, ""):
                 self._drafts[device.name] = device.page.view.draft
@@ -69,7 +69,7 @@ class HandRun:
         await self.run.apply(step)
 
     def break_replies(self) -> None:
-        """Every stream that is under way breaks off at its next word."""
+        """Break off every stream that is under way, at its next word."""
         for turn in (each.turn for each in self.run.exchanges if each.turn.is_running):
             turn.fail_after = turn.runs[-1].written
             self.recorder.amend(turn, fail_after=turn.fail_after)

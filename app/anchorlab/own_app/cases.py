@@ -116,7 +116,10 @@ class Case(NamedTuple):
 
 
 def load_case(name: str) -> Case:
-    """`name` is an id, or the path of a scenario file with `app:` in its header. Raises `ScenarioError`."""
+    """Read a case.
+
+    `name` is an id, or the path of a scenario file with `app:` in its header. Raises `ScenarioError`.
+    """
     path = FOLDER / f"{name}.yaml" if name in _NOTES else Path(name)
     scenario = read_scenario(path, as_test=True)
     if scenario.app is None:

@@ -24,7 +24,7 @@ def _server_steps(case: Case) -> list[Placed]:
 
 
 class Check:
-    """`cases` begins with the plain reply. The app is open already."""
+    """Runs the cases on one app. `cases` begins with the plain reply. The app is open already."""
 
     def __init__(
         self, app: AppUnderTest, cases: Sequence[Case], *, takes_pictures: bool, overlaps: bool = True
@@ -129,5 +129,5 @@ class Check:
 
 
 def _longest_first(case: Case) -> int:
-    """Those with most messages start first, and those with none last."""
+    """A sort key that starts the cases with most messages first."""
     return -sum(isinstance(placed.step, app_steps.Say) for placed in case.scenario.steps)

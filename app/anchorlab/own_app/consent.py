@@ -33,7 +33,10 @@ def questions(app: App, consent: Consent) -> Iterator[tuple[str, str]]:
 
 
 def require_consent(app: App, consent: Consent, ask: Callable[[str], bool] = lambda what: False) -> None:
-    """Raises `CannotTry` unless all was agreed to, beforehand or on being asked."""
+    """Check that the person allows what is about to happen.
+
+    Raises `CannotTry` unless all was agreed to, beforehand or on being asked.
+    """
     if consent.local_only and is_remote(app):
         raise CannotTry("The address is not on this machine, and --local-only lets nothing else be reached")
     for what, option in questions(app, consent):
@@ -46,7 +49,7 @@ def is_remote(app: App) -> bool:
 
 
 def full_address(address: str) -> str:
-    """As a browser's address bar takes it. Raises `CannotTry` for what is no web address."""
+    """Complete an address as a browser's address bar does. Raises `CannotTry` for what is no web address."""
     full = address.strip() if "://" in address else f"http://{address.strip()}"
     with suppress(ValueError):
         url = urlsplit(full)

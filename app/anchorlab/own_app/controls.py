@@ -52,7 +52,10 @@ def send_control(view: PageView) -> Control | None:
 
 
 def named_stop_control(view: PageView, idle: Collection[tuple[str, str]]) -> Control | None:
-    """`idle` is the appearance of each control that could be used while no reply was under way."""
+    """Find the control whose name says that it stops the reply.
+
+    `idle` is the appearance of each control that could be used while no reply was under way.
+    """
     usable = [each for each in _usable(view.controls) if not each.is_beside and not each.is_in_dialog]
     selected = [each for each in view.controls if "stop" in each.selected_as and each.is_enabled]
     named = [
@@ -77,7 +80,10 @@ def stop_control(view: PageView, idle: Collection[tuple[str, str]]) -> Control |
 
 
 def is_send(control: Control, view: PageView) -> bool:
-    """For a click with text in the composer. An icon with no name counts, if it is where Send usually is."""
+    """Whether a click on this control, with text in the composer, sends it.
+
+    An icon with no name counts, if it is where Send usually is.
+    """
     return send_control(replace(view, controls=(control,))) is not None or control == unnamed_send_control(view)
 
 

@@ -63,7 +63,10 @@ class LinkFaults:
         return None
 
     def expect_send(self, text: str, preparations: Collection[str]) -> None:
-        """Call it just before a send: what the page saved while the message was typed is not the send."""
+        """Have the link watch for a message.
+
+        Call it just before a send: what the page saved while the message was typed is not the send.
+        """
         self.has_refused_send = False
         order = self.active.get("lose_answer")
         self.link.message = SentMessage(text, is_to_lose=order is not None, preparations=preparations)

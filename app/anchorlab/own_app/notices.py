@@ -40,7 +40,10 @@ class Notices:
         self.unfamiliar: list[str] = []  # new sentences in the thread, whatever they say and however they look
 
     def update(self, view: PageView, is_said: re.Pattern[str]) -> None:
-        """`is_said` finds the lab's own messages and replies, which are no notices."""
+        """Look for new error text on the page.
+
+        `is_said` finds the lab's own messages and replies, which are no notices.
+        """
         lines = [line for line in (*view.thread, *view.beside) if not is_said.fullmatch(line)]
         added = Counter(map(_outline, lines)) - self._before
         new = [is_said.sub("", line).strip() for line in lines if self._is_new(line, added)]

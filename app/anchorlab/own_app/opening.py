@@ -18,7 +18,7 @@ class CannotOpen(Exception):
 
 
 async def open_app(app: AppUnderTest) -> None:
-    """Raises `CannotOpen`. Close the app in any case."""
+    """Start the app and log in. Raises `CannotOpen`. Close the app in any case."""
     page = None
     try:
         await app.start()

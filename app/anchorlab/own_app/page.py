@@ -84,7 +84,7 @@ class Page:
 
     @asynccontextmanager
     async def zoomed_out(self) -> AsyncIterator[None]:
-        """Some pages draw only the part of a thread that is in view."""
+        """Zoom the page out for the length of the block. Some pages draw only the part of a thread that is in view."""
         self.device.zoom(_FAR_ZOOM)
         try:
             yield
@@ -105,7 +105,10 @@ class Page:
     # Loading
 
     async def open(self, address: str, *, is_first: bool = True) -> None:
-        """Only a few pages make their first load at a time. Later loads do not wait: a reply may be held for them."""
+        """Load an address.
+
+        Only a few pages make their first load at a time. Later loads do not wait: a reply may be held for them.
+        """
         await self._load(lambda: self.device.open(address), address, is_first=is_first)
 
     async def reload(self) -> None:
@@ -216,7 +219,10 @@ class Page:
             raise CannotTry("Something covers the page's text box", advice, may_be_load=True)
 
     async def type(self, text: str, patience_s: float) -> bool:
-        """False if the page offers no text box that can be used. Raises `CannotTry` if the keys had no effect."""
+        """Type into the composer.
+
+        False if the page offers no text box that can be used. Raises `CannotTry` if the keys had no effect.
+        """
 
         def usable() -> Composer | None:
             return self.view.composer if self.view.composer and self.view.composer.is_enabled else None
@@ -281,7 +287,7 @@ class Page:
             await self.settle()
 
     async def press_stop(self) -> bool:
-        """True if the control was named Stop, and False if it was a guess."""
+        """Press Stop. True if the control was named Stop, and False if it was a guess."""
         await self.until(lambda: controls.named_stop_control(self.view, self.idle_controls), 1.5)
         named = controls.named_stop_control(self.view, self.idle_controls)
         control = named if self._selectors["stop"] else controls.stop_control(self.view, self.idle_controls)

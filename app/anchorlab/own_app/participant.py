@@ -47,7 +47,7 @@ class Participant:
         return sighting(exchange.turn, self.text, exchange.earlier_replies)
 
     def copies(self, exchange: Exchange) -> int:
-        """Of the user's message in the thread."""
+        """Count the copies of the user's message in the thread."""
         message = letters(exchange.turn.message)
         others = (text for each in self.conversation for text in (each.turn.message, each.turn.reply))
         quoted = sum(letters(text).count(message) for text in others if letters(text) in self.text) - 1

@@ -19,7 +19,7 @@ def public_path(path: str) -> str:
 
 
 def public_address(address: str) -> str:
-    """Without its user name, password and the values in its query and fragment."""
+    """Return the address without its user name, password and the values in its query and fragment."""
     try:
         url = urlsplit(address)
     except ValueError:

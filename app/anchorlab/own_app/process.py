@@ -48,7 +48,7 @@ class AppProcess:
         return "\n".join(self._output.read().decode(errors="replace").strip().splitlines()[-_OUTPUT_LINES:])
 
     def kill(self) -> None:
-        """At once, as a crash would."""
+        """End the server at once, as a crash would."""
         self._signal(getattr(signal, "SIGKILL", signal.SIGTERM))
         self._process.wait()
         assert self._process.stdin is not None

@@ -21,7 +21,10 @@ class Recorder:
         self._last_s, self._was_disturbed = time.monotonic(), False
 
     def add(self, step: Step, *, is_disturbed: bool, turn: Turn | None = None) -> None:
-        """`is_disturbed` says whether a fault is on after this step; the length of an outage is kept as it was."""
+        """Record a step, after the wait that led to it.
+
+        `is_disturbed` says whether a fault is on after this step; the length of an outage is kept as it was.
+        """
         running = [(each, run.written) for each in self._says for run in each.runs if run.ending is None]
         pause_ms, self._last_s = int(round(time.monotonic() - self._last_s, 1) * 1000), time.monotonic()
         # A step in mid-reply is replayed at the same word, not after the same time.
@@ -51,7 +54,7 @@ class Recorder:
 
 
 def shareable(app: App) -> App:
-    """Without its secrets. What was typed to log in is then read from ANCHORLAB_LOGIN_1, and so on."""
+    """Return the app without its secrets. What was typed to log in is then read from ANCHORLAB_LOGIN_1, and so on."""
     login = tuple(
         replace(step, fill=Field(step.fill.field, env=step.fill.env or f"ANCHORLAB_LOGIN_{number}"))
         if step.fill

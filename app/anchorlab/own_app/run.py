@@ -21,7 +21,10 @@ _SECOND_REPLY_S = 1.5  # beyond thrice the usual time, a second request is waiti
 
 
 class AppRun:
-    """With `is_numbered`, each message ends in a number of its own, so that no two runs say the same."""
+    """Holds one run's devices, and applies its steps.
+
+    With `is_numbered`, each message ends in a number of its own, so that no two runs say the same.
+    """
 
     def __init__(self, app: AppUnderTest, *, is_numbered: bool = False, numbers: Iterator[int] | None = None) -> None:
         self.app, self.timeline = app, Timeline()
@@ -48,7 +51,10 @@ class AppRun:
         return self.devices[name]
 
     async def apply(self, step: actions.Action) -> None:
-        """Raises `CannotApply` for a step that makes no sense now, and `CannotTry` if the lab could not do it."""
+        """Do one step.
+
+        Raises `CannotApply` for a step that makes no sense now, and `CannotTry` if the lab could not do it.
+        """
         match step:
             case app_steps.Launch() | app_steps.Crash() if step.node == SERVER:
                 await self._on_server(step)

@@ -43,7 +43,10 @@ class _Ended(Exception):
 
 
 class AppRunner:
-    """`run` raises `CannotApply` for a step that makes no sense. Set `before_step` to take screenshots."""
+    """Runs one scenario on a real app.
+
+    `run` raises `CannotApply` for a step that makes no sense. Set `before_step` to take screenshots.
+    """
 
     def __init__(self, scenario: Scenario, app: AppUnderTest, *, is_numbered: bool, takes_pictures: bool) -> None:
         self._steps = list(expand(scenario.steps))
@@ -118,7 +121,10 @@ class AppRunner:
             await self._take_picture("reloaded" if step.verb == "reload" else "opened")
 
     async def _require_cut_held(self, device: Participant) -> None:
-        """If words got through a cut, they took a way that the relay does not carry."""
+        """Check that no words of a reply reached a device that was cut off.
+
+        If words got through a cut, they took a way that the relay does not carry.
+        """
         written = self._written_at_cut.pop(device.name, None)
         if written is None or device.is_crashed:
             return
@@ -128,7 +134,10 @@ class AppRunner:
             raise CannotTry("The reply reached the page during the cut, by a way that the lab's relay does not carry")
 
     async def _let_send_meet_cut(self, device: Participant) -> None:
-        """On a busy machine a page may not even have tried to send yet, and healing now would test nothing."""
+        """Wait until the page has tried to send over its cut link.
+
+        On a busy machine a page may not even have tried to send yet, and healing now would test nothing.
+        """
         page, faults, app = device.page, device.faults, self._app
         slowness_s = _SLOWNESS_FACTOR * max(page.typing_s, app.habits.ask_s)
         left_s = slowness_s - (self.run_state.timeline.now_s - self.run_state.sent_s)
@@ -164,7 +173,10 @@ class AppRunner:
                 raise CannotTry(f"The lab was still waiting for {wait.event}", may_be_load=True)
 
     async def _let_time_pass(self, duration_s: float) -> None:
-        """The pages are watched meanwhile, apart from the clock: the length of an outage changes the result."""
+        """Wait for a length of time.
+
+        The pages are watched meanwhile, apart from the clock: the length of an outage changes the result.
+        """
 
         async def watch() -> None:
             await asyncio.sleep(duration_s / 2)
@@ -186,7 +198,7 @@ class AppRunner:
         return self._app.patience_s + len(exchange.turn.words) / exchange.turn.words_per_s
 
     async def _wait_for_reply(self, exchange: Exchange) -> None:
-        """Until the model is done. If nothing has gone wrong, also until the page shows it all and is idle."""
+        """Wait until the model is done. If nothing has gone wrong, also until the page shows it all and is idle."""
         run, turn = self.run_state, exchange.turn
         device = run.devices.get(exchange.sender)
         if turn.is_held:
@@ -234,10 +246,16 @@ class AppRunner:
     async def _watch(
         self, device: Participant, problem: Callable[[], Problem | None], patience_s: float, stays_s: float
     ) -> Problem | None:
-        """None once all is well and stays so. A page may flicker on its way there."""
+        """Watch a device for a problem, and return it, or None once all is well and stays so.
+
+        A page may flicker on its way there.
+        """
 
         def is_behind_others() -> bool:
-            """A server with one worker answers nothing at all while it streams to another run."""
+            """Whether the page is waiting behind another run.
+
+            A server with one worker answers nothing at all while it streams to another run.
+            """
             awaited = (each for each in page.link.requests if each.method != "CONNECT" and not each.status)
             return not self._app.queue.answers_at_once and self.run_state.may_be_queued() and any(awaited)
 

@@ -20,13 +20,13 @@ _GRAVITY: tuple[Verdict, ...] = ("broke", "told", "held", "not-tried")
 
 
 def timeline_html(entries: Sequence[Entry]) -> str:
-    """It needs resources/own_app/timeline.css."""
+    """Render a run's timeline. It needs resources/own_app/timeline.css."""
     rows, ruler = timeline_rows(entries)
     return templates("own_app").get_template("timeline.html").render(rows=rows, ruler=ruler)
 
 
 def scorecard_page(card: Scorecard, command: str) -> str:
-    """`command` runs the same check again."""
+    """Render the scorecard. `command` runs the same check again."""
     gravest = min(card.cases, key=lambda case: _GRAVITY.index(case.run.verdict), default=None)
     return (
         templates("own_app")

@@ -10,7 +10,7 @@ _NUMBERED = re.compile(r"[a-z]+\d{5}")
 
 
 def letters(text: str | Iterable[str]) -> str:
-    """Only letters and digits are compared, because pages render Markdown and break lines."""
+    """Reduce text to its letters and digits, because pages render Markdown and break lines."""
     joined = text if isinstance(text, str) else "".join(text)
     return re.sub(r"[\W_]+", "", joined) or "".join(joined.split())
 
@@ -38,7 +38,10 @@ class Sighting(NamedTuple):
 
 
 def sighting(turn: Turn, text: str, earlier_copies: int = 0) -> Sighting:
-    """`text` is the page's `letters`. `earlier_copies` of the reply were there before it was asked for."""
+    """Find how much of a turn's reply a page shows.
+
+    `text` is the page's `letters`. `earlier_copies` of the reply were there before it was asked for.
+    """
     words = turn.words
     if all(map(_NUMBERED.fullmatch, words)):
         places = [text.find(word) for word in words if word in text]

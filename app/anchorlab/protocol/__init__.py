@@ -1,1 +1,1 @@
-"""What the owners say to each other."""
+"""The frames and values that surfaces, the runtime and Realm exchange."""

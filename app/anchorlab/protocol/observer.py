@@ -60,7 +60,7 @@ Calls = list[Callable[..., None]]
 
 
 class Hooks:
-    """For each moment, the observers' methods that override it, so that an unwatched moment costs nothing."""
+    """Holds the observers' methods for each moment. Only overridden ones are listed, so an unwatched moment is free."""
 
     acted: Calls
     sent: Calls

@@ -1,4 +1,4 @@
-"""Which class plays each part of an owner, so that a flaw can replace one without the correct code knowing."""
+"""Lets a flaw replace one class of a surface, the runtime or Realm, without the correct code knowing."""
 
 from collections.abc import Mapping
 from typing import Any, TypeVar

@@ -35,7 +35,7 @@ class Uploader:
         self._missing: dict[str, Missing] = {}  # by request id; a request that is not here has sent nothing yet
 
     def send_ahead(self, channel: Channel | None, request_id: str, pictures: Iterable[Picture]) -> None:
-        """Call before each attempt at a request."""
+        """Send the chunks that a request still needs. Call before each attempt at a request."""
         assert channel is not None
         missing = self._missing.get(request_id)
         if missing is None:
@@ -54,7 +54,7 @@ class Uploader:
         self._missing.pop(request_id, None)
 
     def start_again(self) -> None:
-        """A new connection has none of what the last one carried."""
+        """Forget what was sent. A new connection has none of what the last one carried."""
         self._missing.clear()
 
 

@@ -36,7 +36,7 @@ NO_REPLY = -1  # the read mark of a conversation in which nothing has been read
 
 
 def digest_of(conversation: Key) -> str:
-    """Stands for a conversation where its id must not be kept."""
+    """Return a hash that stands for a conversation where its id must not be kept."""
     return sha256(json.encode(conversation)).hexdigest()[:32]
 
 
@@ -88,7 +88,10 @@ class Message(Struct, frozen=True, omit_defaults=True):
 
 
 def message_id_of(sender: str, number: int) -> str:
-    """A sender knows its message's id before the runtime does, so it can stop a turn that it has not heard of."""
+    """Make a message's id from its sender and its request number.
+
+    A sender knows its message's id before the runtime does, so it can stop a turn that it has not heard of.
+    """
     return f"{sender}:{number}"
 
 

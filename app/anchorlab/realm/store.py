@@ -24,7 +24,10 @@ class RemoteFact(Struct, frozen=True, omit_defaults=True):
 
 
 class PictureUse(Struct, frozen=True):
-    """A picture is stored once, and stays for as long as any conversation uses it."""
+    """A conversation's use of a picture.
+
+    A picture is stored once, and stays for as long as any conversation uses it.
+    """
 
     picture_id: str
 

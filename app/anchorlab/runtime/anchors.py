@@ -48,7 +48,7 @@ class Anchors:
             self.load(key).turns.follow_ups.recover(follow_up)
 
     def open(self, channel: Channel, key: Key, title: str, untitled: bool = False) -> Conversation:
-        """Runs inside the caller's transaction."""
+        """Create a conversation's anchor. Runs inside the caller's transaction."""
         services = self._services
         for name in (*key, title or key[1]):
             check_name(name)
@@ -79,7 +79,7 @@ class Anchors:
         return self.load(key)
 
     def delete(self, conversation: Conversation) -> None:
-        """Runs inside the caller's transaction."""
+        """Erase a conversation. Runs inside the caller's transaction."""
         self._store.erase(self._services.directory.anchors[conversation.key])
         self._store.workspace.after_commit(self._deleted, conversation)
 

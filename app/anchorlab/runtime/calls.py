@@ -20,7 +20,10 @@ from anchorlab.workspace.database import StorageError
 
 
 class Calls:
-    """`on_outcome` is called, in the same transaction, when a call is done, has failed or is declined."""
+    """Runs one anchor's tool calls.
+
+    `on_outcome` is called, in the same transaction, when a call is done, has failed or is declined.
+    """
 
     def __init__(
         self, services: Services, conversation: Key, feed: Feed, on_outcome: Callable[[Call, Tool], None]
@@ -72,14 +75,17 @@ class Calls:
             self._move(row, "cancelled")
 
     def abandon(self) -> None:
-        """The conversation is gone, so no result is collected."""
+        """Drop the open calls of a deleted conversation. No result is collected."""
         for call_id in self.open:
             self._services.running_calls.pop(call_id, None)
             cancel(self._results_due.pop(call_id, None))
         self.open.clear()
 
     def _id_after_restart(self, call: Call) -> str:
-        """The outside world knows a call by its id, so calling again with it has no second effect."""
+        """Return the id with which a call is made again after a restart.
+
+        The outside world knows a call by its id, so calling again with it has no second effect.
+        """
         return call.call_id
 
     def _find(self, call_id: str) -> CallRow:

@@ -52,7 +52,10 @@ class Conversation:
         )
 
     def page(self, request: History, from_realm: list[Message], held: list[MessageRow]) -> Page:
-        """`held` is what the runtime had when it asked Realm, which may have lacked some of it."""
+        """Answer a request for older messages.
+
+        `held` is what the runtime had when it asked Realm, which may have lacked some of it.
+        """
         size = self._services.sizes.page
         now_held = self.transcript.last(size, request.before)
         merged = {message.position: message for message in (*from_realm, *(row.message for row in held + now_held))}

@@ -14,7 +14,7 @@ from anchorlab.workspace.database import StorageError
 
 
 class FollowUps:
-    """`accept` makes a turn of one that is due."""
+    """Schedules one anchor's follow-ups. `accept` makes a turn of one that is due."""
 
     def __init__(self, services: Services, conversation: Key, accept: Callable[[FollowUpRow], None]) -> None:
         self._store, self._timers, self._conversation, self._accept = (

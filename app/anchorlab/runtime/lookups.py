@@ -73,7 +73,7 @@ class Lookups:
             self._dialer.request(replace(asked.request, request_id=own_id))
 
     def _answer_alone(self, asked: _Asked) -> None:
-        """A picture is not refused: its request comes again until Realm is back."""
+        """Answer a request without Realm. A picture is not refused: its request comes again until Realm is back."""
         channel, request, _ = asked
         if isinstance(request, frames.History):
             channel.send(frames.Error(request.request_id, refusals.REALM_AWAY))

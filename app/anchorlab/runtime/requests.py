@@ -25,7 +25,10 @@ class NumberedRequests:
         return self._store.senders.get(name) or Sender()
 
     def take(self, channel: Channel, request: frames.Numbered, assembler: Assembler) -> None:
-        """Raises the refusal, if that is the answer; or `ChunksMissing`, which uses up nothing."""
+        """Carry out a request once, or repeat its earlier answer.
+
+        Raises the refusal, if that is the answer; or `ChunksMissing`, which uses up nothing.
+        """
         sender = self.sender(channel.sender)
         if request.number > max(sender.last_number + 1, request.oldest):
             return  # one before it was lost, and both will come again

@@ -13,7 +13,10 @@ from anchorlab.runtime.store import TurnRow
 
 
 class Running:
-    """A turn that used a tool before a restart goes on from what its row has kept."""
+    """The running turn and its reply so far.
+
+    A turn that used a tool before a restart goes on from what its row has kept.
+    """
 
     def __init__(self, row: TurnRow, feed: Feed, presentation: Presentation, clock: Clock) -> None:
         self.row = row

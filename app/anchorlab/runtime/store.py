@@ -142,7 +142,7 @@ class RuntimeStore:
             self.workspace.after_commit(erase_from_backups, self.workspace.path, key)
 
     def finish_erasing(self, conversation: Key) -> None:
-        """Realm has erased the conversation, so its id can go too."""
+        """Remove a deleted conversation's id, once Realm has erased it too."""
         tombstone = self.tombstones.rows(digest_of(conversation))[0]
         self.tombstones.put((), Tombstone(tombstone.digest, tombstone.user_id))
         self.workspace.after_commit(self.workspace.scrub)

@@ -98,7 +98,7 @@ class Transcript:
         self._store.workspace.after_commit(self._feed.emit, events.AnchorReopened)
 
     def rename(self, title: str) -> None:
-        """The conversation keeps its place in the list."""
+        """Change the title. The conversation keeps its place in the list."""
         title, head = " ".join(title.split()), self.head
         if not title:
             raise refusals.Refused(refusals.EMPTY_TITLE)
@@ -139,5 +139,8 @@ class Transcript:
         self._store.workspace.after_commit(self._publish)
 
     def _publish(self) -> None:
-        """Reads the head afresh, because an earlier callback of this commit may have started a turn and saved it."""
+        """Update the directory.
+
+        Reads the head afresh, because an earlier callback of this commit may have started a turn and saved it.
+        """
         self._services.directory.update(self.head)

@@ -53,7 +53,7 @@ class Turns:
     # Requests
 
     def say(self, message: Message, pictures: dict[str, bytes], script: Script | None) -> None:
-        """The message is given its position here."""
+        """Accept a user's message, give it its position and queue its turn."""
         if len(message.text) > limits.MESSAGE_CHARACTERS:
             raise Refused(refusals.MESSAGE_TOO_LONG)
         if not message.text.strip() and not message.parts:
@@ -313,7 +313,7 @@ class Turns:
             self.presentation.pose(speaker, "idle")
 
     def _record(self, row: TurnRow, state: TurnState, cause: str = "") -> TurnRow:
-        """A script is kept only while the turn may run, or be retried."""
+        """Store a turn's new state. A script is kept only while the turn may run, or be retried."""
         script = None if state == "completed" or row.kept else row.script
         row = TurnRow(replace(row.turn, state=state, cause=cause), script)
         self._store.turns.put(self._conversation, row)

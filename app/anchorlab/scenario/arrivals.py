@@ -27,7 +27,7 @@ class Arrivals:
         return frozenset(self._new & self._until_ms.keys())
 
     def expect(self, step: actions.Action) -> None:
-        """Call it before the step is done."""
+        """Note a surface that this step will launch or connect. Call it before the step is done."""
         world = self._world
         if isinstance(step, actions.Launch):
             self._until_ms[step.node] = world.clock.now_ms + _PATIENCE_MS

@@ -8,7 +8,10 @@ STORIES = RESOURCES / "stories"
 
 
 def stories_in(folder: str) -> list[Path]:
-    """In their order of telling. The folders are the locales, `branded` and `flaws`."""
+    """List a folder's built-in stories, in their order of telling.
+
+    The folders are the locales, `branded` and `flaws`.
+    """
     return sorted((STORIES / folder).glob("*.yaml"))
 
 

@@ -70,7 +70,7 @@ class Checkpoints:
 
 
 def _stops(steps: list[AnyStep], start: int, end: int, beat_starts: list[int]) -> list[int]:
-    """Where a copy is worth its cost: after a long wait, at every fifth beat, at the last beat's start, at the end."""
+    """Choose where to copy the world: after a long wait, at every fifth beat, at the last beat's start, at the end."""
     beats = [at for at in beat_starts if at < end]
     after_waits = [
         at + 1 for at, step in enumerate(steps) if isinstance(step, Wait) and (step.for_ms or 0) >= LONG_WAIT_MS

@@ -71,7 +71,7 @@ def unmet(expect: Expect, world: World, driver: "Driver | None", look: "Look | N
 def surface_shows(
     world: World, name: str, driver: "Driver | None" = None, on_screen: Collection[str] = (), look: "Look | None" = None
 ) -> dict[str, Any]:
-    """By the names that `expect` uses. With a driver they are read from the real window.
+    """Return what a surface shows, by the names that `expect` uses. With a driver they are read from the real window.
 
     The names in `ON_SCREEN` take longer, so they are there only if `on_screen` asks for them.
     """

@@ -96,7 +96,10 @@ def _cue_for(cue: Cue, step: AnyStep) -> Cue:
 
 
 class Player:
-    """Nothing moves but in `advance`. To go back, make a new player and `skip_to` the place."""
+    """Plays a scenario's steps at an audience's pace.
+
+    Nothing moves but in `advance`. To go back, make a new player and `skip_to` the place.
+    """
 
     def __init__(self, runner: Runner, *, attended: bool = False) -> None:
         """It begins at the runner's current step. Only an `attended` story waits at a `pause`."""

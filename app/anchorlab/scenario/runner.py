@@ -44,7 +44,10 @@ class _Failed(Exception):
 
 
 class Runner:
-    """Set `driver` to go through real windows, and `before_step` to take screenshots or show captions."""
+    """Runs one scenario's steps in a world.
+
+    Set `driver` to go through real windows, and `before_step` to take screenshots or show captions.
+    """
 
     def __init__(self, scenario: Scenario, path: Path | str = "scenario", world: World | None = None) -> None:
         self.scenario, self.path = scenario, path
@@ -84,7 +87,7 @@ class Runner:
         self.current, self.index = next(self._steps, None), self.index + 1
 
     def finish(self) -> Outcome:
-        """Unless a step failed: heal every fault, and require convergence."""
+        """End the run. Unless a step failed, heal every fault and require convergence."""
         if self._failed is None:
             self._guarded(0, self._converge)
             self.session.changed()
@@ -195,7 +198,10 @@ class Runner:
         return True
 
     def _settle(self) -> str:
-        """Patience is renewed while events still flow, so a long reply or a deep backlog may finish."""
+        """Wait until the world is settled.
+
+        Patience is renewed while events still flow, so a long reply or a deep backlog may finish.
+        """
         while True:
             before = self._progress()
             waiting = Waiting(self.world, Wait(until="settled"))
@@ -204,7 +210,10 @@ class Runner:
                 return waiting.outstanding()
 
     def _progress(self) -> object:
-        """For a tool that is running, the passing of time is progress."""
+        """Return a value that changes for as long as the run gets anywhere.
+
+        For a tool that is running, the passing of time is progress.
+        """
         world = self.world
         tool_ms = world.clock.now_ms if world.runtime and world.runtime.running_calls else 0
         return tool_ms, [ledger.cursor for ledger in world.monitor.ledgers.values()]

@@ -7,7 +7,10 @@ from anchorlab.sim.world import World
 
 
 class UnmetFaults:
-    """A link holds a fault's own step until the first frame meets it, and from then on a copy with a lower count."""
+    """Watches a run for frame faults that never take effect.
+
+    A link holds a fault's own step until the first frame meets it, and from then on a copy with a lower count.
+    """
 
     def __init__(self, world: World) -> None:
         self._world = world
@@ -16,7 +19,7 @@ class UnmetFaults:
         self._healed_unmet: Counter[int] = Counter()
 
     def before(self, step: Action, line: int) -> None:
-        """Call this before each action is applied."""
+        """Note a step. Call this before each action is applied."""
         if isinstance(step, OnFrames):
             self._steps[id(step)] = step, line
             self._runs[id(step)] += 1

@@ -32,7 +32,7 @@ class Waiting:
         self._last_tick = self._clock.ticks + (wait.ticks or 0)
 
     def run(self, budget_ms: int | None = None) -> bool:
-        """True once it is over, or out of patience."""
+        """Wait for at most `budget_ms`. True once it is over, or out of patience."""
         clock, wait = self._clock, self._wait
         until_ms = self.end_ms if budget_ms is None else min(self.end_ms, clock.now_ms + budget_ms)
         # Speech may end between two callbacks, so a later slice must not look before it has run one.

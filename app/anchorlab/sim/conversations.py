@@ -22,7 +22,7 @@ from anchorlab.workspace.table import BytesTable, conversations_of, delete_conve
 
 
 def conversations_in(workspace: Workspace) -> list[Anchor]:
-    """Most recent first."""
+    """List a workspace's conversations, most recent first."""
     anchors = (head.anchor for head in RuntimeStore(workspace).heads.rows())
     return sorted(anchors, key=lambda anchor: (anchor.updated_at, anchor.metadata.ordinal), reverse=True)
 
@@ -35,12 +35,15 @@ def whole_thread(workspace: Workspace, key: Key) -> list[Message]:
 
 
 def rename_conversation(workspace: Workspace, key: Key, title: str) -> None:
-    """Raises `CannotApply` if the runtime refuses."""
+    """Change a conversation's title. Raises `CannotApply` if the runtime refuses."""
     console.ask(_idle_runtime(workspace), frames.Rename, key, title=title)
 
 
 def delete_conversation(workspace: Workspace, key: Key) -> None:
-    """No link carries the news here, so Realm's and the surfaces' tables are erased directly, and then the file."""
+    """Erase a conversation.
+
+    No link carries the news here, so Realm's and the surfaces' tables are erased directly, and then the file.
+    """
     console.ask(_idle_runtime(workspace), frames.Delete, key)
     erase_from_surfaces(workspace, key)
     with workspace.transaction():

@@ -149,7 +149,7 @@ class Link:
                 end.learn_of_close()
 
     def abandon(self, at_runtime: bool) -> None:
-        """The node at one side is gone."""
+        """Close the connections' ends at the side whose node is gone."""
         for end in [end for end in self.ends if end.at_runtime == at_runtime]:
             end.close()
 

@@ -17,7 +17,7 @@ _OUTCOMES = {"asking": "waiting for an answer", "running": "still running"}
 
 
 def export_conversation(workspace: Workspace, key: Key) -> str:
-    """The whole thread and what is remembered. Pictures are inside the one file, at its end."""
+    """Return the whole thread and what is remembered, as Markdown. Pictures are inside the one file, at its end."""
     store = RuntimeStore(workspace)
     head = store.heads.get(*key)
     if head is None:

@@ -40,6 +40,6 @@ class OutsideWorld:
         return tool.takes
 
     def effects(self, conversation: Key) -> list[Effect]:
-        """In the order in which they happened."""
+        """List what tools did in a conversation, in order."""
         effects = (effect for effect in self._effects.rows(digest_of(conversation)) if not effect.failed)
         return sorted(effects, key=lambda effect: (effect.at_ms, effect.ticks))

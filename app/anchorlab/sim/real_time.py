@@ -9,7 +9,10 @@ _SLICE_MS = 3_600_000  # an idle hour runs in a few frames' time
 
 
 class RealTime:
-    """Time lost while the computer slept is made up at once. Time lost to a pause waits until the run is at rest."""
+    """Works out how far the virtual clock lags behind the time of day.
+
+    Time lost while the computer slept is made up at once. Time lost to a pause waits until the run is at rest.
+    """
 
     def __init__(self) -> None:
         self.is_catching_up = False

@@ -24,7 +24,7 @@ class RemoteSurface:
         link.latency_ms, link.times_out = 0, False
 
     def connect(self) -> None:
-        """`channel` stays None if the link is cut or the runtime is down."""
+        """Dial the runtime. `channel` stays None if the link is cut or the runtime is down."""
         self.disconnect()
         self.channel = self.link.dial(self)
 

@@ -1,4 +1,7 @@
-"""A world as windows meet it: actions in, changes out. Only the session moves and pauses a live clock."""
+"""Connects a world to its windows: it applies their actions, and tells them of changes.
+
+Only the session moves and pauses a live clock.
+"""
 
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -47,7 +50,10 @@ class Script(Protocol):
 
 
 class Session:
-    """A new session is paused, so only its caller moves the clock. A pacer keeps an unpaused one up with the wall."""
+    """Applies actions to a world, and paces its clock.
+
+    A new session is paused, so only its caller moves the clock. A pacer keeps an unpaused one up with the wall.
+    """
 
     is_rewound = False  # True for a view of an earlier instant, which takes no actions
 
@@ -209,7 +215,10 @@ class Session:
         return self._real_time is not None and self._real_time.is_catching_up and self._state == "free"
 
     def _follow_state(self) -> None:
-        """Time that passed in one state is never spent in the next."""
+        """Start counting wall time afresh when the state changes.
+
+        Time that passed in one state is never spent in the next.
+        """
         if self._state != self._spending:
             self._spending, self._wall_s = self._state, wall_s()
             if self._real_time is not None:
@@ -233,7 +242,7 @@ class Session:
         return min(_LONGEST_SLEEP_S, max(0.001, due_s - wall_s()))
 
     def _run_to_wall_time(self) -> bool:
-        """True if anything happened."""
+        """Run the clock for the wall time that has passed. True if anything happened."""
         if self._state != "free":
             return False
         clock = self.world.clock

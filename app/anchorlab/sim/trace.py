@@ -10,7 +10,7 @@ _encode = msgspec.msgpack.Encoder(enc_hook=attrgetter("picture.id")).encode  # a
 
 
 class Trace:
-    """Entries are hashed in chained batches and then dropped, so a long run holds none."""
+    """Hashes a run. Entries are hashed in chained batches and then dropped, so a long run holds none."""
 
     def __init__(self) -> None:
         self._digest = b""

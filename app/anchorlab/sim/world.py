@@ -83,7 +83,7 @@ class World:
         return held or self.realm_store.pictures.get(picture_id=picture_id)
 
     def apply(self, action: Action) -> None:
-        """Raises `CannotApply` if the action makes no sense now."""
+        """Apply an action now. Raises `CannotApply` if the action makes no sense now."""
         try:
             self._dispatch(action)
         except StorageError as error:

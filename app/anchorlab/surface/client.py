@@ -16,7 +16,10 @@ from anchorlab.workspace.database import StorageError
 
 
 class SurfaceClient(SurfaceReplica):
-    """Each action is committed to the surface's tables before anything is shown or sent."""
+    """Carries out a person's actions on one surface.
+
+    Each action is committed to the surface's tables before anything is shown or sent.
+    """
 
     def open(self, conversation: Key, title: str = "", untitled: bool = False) -> None:
         with self._acting():

@@ -30,7 +30,7 @@ class Lister:
         return push.revision == self.listing.revision + 1 and _LIST.request_id not in self._dialer.pending
 
     def read(self, conversation: Key, position: int) -> None:
-        """The reply at this position is on screen."""
+        """Mark a conversation as read up to the reply at this position."""
         if conversation in self.listing.conversations and position > self.listing.read_up_to(conversation):
             self.listing.mark_read(conversation, position)
             self._report_read(conversation, position)

@@ -51,7 +51,7 @@ class Listing:
         ]
 
     def notifications(self) -> list[Notification]:
-        """Most recent first."""
+        """List the open questions and unread replies, most recent first."""
         found = []
         for entry in self.recent():
             key, title, call = entry.anchor.conversation, entry.anchor.metadata.title, entry.question
@@ -83,7 +83,10 @@ class Listing:
         self.changes += 1
 
     def begin_search(self, query: str) -> None:
-        """Hits that still match stay until the answer comes, so that the list does not blink at each key."""
+        """Take a new query.
+
+        Hits that still match stay until the answer comes, so that the list does not blink at each key.
+        """
         terms = search.terms_of(query)
         self.query, self.searching, self.partial = query, bool(terms), False
         self.hits = {key: hit for key, hit in self.hits.items() if terms and search.matches(terms, hit.snippet)}

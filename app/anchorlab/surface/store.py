@@ -56,7 +56,10 @@ def surfaces_in(workspace: Workspace) -> list[str]:
 
 
 class SurfaceStore:
-    """Each change is made inside the caller's transaction, and shows here once that commits."""
+    """Reads and writes one surface's tables.
+
+    Each change is made inside the caller's transaction, and shows here once that commits.
+    """
 
     _counters = TableField(schema.SurfaceCounter, Counter)
     _drafts = TableField(schema.SurfaceDraft, Draft)
@@ -80,7 +83,7 @@ class SurfaceStore:
             self._file(outgoing)
 
     def set_draft(self, conversation: Key, text: str, pictures: tuple[Picture, ...] | None = None) -> None:
-        """With no `pictures`, the draft keeps those that it has."""
+        """Store a draft. With no `pictures`, the draft keeps those that it has."""
         held = self.draft_pictures.get(conversation, ())
         pictures = held if pictures is None else pictures
         if text or pictures:
@@ -107,7 +110,7 @@ class SurfaceStore:
             self.workspace.after_commit(self.picture_ids.discard, picture_id)
 
     def conversations(self) -> set[Key]:
-        """Those of which it holds something that `erase` would remove."""
+        """The conversations of which it holds something that `erase` would remove."""
         held: list[Scoped] = [*self.choices, *self.refused.values()]
         drafted = {key for key, text in self.drafts.items() if text or self.draft_pictures.get(key)}
         return drafted | {each.conversation for each in held}

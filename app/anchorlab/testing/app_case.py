@@ -28,7 +28,7 @@ _FAILURES: dict[str, Failure | None] = {"held": None, "told": "expect", "broke":
 def run_on_real_app(
     scenario: Scenario, result: Result, settings: Settings, on_line: Callable[[int], object]
 ) -> Outcome:
-    """Its screenshots, pictures and timeline go into `result`."""
+    """Run a scenario on its app. Its screenshots, pictures and timeline go into `result`."""
     assert scenario.app is not None
     case = result.case
     folder = baseline_folder(case, case.theme or scenario.theme or "dark", scenario.locale or "en")
@@ -72,7 +72,7 @@ def run_on_real_app(
 
 
 class _OneAtATime:
-    """Scenarios on a real app share its ports, so parallel workers run them one after another."""
+    """A lock that has parallel workers run scenarios on a real app in turn, since those share its ports."""
 
     def __enter__(self) -> None:
         self._lock = QLockFile(str(Path(QDir.tempPath(), f"anchorlab-real-app-{Path.home().name}.lock")))

@@ -1,4 +1,4 @@
-"""Judges one scenario's pictures against its baselines, or updates them."""
+"""Compares one scenario's pictures with its baselines, or updates them."""
 
 from pathlib import Path
 from typing import NamedTuple

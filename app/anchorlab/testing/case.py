@@ -24,14 +24,20 @@ _ROW_CHARACTERS = 400
 
 
 def check_windows(step: Screenshot, world: World) -> None:
-    """The same with and without windows, so that a file is bad in both ways of running it or in neither."""
+    """Check that a screenshot names only open windows.
+
+    The same with and without windows, so that a file is bad in both ways of running it or in neither.
+    """
     for name in step.windows:
         if name != LAB and (name not in world.surfaces or world.surfaces[name].status == "quit"):
             raise CannotApply(f"{name} has no window to take a screenshot of; launch it first")
 
 
 class _Watch(Observer):
-    """A dead renderer counts as its panel's crash. No step asked for that one, so the run is not the scenario's."""
+    """Watches for crashes that no step asked for.
+
+    A dead renderer counts as its panel's crash. No step asked for that one, so the run is not the scenario's.
+    """
 
     def __init__(self) -> None:
         self.current: Placed | None = None
@@ -124,7 +130,10 @@ def abandoned(case: Case, line: int, cause: str, settings: Settings) -> Result:
 
 
 def _step_rows(scenario: Scenario, result: Result, stopped_at: int | None) -> list[StepRow]:
-    """`stopped_at` is a line, 0 for the closing checks, or None for a run that reached its end."""
+    """List the steps for the report, each with its state.
+
+    `stopped_at` is a line, 0 for the closing checks, or None for a run that reached its end.
+    """
     from anchorlab.scenario.yaml_io.writer import step_text
 
     failed = {shot.line for shot in result.shots if shot.failed} | {stopped_at}

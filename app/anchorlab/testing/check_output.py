@@ -89,7 +89,7 @@ class CheckOutput:
         return card
 
     def finish(self, card: Scorecard) -> int:
-        """Returns the exit status."""
+        """Write the files, print the summary, and return the exit status."""
         try:
             picture = self._write_files(card)
         except OSError as error:
@@ -112,7 +112,7 @@ class CheckOutput:
         return int(any(case.run.verdict == "broke" and not case.is_accepted for case in card.cases))
 
     def _write_files(self, card: Scorecard) -> Path | None:
-        """Returns the picture of what stopped the check, if there is one."""
+        """Write the files that were asked for. Returns the picture of what stopped the check, if there is one."""
         if self._junit:
             self._junit.parent.mkdir(parents=True, exist_ok=True)
             failure = [JUnitCase("check", "anchorlab.check", 0, "error", card.error)] if card.error else []

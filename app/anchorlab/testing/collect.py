@@ -30,7 +30,7 @@ def settings_of(config: pytest.Config) -> Settings:
 
 
 def hand_in(item: pytest.Item, result: Result) -> None:
-    """For the report, and for the sections that pytest shows."""
+    """Attach a result to its test, for the report and for the sections that pytest shows."""
     if item.config.option.anchorlab_report:
         vars(item)["anchorlab_result"] = msgspec.json.encode(result).decode()
     notes = [*result.warnings, *(f"orphan: {orphan}" for orphan in result.orphans)]

@@ -106,7 +106,10 @@ class LabFixture:
             pytest.fail(self._result.message)
 
     def finish(self) -> None:
-        """A picture that differs fails the test only here, so that every picture gets taken."""
+        """End the run, and fail the test if anything is wrong.
+
+        A picture that differs fails the test only here, so that every picture gets taken.
+        """
         __tracebackhide__ = True
         outcome, world = self._runner.finish(), self.world
         absent = (found for found in absent_surfaces(self._steps) if found[1] not in world.surfaces | world.remotes)

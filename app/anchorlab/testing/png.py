@@ -43,7 +43,7 @@ def _sealed(body: bytes, image: QImage) -> bytes:
 
 
 def encode(image: QImage) -> bytes:
-    """`image` is `opaque`, here and in `holds`."""
+    """Write a baseline. `image` is `opaque`, here and in `holds`."""
     buffer = QBuffer()
     writer = QImageWriter(buffer, b"png")
     writer.setText(_DRAWN_BY, this_renderer())

@@ -43,7 +43,10 @@ def find_cases(paths: Sequence[Path], tags: Sequence[str], themes: Sequence[str]
 
 
 def shard_of(cases: list[Case], shard: str) -> list[Case]:
-    """`shard` is I/N, counted from 1. Neighbours go to different shards, which evens out their time."""
+    """Select one shard's cases.
+
+    `shard` is I/N, counted from 1. Neighbours go to different shards, which evens out their time.
+    """
     match = re.fullmatch(r"(\d{1,6})/(\d{1,6})", shard)
     if match is None or not 1 <= int(match[1]) <= int(match[2]):
         raise SuiteError(f"--shard {shard}: give I/N with I from 1 to N, such as 2/4")

@@ -81,7 +81,7 @@ class Worker:
         return result
 
     def close(self) -> None:
-        """A worker keeps nothing worth a slow Chromium shutdown, and its renderers end with it."""
+        """Kill the process. A worker keeps nothing worth a slow Chromium shutdown, and its renderers end with it."""
         if self._process is not None:
             self._process.kill()
             self._process.join()

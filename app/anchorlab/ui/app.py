@@ -20,7 +20,10 @@ class Application(QApplication):
     quit_asked = Signal()  # by the system: the Dock, Cmd+Q, or logging out
 
     def event(self, event: QEvent) -> bool:
-        """Qt would answer a Quit event by closing windows one by one, which quits a surface and not the lab."""
+        """Turn a Quit event into `quit_asked`.
+
+        Qt would answer a Quit event by closing windows one by one, which quits a surface and not the lab.
+        """
         if event.type() == QEvent.Type.Quit and self.isSignalConnected(QMetaMethod.fromSignal(self.quit_asked)):
             self.quit_asked.emit()
             return True

@@ -10,11 +10,14 @@ from anchorlab.scenario.timetravel.run_snapshot import Progress
 
 
 class _Cancelled(BaseException):
-    """Not an `Exception`, which a replay would take for the run's own failure."""
+    """Ends a cancelled job. Not an `Exception`, which a replay would take for the run's own failure."""
 
 
 class Job(QObject):
-    """`done` gets the result, or `failed` the exception, on the windows' thread. After `cancel`, neither does."""
+    """Runs work on a thread.
+
+    `done` gets the result, or `failed` the exception, on the windows' thread. After `cancel`, neither does.
+    """
 
     _ended = Signal()
 

@@ -73,7 +73,10 @@ def icon_pixmap(name: str, colour: str, size_px: int, ratio: float = 2.0, gap_px
 
 
 def icon(name: str, colour: str, size_px: int = 16, gap_px: int = 0) -> QIcon:
-    """Qt sets a button's words tight against its icon, so the gap is part of the picture."""
+    """Make an icon in that colour.
+
+    Qt sets a button's words tight against its icon, so the gap is part of the picture.
+    """
     made = QIcon(icon_pixmap(name, colour, size_px, 1.0, gap_px))
     made.addPixmap(icon_pixmap(name, colour, size_px, 2.0, gap_px))
     return made

@@ -35,7 +35,7 @@ class FrameFilter(NamedTuple):
     node: str = ""
 
     def indexes(self, rows: Sequence[FrameRow], start: int = 0) -> list[int]:
-        """Those of the rows, from `start` on, that hold every word of the search and have the name and the node."""
+        """Return the indexes of the rows, from `start` on, that match the search, the name and the node."""
         found = list(range(start, len(rows)))
         if self.name == REQUESTS:
             found = [at for at in found if rows[at].answer]

@@ -1,4 +1,4 @@
-"""How windows are dressed. A look never changes what happens in the world."""
+"""The theme, language and brand that windows are drawn in. A look never changes what happens in the world."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -25,7 +25,7 @@ class Look:
     """Added to every time before it is worded, for a device in another zone."""
 
     def device_name(self, surface: str) -> str:
-        """Empty if the story gives it none."""
+        """Return the story's name for a device, or an empty text."""
         return dict(self.devices).get(surface, "")
 
     @cached_property

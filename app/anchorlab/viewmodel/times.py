@@ -37,25 +37,25 @@ def _date(at_ms: int, look: Look) -> str:
 
 
 def date_text(at_ms: int, look: Look) -> str:
-    """Such as "Monday 2 April"."""
+    """Write a date, such as "Monday 2 April"."""
     return look.gettext("{weekday} {date}").format(weekday=_weekday(at_ms, look), date=_date(at_ms, look))
 
 
 def clock_digits(at_ms: int, look: Look) -> str:
-    """Such as "6:10"."""
+    """Write a time in digits, such as "6:10"."""
     time = _calendar(at_ms, look)
     return f"{time.hour % 12 or 12}:{time.minute:02}"
 
 
 def time_of_day_text(at_ms: int, look: Look) -> str:
-    """Such as "6:10 pm"."""
+    """Write a time of day, such as "6:10 pm"."""
     _ = look.gettext
     words = _("{time} am") if _calendar(at_ms, look).hour < 12 else _("{time} pm")
     return words.format(time=clock_digits(at_ms, look))
 
 
 def moment_text(at_ms: int, look: Look) -> str:
-    """Such as "Monday, 6:10 pm"."""
+    """Write a weekday and a time, such as "Monday, 6:10 pm"."""
     return look.gettext("{day}, {time}").format(day=_weekday(at_ms, look), time=time_of_day_text(at_ms, look))
 
 

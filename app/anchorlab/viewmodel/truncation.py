@@ -17,5 +17,5 @@ def first_few(items: Sequence[str], most: int) -> list[str]:
 
 
 def breakable(text: str, limit: int = 600) -> str:
-    """For a label that wraps only between words: long runs get places to break."""
+    """Give long runs of characters places to break, for a label that wraps only between words."""
     return re.sub(r"[!-~]{18}(?=[!-~])", "\\g<0>\u200b", one_line(text, limit))

@@ -143,7 +143,10 @@ class MessageView(Struct, frozen=True):
 
     @property
     def reasoning_is_open(self) -> bool:
-        """Until a person chooses, it is open only while there is nothing else to read."""
+        """Whether the reasoning is unfolded.
+
+        Until a person chooses, it is open only while there is nothing else to read.
+        """
         return not self.text and not self.parts
 
     @property
@@ -196,7 +199,7 @@ class AgentGroup(Struct, frozen=True):
 
 
 class Notice(Struct, frozen=True):
-    """A designed state that fills the thread's place and says what to do next."""
+    """An empty or failed state, which fills the thread's place and says what to do next."""
 
     icon: str
     title: str
@@ -256,7 +259,10 @@ class LockView(Struct, frozen=True):
 
 
 class SurfaceView(Struct, frozen=True):
-    """A part that did not change is the same object as in the view before, so `is` tells what to redraw."""
+    """All that one surface shows.
+
+    A part that did not change is the same object as in the view before, so `is` tells what to redraw.
+    """
 
     surface: str
     title: str

@@ -24,7 +24,7 @@ class Recording(Struct, frozen=True):
 
 
 def byte_at(time_ms: float) -> int:
-    """Where that instant is in a sound."""
+    """Return the offset of that instant in a sound."""
     return 2 * round(time_ms * SAMPLE_RATE / 1000)
 
 

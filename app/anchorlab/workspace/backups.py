@@ -12,7 +12,7 @@ from anchorlab.workspace.schema import CONVERSATION_TABLES
 
 
 def erase_from_backups(workspace_path: Path, conversation: Key) -> None:
-    """A deleted conversation must not live on beside the workspace. A backup that cannot be written is left alone."""
+    """Erase a deleted conversation from the workspace's backups. A backup that cannot be written is left alone."""
     for path in workspace_path.parent.glob(f"{glob.escape(workspace_path.name)}.format-*.backup"):
         backup = peewee.SqliteDatabase(str(path), pragmas={"secure_delete": "on"})
         with suppress(peewee.DatabaseError, sqlite3.DatabaseError), closing(backup):

@@ -14,7 +14,7 @@ _position = attrgetter("position")
 
 
 class _CachedTable(Table[RowT], Generic[RowT]):
-    """A write goes to memory at once, so a rollback empties the cache."""
+    """A table with a cache. A write goes to memory at once, so a rollback empties the cache."""
 
     def __init__(self, workspace: Workspace, model: type[Row], row_type: type[RowT]) -> None:
         super().__init__(workspace, model, row_type)
@@ -22,7 +22,7 @@ class _CachedTable(Table[RowT], Generic[RowT]):
         self._rollbacks = workspace.rollbacks
 
     def forget(self, conversation: Key) -> None:
-        """Its rows were changed in some other way."""
+        """Drop a conversation from the cache, after its rows were changed in some other way."""
         self._cache.pop(conversation, None)
 
     def put_many(self, scope: tuple[Any, ...], rows: Iterable[RowT]) -> None:

@@ -49,7 +49,7 @@ def create(database: SqliteDatabase) -> None:
 
 
 def upgrade(database: SqliteDatabase, migrations: Sequence[Migration] = MIGRATIONS) -> None:
-    """Each step commits together with its new version number, or not at all."""
+    """Bring a database to the newest format. Each step commits together with its new version number, or not at all."""
     for version in range(database.pragma("user_version"), len(migrations) + 1):
         with database.atomic():
             migrations[version - 1](SqliteMigrator(database))

@@ -95,7 +95,7 @@ class RuntimeFollowUp(ConversationRow):
 
 
 class RuntimePicture(ConversationRow):
-    """Its body is the picture's bytes."""
+    """A picture that Realm does not have yet. Its body is the picture's bytes."""
 
     position = IntegerField()
     picture_id = TextField(index=True)
@@ -127,7 +127,7 @@ class RealmNotice(ConversationRow):
 
 
 class RealmPicture(Row):
-    """Its body is the picture's bytes."""
+    """A picture in a stored thread. Its body is the picture's bytes."""
 
     picture_id = TextField(primary_key=True)
 
@@ -140,7 +140,7 @@ class RealmPictureUse(ConversationRow):
 
 
 class RealmSearchBlock(ConversationRow):
-    """Its body is folded text, in UTF-8."""
+    """A block of messages for searching. Its body is folded text, in UTF-8."""
 
     block = IntegerField()
 
@@ -165,7 +165,7 @@ class GatewayClient(Row):
 
 
 class SurfacePicture(Row):
-    """Its body is the picture's bytes."""
+    """A picture in a draft or in the outbox. Its body is the picture's bytes."""
 
     surface = TextField()
     picture_id = TextField()

@@ -21,7 +21,10 @@ _encode = msgspec.json.Encoder().encode
 
 
 class Table(Generic[RowT]):
-    """Methods take the leading columns of the primary key. Other columns are read from the row's attributes."""
+    """Reads and writes one table's rows as structs.
+
+    Methods take the leading columns of the primary key. Other columns are read from the row's attributes.
+    """
 
     def __init__(self, workspace: Workspace, model: type[Row], row_type: type[RowT]) -> None:
         self._workspace, self._model = workspace, model

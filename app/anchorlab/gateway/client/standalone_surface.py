@@ -41,7 +41,7 @@ class Identity(msgspec.Struct, frozen=True):
 
 
 def default_folder(kind: str, link: str) -> Path:
-    """One for each lab, so that what was written for one is never sent to another."""
+    """Return where a surface keeps its files: a folder for each lab, so that no message goes to another lab."""
     lab = sha256(wire_url(link, kind, "").query["token"].encode()).hexdigest()[:12]
     return user_data_path("anchorlab", appauthor=False) / "surfaces" / f"{kind}-{lab}"
 
@@ -79,7 +79,10 @@ class StandaloneSurface:
         self._complaint = ""
 
     async def open(self) -> Session:
-        """Raises `Refusing`, or `Unanswered` if the lab has never been reached from this folder."""
+        """Open the surface's files, connect, and return its session.
+
+        Raises `Refusing`, or `Unanswered` if the lab has never been reached from this folder.
+        """
         file = self._identity_file
         try:
             known = msgspec.json.decode(file.read_bytes(), type=Identity) if file.exists() else None

@@ -30,7 +30,7 @@ USUAL_BUGS = ("no-draft", "no-heartbeat", "refuse-offline", "no-dedupe")
 
 
 def example_app(bugs: Iterable[str], folder: Path, module: str = __name__) -> App:
-    """On a free port, with its threads saved in `folder`."""
+    """Describe the example app, on a free port and with its threads saved in `folder`."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     command = [sys.executable, "-m", module, str(port), str(folder / "threads.json"), *bugs]

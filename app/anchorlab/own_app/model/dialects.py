@@ -112,7 +112,10 @@ class ChatCompletions(Dialect):
 
 
 class Responses(Dialect):
-    """A client may name an earlier response or item in place of its text, so each one's text is remembered by id."""
+    """OpenAI's Responses API.
+
+    A client may name an earlier response or item in place of its text, so each one's text is remembered by id.
+    """
 
     _sequence = -1
 

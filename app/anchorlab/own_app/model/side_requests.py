@@ -32,7 +32,10 @@ def is_side_request(prompt: Prompt, message: str) -> bool:
 
 
 def side_answer(prompt: Prompt) -> str:
-    """It has none of a turn's words, so it cannot be mistaken for a reply wherever the app shows it."""
+    """Answer a request for a title, tags or suggestions.
+
+    It has none of a turn's words, so it cannot be mistaken for a reply wherever the app shows it.
+    """
     if prompt.schema:
         return json.dumps(_instance(prompt.schema))
     if prompt.schema is not None or "json" in prompt.text.lower():

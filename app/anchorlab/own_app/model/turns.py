@@ -43,7 +43,10 @@ class Turn:
 
     @property
     def pieces(self) -> list[str]:
-        """Each word with the space after it: apps that smooth a stream show a word only once that has come."""
+        """Split the reply into the pieces that are streamed.
+
+        Each word with the space after it: apps that smooth a stream show a word only once that has come.
+        """
         return re.findall(r"\s*\S+\s*", self.reply)
 
     @property

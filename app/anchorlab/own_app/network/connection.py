@@ -40,7 +40,7 @@ class _Pipe:
         self._queue: asyncio.Queue[tuple[float, bytes]] = asyncio.Queue(_QUEUED_PORTIONS)
 
     async def put(self, data: bytes) -> None:
-        """Empty data stands for the end of the stream."""
+        """Queue data for delivery. Empty data stands for the end of the stream."""
         await self._queue.put((self._link.due_s(self._way, len(data)), data))
 
     async def get(self) -> bytes:
@@ -205,7 +205,9 @@ class RelayedConnection:
         return not self.is_silent
 
     async def _loses_answer(self, data: bytes) -> bool:
-        """The answer is lost only once the server has taken the message: it asked the model, or it answered in full.
+        """Decide whether to drop the server's answer to the watched message.
+
+        The answer is lost only once the server has taken the message: it asked the model, or it answered in full.
 
         A tunnel's bytes cannot be read, so it is held to have carried the message if the server then asks the model.
         """

@@ -21,7 +21,7 @@ class Connection(Protocol):
 
     @property
     def is_busy(self) -> bool:
-        """It is a tunnel, or an answer is still to come on it."""
+        """Whether it is a tunnel, or an answer is still to come on it."""
 
     def abort(self) -> None: ...
 
@@ -132,7 +132,7 @@ class Link:
         self._flapping = asyncio.create_task(alternate())
 
     def heal(self) -> None:
-        """A silenced connection has lost bytes, so it ends as it would on a real network."""
+        """Remove the link's faults. A silenced connection has lost bytes, so it ends as it would on a real network."""
         self._stop_flapping()
         self.is_cut, self.silenced, self.message = False, frozenset(), None
         self._delay_s, self._jitter_s, self._bytes_per_s = 0, 0, None
@@ -148,7 +148,7 @@ class Link:
         return 262_144 if self._bytes_per_s is None else max(1, int(self._bytes_per_s / 10))
 
     def due_s(self, way: Way, size: int) -> float:
-        """When bytes that set out now arrive. All of the link's connections share its bandwidth."""
+        """Return when bytes that set out now will arrive. All of the link's connections share its bandwidth."""
         sent_s = time.monotonic()
         if self._bytes_per_s is not None:
             sent_s = self._free_s[way] = max(sent_s, self._free_s[way]) + size / self._bytes_per_s

@@ -30,7 +30,7 @@ Status = Literal["pass", "fail", "blocked", "skipped", "bad", "open"]
 
 
 class ChecklistError(Exception):
-    """The message says why, in plain words."""
+    """A checklist cannot be read or stored. The message says why, in plain words."""
 
 
 class ChecklistCase(Struct, frozen=True):
@@ -98,7 +98,7 @@ class Checklist:
 
     @property
     def build(self) -> str:
-        """That of the product under test."""
+        """The build of the product under test."""
         return self._stored.build
 
     def pictures(self, index: int) -> list[bytes]:
@@ -120,7 +120,7 @@ class Checklist:
         return result.verdict is not None and result.digest != self.cases[index].digest
 
     def next_open(self, after: int = -1) -> int | None:
-        """It wraps around, to the cases that were left open."""
+        """Find the next case with no verdict. It wraps around, to the cases that were left open."""
         order = (*range(after + 1, len(self.cases)), *range(after + 1))
         return next((index for index in order if self.status(index) == "open"), None)
 
@@ -129,7 +129,7 @@ class Checklist:
         return self.cases[index]
 
     def judge(self, index: int, verdict: Verdict, finding: str = "", pictures: Iterable[bytes] = ()) -> None:
-        """Raises `ChecklistError` if it could not be stored, as the other changes do."""
+        """Store a case's verdict. Raises `ChecklistError` if it could not be stored, as the other changes do."""
         at = datetime.now().strftime("%Y-%m-%d %H:%M")
         files = {f"{hashlib.sha256(picture).hexdigest()[:16]}.jpg": picture for picture in pictures}
         for name, picture in files.items():
@@ -148,7 +148,7 @@ class Checklist:
         self._change(index, bug_reports=tuple(dict.fromkeys((*self.result(index).bug_reports, path.name))))
 
     def start_over(self) -> Path:
-        """The results so far are set aside under the name that it returns."""
+        """Begin with no verdicts. The results so far are set aside under the name that it returns."""
         stamp = datetime.now().strftime("%Y%m%d-%H%M%S-%f")
         earlier = self.results_path.with_stem(f"{self.results_path.stem}-{stamp}")
         try:

@@ -67,14 +67,17 @@ class Builder:
         self.world.apply(action)
 
     def wait_for(self, wait: Wait) -> None:
-        """One that is not over soon is written as the time that it took, so that no schedule times out."""
+        """Add a wait. One that is not over soon is written as the time that it took, so that no schedule times out."""
         budget_ms = wait.for_ms or _PATIENCE_MS
         self._steps.append(Wait(budget_ms))
         if Waiting(self.world, wait).run(budget_ms):
             self._steps[-1] = wait
 
     def _sizes(self) -> Sizes:
-        """Most seeds shrink them, so that a few messages overflow the buffer, fill a page and are evicted."""
+        """Draw the buffer and page sizes.
+
+        Most seeds shrink them, so that a few messages overflow the buffer, fill a page and are evicted.
+        """
         if not self.chance(0.65):
             return Sizes()
         page, prompt = self.random.randint(1, 4), self.random.randint(1, 4)

@@ -34,7 +34,10 @@ class Batch(Struct):
 
 
 def explore(seeds: range, flaws: tuple[str, ...] = (), jobs: int = 1) -> Iterator[Batch]:
-    """The last batch holds the finding, if there is one. It is that of the lowest seed, however many jobs run."""
+    """Run the seeds, and yield their results in batches.
+
+    The last batch holds the finding, if there is one. It is that of the lowest seed, however many jobs run.
+    """
     slices = (seeds[start : start + _BATCH_SEEDS] for start in range(0, len(seeds), _BATCH_SEEDS))
     for batch in _in_processes(slices, flaws, jobs) if jobs > 1 else (_run_batch(part, flaws) for part in slices):
         yield batch

@@ -33,7 +33,9 @@ def way_of(outcome: Outcome) -> tuple[object, ...]:
 
 
 def shrink(scenario: Scenario, start: Callable[[Scenario], World] | None = None, limit_s: float = 0) -> Scenario | None:
-    """None if it does not fail. `start` makes the world that each attempt begins in, if not an empty one.
+    """Return the smallest scenario found that fails in the same way.
+
+    None if it does not fail. `start` makes the world that each attempt begins in, if not an empty one.
 
     An attempt that takes more than `limit_s` counts as a hang; 0 sets no limit.
     """
@@ -87,7 +89,10 @@ class _Shrinker:
         return any(self._try(self.steps, other) for other in headers if other != header)
 
     def _variants(self) -> Iterator[Steps]:
-        """Each is shorter, or has fewer names or plainer fields, so that the search ends."""
+        """Yield simpler versions of the steps.
+
+        Each is shorter, or has fewer names or plainer fields, so that the search ends.
+        """
         steps = self.steps
         yield from _merged_names(steps)
         for index, step in enumerate(steps):

@@ -125,7 +125,7 @@ def bundle_bytes(bundle: Bundle, words: str, screenshots: dict[str, bytes]) -> b
 
 
 def read_bundle(path: Path, content: bytes | None = None, *, may_drive_app: bool = False) -> Bundle:
-    """`content` stands in for the file. Raises `ScenarioError`."""
+    """Read a bug report. `content` stands in for the file. Raises `ScenarioError`."""
     with opened_zip(path, content, "bug report") as archive:
         return _read(archive, path, may_drive_app)
 
@@ -166,7 +166,10 @@ def _member(archive: zipfile.ZipFile, name: str, path: Path) -> bytes:
 
 
 def _plain_image(image: bytes) -> bytes:
-    """A view or a trigger is a program, which could run for ever."""
+    """Check that a database holds only a workspace's own tables.
+
+    A view or a trigger is a program, which could run for ever.
+    """
     workspace, listing = open_image(image), "SELECT type, name FROM sqlite_master ORDER BY name"
     if workspace.read(listing) != Workspace.in_memory().read(listing):
         raise WorkspaceError("The saved state is damaged (its tables are not a workspace's).")

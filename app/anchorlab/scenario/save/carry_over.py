@@ -22,7 +22,10 @@ class Carried(NamedTuple):
 
 
 def carry_over(snapshot: RunSnapshot, steps: list[AnyStep]) -> Carried:
-    """Much cannot be said this way, such as a conflict or an unsent message, so replay the result to be sure."""
+    """Express a run's saved start as `history` and steps.
+
+    Much cannot be said this way, such as a conflict or an unsent message, so replay the result to be sure.
+    """
     if snapshot.start_state is None:
         return Carried((), steps)
     workspace = Workspace.in_memory(snapshot.start_state)
@@ -69,7 +72,10 @@ def _resumed(workspace: Workspace, snapshot: RunSnapshot, steps: list[AnyStep]) 
 
 
 def _renumbered(name: str, surfaces: dict[str, SurfaceStore]) -> str:
-    """A turn or a call is named after its sender's request number, which starts from nothing in a scenario."""
+    """Return the id that a turn or a call will have in the scenario.
+
+    A turn or a call is named after its sender's request number, which starts from nothing in a scenario.
+    """
     message_id, _, attempt = name.rpartition("/")
     sender, _, number = message_id.rpartition(":")
     if sender not in surfaces:

@@ -46,7 +46,7 @@ class _Events(Observer):
             names.append(name)
 
     def waits(self) -> Iterator[Wait]:
-        """For the last event, first as the runtime emitted it and then where it last arrived."""
+        """Yield waits for the last event: first as the runtime emitted it, and then where it last arrived."""
         for surface in dict.fromkeys([None, *list(self.seen)[-1:]]):
             if names := self.seen.get(surface):
                 yield Wait(event=names[-1], count=names.count(names[-1]), surface=surface)
@@ -68,7 +68,10 @@ def perform(world: World, steps: Sequence[AnyStep]) -> bool:
 
 
 def with_plain_waits(world: World, exact: list[AnyStep], scope: Scope, progress: Progress) -> list[AnyStep]:
-    """`world` is new, and is used up. Each step meets the state that it met in `exact`."""
+    """Replace exact waits with plain ones wherever that changes nothing.
+
+    `world` is new, and is used up. Each step meets the state that it met in `exact`.
+    """
     runs = list(_runs(exact))
     if sum(not _is_amid_input(runs, index) for index in range(len(runs))) > _MOST_LEGS:
         return exact

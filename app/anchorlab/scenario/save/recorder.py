@@ -46,7 +46,7 @@ def header_of(snapshot: RunSnapshot) -> Scenario:
 
 
 def record_scenario(snapshot: RunSnapshot, progress: Progress = lambda: None) -> Scenario:
-    """Raises `CannotRecord`."""
+    """Turn a run into a scenario that replays it. Raises `CannotRecord`."""
     exact = exact_steps(snapshot, progress)
     carried = carry_over(snapshot, exact.steps)
     header = replace(header_of(snapshot), history=(*carried.history, *snapshot.setup.history))
@@ -77,7 +77,10 @@ def as_written(header: Scenario, steps: list[AnyStep]) -> Scenario:
 
 
 def replay(snapshot: RunSnapshot, exact: Exact, scenario: Scenario, world: World, progress: Progress) -> Outcome | None:
-    """None unless all passes that passed in the run, and the state is then the snapshot's."""
+    """Replay a scenario, and compare the result with the recorded run.
+
+    None unless all passes that passed in the run, and the state is then the snapshot's.
+    """
     checks = iter(step for step in exact.steps if isinstance(step, Expect))  # `scenario` has read them back
     failing = {id(check) for check, _ in exact.failing}
     steps = tuple(

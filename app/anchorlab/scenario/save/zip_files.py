@@ -13,7 +13,7 @@ _INDEX_BYTES = 100_000  # of the zip's list of members
 
 
 class BundleError(ScenarioError):
-    """The message is `file: cause`."""
+    """A bug report or story file cannot be read. The message is `file: cause`."""
 
     def __init__(self, path: Path | str, cause: str) -> None:
         super().__init__(path, 0, cause)
@@ -23,7 +23,10 @@ class BundleError(ScenarioError):
 
 
 class _GuardedFile(io.BufferedReader):
-    """`zipfile` takes the whole list of members in one read, and would spend minutes on a list of millions."""
+    """A file that refuses large reads while the zip's index is read.
+
+    `zipfile` takes the whole list of members in one read, and would spend minutes on a list of millions.
+    """
 
     is_guarded = True
 

@@ -32,7 +32,7 @@ def place_for(items: list[ReplyItem], item: ReplyItem) -> int:
 
 
 def with_items(story: Story, key: int, items: list[ReplyItem]) -> Story:
-    """With nothing written, the agent's rules answer."""
+    """Replace the parts of a message's answer. With nothing written, the agent's rules answer."""
     reply: Reply | None = tuple(items)
     if len(items) == 1 and isinstance(items[0], str):
         reply = items[0] or None

@@ -173,7 +173,10 @@ def _grouped(entries: Iterable[Entry]) -> list[Happening]:
 
 
 def _with_follow_ups(happenings: list[Happening]) -> list[Happening]:
-    """A file has a follow-up on the message that causes it. A story shows it where it arrives."""
+    """Give each follow-up a happening of its own.
+
+    A file has a follow-up on the message that causes it. A story shows it where it arrives.
+    """
     waited_ms: dict[int, int] = {}  # since the end of each answer that has one
     asking: int | None = None
     for index, happening in enumerate(happenings):
@@ -202,7 +205,7 @@ def _with_follow_ups(happenings: list[Happening]) -> list[Happening]:
 
 
 def follow_up_causes(story: Story) -> dict[int, tuple[Happening, int]]:
-    """For each follow-up that can arrive, by its key: the message that causes it, and the time between the two."""
+    """Map each follow-up that can arrive, by key, to the message that causes it and the time between them."""
     causes: dict[int, tuple[Happening, int]] = {}
     free: list[tuple[Happening, int]] = []  # the messages with no follow-up yet, each with its time
     asking: tuple[Happening, int] | None = None  # its answer ends only with a yes

@@ -212,7 +212,10 @@ def _prepare(story: Story, state: _State, step: AnyStep) -> Repair | None:
 
 
 def _needs(story: Story, state: _State, step: AnyStep) -> Iterator[AnyStep]:
-    """Each is run before the next is asked for."""
+    """Yield the steps, such as a launch or a join, that must come before this one.
+
+    Each is run before the next is asked for.
+    """
     name, world = device_of(step), state.world
     if name is None or isinstance(step, actions.Launch | actions.Heal | actions.Thaw | actions.Input):
         return

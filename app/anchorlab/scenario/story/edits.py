@@ -56,7 +56,10 @@ def insert_beat(story: Story, index: int, beat: Beat) -> Story:
 
 
 def duplicate_beat(story: Story, index: int) -> Story:
-    """The copy goes on in the same conversation, so it has none of the first's beginnings, and none of its checks."""
+    """Copy a beat.
+
+    The copy goes on in the same conversation, so it has none of the first's beginnings, and none of its checks.
+    """
 
     def is_once_only(step: AnyStep) -> bool:
         inner = (placed.step for placed, _depth in outline(place([step])))
@@ -122,7 +125,10 @@ def add(story: Story, index: int, kind: Kind, title: str = "") -> Story:
 
 
 def append(story: Story, index: int, happenings: Iterable[Happening]) -> Story:
-    """A card shows no devices, so what is added to one goes into a new beat beside it."""
+    """Add happenings to the end of a beat.
+
+    A card shows no devices, so what is added to one goes into a new beat beside it.
+    """
     beat = story.beats[index]
     if beat.caption.card:
         return insert_beat(story, index + (beat.caption.card == "title"), new_beat(happenings=happenings))
@@ -230,7 +236,7 @@ def change_brand(story: Story, **changes: Any) -> Story:
 
 
 def change_accent(story: Story, colour: str | None) -> Story:
-    """The agent takes the brand's colour too, unless it has one of its own."""
+    """Change the brand's colour. The agent takes the brand's colour too, unless it has one of its own."""
     brand, agent = story.header.brand, own_agent(story)
     follows = agent.colours.accent in (Colours().accent, brand and brand.accent)
     story = change_brand(story, accent=colour)

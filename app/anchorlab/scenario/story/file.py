@@ -23,7 +23,7 @@ class StoryFile:
         return self._on_disk() not in (self._known, b"")
 
     def read(self) -> Story:
-        """Raises `ScenarioError`."""
+        """Read the story from its file. Raises `ScenarioError`."""
         text = read_text(self.path)
         layout, entries = split_document(text, self.path)
         if layout.header.app is not None:

@@ -36,7 +36,10 @@ def library_folder() -> Path:
 
 
 def my_stories() -> list[Path]:
-    """Those in the library, and those that were edited where they are. The most recently changed come first."""
+    """List the stories in the library, and those that were edited where they are.
+
+    The most recently changed come first.
+    """
     found = [*library_folder().glob(f"*/{SCENARIO}"), *filter(Path.is_file, _listed())]
     return sorted(found, key=lambda path: -path.stat().st_mtime_ns)
 

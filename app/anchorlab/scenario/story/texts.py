@@ -23,7 +23,7 @@ class Text(NamedTuple):
 
 
 def texts_of(story: Story) -> list[Text]:
-    """In the order of telling. An empty text is not listed."""
+    """List a story's texts in the order of telling. An empty text is not listed."""
     header = story.header
     found = list(_texts_in(story, None, ("header",), _IN_THE_HEADER))
     names: list[Address] = [("header", "agents", at, "name") for at, agent in enumerate(header.agents) if agent.id]

@@ -48,7 +48,10 @@ class _Checkpoint(Struct, frozen=True):
 
 
 class Recording(Observer):
-    """Attach it before the first action. `start_state` is the workspace's image from before the world was made."""
+    """Records a world's actions and keeps checkpoints of it.
+
+    Attach it before the first action. `start_state` is the workspace's image from before the world was made.
+    """
 
     def __init__(self, world: World, start_state: bytes | None = None) -> None:
         self.world, self.setup, self.start_state = world, world.setup, start_state
@@ -67,7 +70,7 @@ class Recording(Observer):
         self._subjects.note_prompt(prompt)
 
     def add_check(self, expect: Expect, past: World | None = None) -> None:
-        """At the present instant, or at that of a copy from `world_at`."""
+        """Record a check at the present instant, or at that of a copy from `world_at`."""
         world, subjects = (past, Subjects()) if past else (self.world, self._subjects)
         self.steps.append(RecordedStep(*self._now(world), expect, subjects.of(expect, world)))
 
@@ -76,7 +79,7 @@ class Recording(Observer):
         return [recorded.step for recorded in self.steps if isinstance(recorded.step, Expect)]
 
     def keep_up(self) -> None:
-        """Call between clock callbacks, so that a later seek has little to replay."""
+        """Save a checkpoint if one is due. Call between clock callbacks, so that a later seek has little to replay."""
         self._save_if_due(self.world, len(self.actions))
 
     def world_at(self, at_ms: int, ticks: int | None = None) -> World:
@@ -121,7 +124,10 @@ class Recording(Observer):
         return after
 
     def _run(self, world: World, after: int, at_ms: int, ticks: int) -> None:
-        """A long wait that ran flat out left no checkpoints, so they are laid on the way through it."""
+        """Run a world's clock to a place.
+
+        A long wait that ran flat out left no checkpoints, so they are laid on the way through it.
+        """
         clock = world.clock
 
         def should_stop() -> bool:

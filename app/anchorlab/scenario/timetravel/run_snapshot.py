@@ -110,7 +110,10 @@ def _draft_on(world: World, surface: str) -> str | None:
 
 
 def _waits_to(mark: RecordedInstant, world: World) -> list[Wait]:
-    """A duration runs all that is due at its last instant, so only a mark inside an instant needs ticks."""
+    """Return the waits that reach a place in the run exactly.
+
+    A duration runs all that is due at its last instant, so only a mark inside an instant needs ticks.
+    """
     clock = world.clock
     duration_ms = mark.at_ms - clock.now_ms
     clock.run(mark.at_ms - 1)
@@ -146,7 +149,10 @@ def _was_answered(changes: Changes[Call]) -> bool:
 
 
 def _without_keystrokes(marks: list[RecordedInstant]) -> Iterator[RecordedInstant]:
-    """A draft counts only if something could meet it before more typing, or sending, replaced it."""
+    """Leave out the drafts that make no difference.
+
+    A draft counts only if something could meet it before more typing, or sending, replaced it.
+    """
     kept, replaced = [], set[str]()
     for mark in reversed(marks):
         step = mark.step

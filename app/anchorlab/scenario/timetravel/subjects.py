@@ -20,7 +20,10 @@ class Subjects:
         self._of_turn[prompt.turn.turn_id] = prompt.anchor.conversation
 
     def of(self, step: Action | Expect, world: World) -> Key | None:
-        """Call it for each step in turn, just after the step was applied."""
+        """Return the conversation that a step is about.
+
+        Call it for each step in turn, just after the step was applied.
+        """
         if isinstance(step, actions.ModelChunk):
             return self._of_turn.get(step.turn_id)
         if isinstance(step, actions.Transmit):

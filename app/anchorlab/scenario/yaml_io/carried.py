@@ -16,7 +16,7 @@ def saved_name(file: PictureFile) -> str:
 
 
 def picture_files(scenario: Scenario) -> Iterator[PictureFile]:
-    """Those of its messages, and of its agents' rules."""
+    """Yield the pictures of a scenario's messages, and of its agents' rules."""
     for agent in scenario.agents:
         for rule in agent.rules:
             yield from files_in(rule.reply)
@@ -28,5 +28,5 @@ def picture_files(scenario: Scenario) -> Iterator[PictureFile]:
 
 
 def carried_pictures(scenario: Scenario) -> dict[str, bytes]:
-    """By name, the bytes of the pictures that came from no scenario's folder, such as a pasted one."""
+    """Return by name the bytes of the pictures that came from no scenario's folder, such as a pasted one."""
     return {saved_name(file): file.data for file in picture_files(scenario) if file.path is None}

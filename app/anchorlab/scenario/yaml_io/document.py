@@ -100,7 +100,10 @@ class DocumentWriter:
         self._texts: dict[int, tuple[AnyStep, str]] = {}
 
     def text(self, header: Scenario, entries: list[Entry]) -> str:
-        """The text is read back before it is given. Raises `ScenarioError` if no file can hold this scenario."""
+        """Write the document as text.
+
+        The text is read back before it is given. Raises `ScenarioError` if no file can hold this scenario.
+        """
         wanted, layout = scenario_of(header, entries), self._layout
         attempts: tuple[_Afresh, ...] = ("nothing", "references")
         for afresh in attempts:

@@ -24,7 +24,7 @@ class Mistakes:
         self._found: dict[str, ScenarioError] = {}  # by message, because an alias repeats its mistakes
 
     def note(self, error: ScenarioError) -> None:
-        """Raises `PastLimit` once there is no point in reading on."""
+        """Add a mistake. Raises `PastLimit` once there is no point in reading on."""
         for each in error.each if isinstance(error, ScenarioErrors) else (error,):
             if len(self._found) < MOST_REPORTED:
                 self._found.setdefault(str(each), each)

@@ -63,7 +63,7 @@ def mistakes_in_history(threads: tuple[History, ...], agents: Collection[str]) -
 
 
 def repeated_screenshots(steps: tuple[Placed, ...]) -> Iterator[tuple[int, str]]:
-    """Some file systems ignore letter case, so this does too."""
+    """Find screenshot names that are used twice. Letter case is ignored, as some file systems ignore it."""
     lines: dict[str, int] = {}
     reported: set[int] = set()
     for placed in expand(steps):

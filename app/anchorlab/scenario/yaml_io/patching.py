@@ -57,7 +57,7 @@ class _Patcher:
         self._text = text
 
     def changes(self, written: yaml.Node, before: yaml.Node, after: yaml.Node) -> list[_Change] | None:
-        """None if the node must be replaced whole."""
+        """List the edits that make the change in one node. None if the node must be replaced whole."""
         nodes = (written, before, after)
         if _content(before) == _content(after):
             return []

@@ -15,7 +15,10 @@ _LONGEST_LINE = 2_000
 
 
 def with_quotes(line: str, names: frozenset[str], whole_value: bool = False) -> str | None:
-    """None if quotes would not help. `names` are the verbs and fields; `whole_value` says that a text is expected."""
+    """Return the line with quotes around its text.
+
+    None if quotes would not help. `names` are the verbs and fields; `whole_value` says that a text is expected.
+    """
     parts = _LINE.fullmatch(line) if len(line) <= _LONGEST_LINE else None
     if parts is None:
         return None
@@ -46,7 +49,7 @@ def _fix(value: str, in_braces: bool) -> str:
 
 
 def _split(inside: str) -> list[str]:
-    """At the commas that are outside quotes, brackets and numbers."""
+    """Split at the commas that are outside quotes, brackets and numbers."""
     pieces, start, depth = [], 0, 0
     for token in _TOKEN.finditer(inside):
         depth += (token[0] in ("[", "{")) - (token[0] in ("]", "}"))

@@ -25,7 +25,7 @@ _LINE_BREAKS = "\n\r\x85\u2028\u2029"
 
 
 def scenario_text(scenario: Scenario, folder: Path | None = None) -> str:
-    """Pictures and fonts are named relative to `folder`."""
+    """Write a scenario as YAML. Pictures and fonts are named relative to `folder`."""
     return _Writer(folder).document(scenario)
 
 

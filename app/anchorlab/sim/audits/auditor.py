@@ -64,12 +64,12 @@ class Auditor(Observer):
         world.hooks.add(self)
 
     def tapped_agents(self, agents: Agents) -> Agents:
-        """Call this as the runtime starts."""
+        """Wrap the agents so that the auditor hears them. Call this as the runtime starts."""
         self._runtime_starting()
         return TappedAgents(agents, self)
 
     def tapped_peers(self, link: str, caller: Peer, listener: Peer) -> tuple[Peer, Peer]:
-        """Call this as a connection is made."""
+        """Wrap a connection's two ends so that the auditor hears them. Call this as it is made."""
         self._dialled(link)
         return TappedPeer(caller, self), TappedPeer(listener, self)
 

@@ -79,7 +79,10 @@ class FollowingRules:
 
 
 class PictureRules:
-    """Which pictures a full cache drops is its own affair, so these rules end once it could be full."""
+    """Works out which pictures a surface must fetch.
+
+    Which pictures a full cache drops is its own affair, so these rules end once it could be full.
+    """
 
     def __init__(self, name: str) -> None:
         self.held: set[str] = set()

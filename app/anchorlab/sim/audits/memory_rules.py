@@ -107,7 +107,7 @@ class MemoryRules:
         return {record.key: record.value for record in newest if record.recallable}
 
     def on_their_way(self) -> list[Replicate]:
-        """Each key's oldest open write must be on its way to Realm, unless it waits for a person."""
+        """Return the writes that must be on their way to Realm: each key's oldest, unless it waits for a person."""
         return [
             Replicate("", *self._conversation, key=key, version=first.version, value=first.value, basis=fact.basis)
             for key, fact in self.facts.items()

@@ -62,7 +62,10 @@ class RealmRules:
             self._send(self._notices[len(self._notices) - 1 : limits.REQUESTS_IN_FLIGHT])
 
     def resend_if_due(self) -> None:
-        """Call this when Realm sends a notice that nothing else called for."""
+        """Expect the notices again, if their time has come.
+
+        Call this when Realm sends a notice that nothing else called for.
+        """
         if self._resend_ms == self._world.clock.now_ms:
             self._send_all()
 

@@ -101,7 +101,7 @@ class ReplicationRules:
         self._check_lookups({request.request_id: request for request in pending if isinstance(request, _LOOKUPS)})
 
     def check_tables(self) -> None:
-        """The runtime holds a bounded tail, and all that Realm lacks."""
+        """Check that the runtime stores a bounded tail, and all that Realm lacks."""
         store = self._world.runtime_store
         for key, rules in self._conversations.rules.items():
             record = rules.record

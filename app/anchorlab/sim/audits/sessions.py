@@ -57,7 +57,7 @@ class Sessions:
             session.attached = key
 
     def check_timeouts(self) -> None:
-        """The runtime hangs up on a connection once it has been silent for too long, and not before."""
+        """Check that the runtime hangs up on a connection once it has been silent for too long, and not before."""
         now_ms = self._world.clock.now_ms
         for session in list(self.by_sender.values()):
             silent_ms, end = now_ms - session.heard_ms, session.end
@@ -106,7 +106,7 @@ class Sessions:
             session.listed.pop(deleted[digest], None)
 
     def check_all_pushed(self) -> None:
-        """Call this once the clock has moved on."""
+        """Check that each change of the directory was pushed. Call this once the clock has moved on."""
         for session in self.by_sender.values() if self.changed else ():
             if session.revision is not None and session.end.peer is not None:
                 what = f"the directory that {session.end.sender} was sent"

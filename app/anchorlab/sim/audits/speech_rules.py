@@ -15,7 +15,10 @@ _MOUTH = {"a": 9, "o": 8, "e": 6, "i": 5, "u": 5, "y": 5, "m": 1, "b": 1, "p": 1
 
 
 class SpeechRules:
-    """The words of a text that is no sample are not judged. Their timing is."""
+    """Works out what must be spoken, and when.
+
+    The words of a text that is no sample are not judged. Their timing is.
+    """
 
     def __init__(self) -> None:
         self._text = ""  # since the turn began, or since its last part
@@ -35,7 +38,7 @@ class SpeechRules:
             self._text, self._counted = "", 0
 
     def take(self, event: VoiceRequested, speech: Speech | None, now_ms: int) -> None:
-        """`speech` is what was being said before the event."""
+        """Check a speech event. `speech` is what was being said before the event."""
         if self._due[:1] == [event.text] or not self._is_unknown:
             require_equal("speech", "runtime", "the next sentence", event.text, self._due.pop(0) if self._due else None)
         start_ms = max(now_ms, speech.end_ms) if speech and speech.turn.turn_id == event.turn_id else now_ms
@@ -56,7 +59,10 @@ def duration_ms(sentence: str) -> int:
 
 @lru_cache(maxsize=256)
 def mouth_of(sentence: str) -> str:
-    """Each frame shows the sound that is due at its time, and the last one is closed. A Chinese character is "nai"."""
+    """Work out a sentence's mouth frames.
+
+    Each frame shows the sound that is due at its time, and the last one is closed. A Chinese character is "nai".
+    """
     sounds = _HAN.sub("nai", sentence.lower())
     shapes = [_MOUTH.get(sound, 3 if sound.isalnum() else 0) for sound in sounds]
     frames = duration_ms(sentence) // limits.MOUTH_FRAME_MS

@@ -21,7 +21,7 @@ _LIGHT = (*_STREAMED, *_OF_THE_THREAD, frames.Pong, frames.Marked, frames.Direct
 
 
 class SurfaceChecks:
-    """For one launch of one surface."""
+    """Checks one launch of one surface."""
 
     def __init__(self, rules: SurfaceRules, conversations: Conversations) -> None:
         self.rules, self.client, self._name = rules, rules.client, rules.name
@@ -159,7 +159,10 @@ class SurfaceChecks:
             self._oldest[thread.anchor_id] = max(oldest, positions.turn_of(loaded[-KEPT_MESSAGES]))
 
     def _check_thread(self) -> None:
-        """At the head, a thread must hold all that the record does, as far back as it has loaded."""
+        """Compare the surface's thread with the record.
+
+        At the head, a thread must hold all that the record does, as far back as it has loaded.
+        """
         thread = self.client.thread
         if thread is not None:
             record = self._conversations.by_anchor[thread.anchor_id].record

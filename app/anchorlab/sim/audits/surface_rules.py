@@ -35,7 +35,10 @@ class Choice:
 
 
 class SurfaceRules:
-    """The messages in the surface's thread are read from it, because `surface_checks` compares those on their own."""
+    """Works out the state that a surface must be in.
+
+    The messages in the surface's thread are read from it, because `surface_checks` compares those on their own.
+    """
 
     def __init__(self, name: str, clock: Clock) -> None:
         self.name, self._clock = name, clock
@@ -115,7 +118,7 @@ class SurfaceRules:
         return targets[0] if targets else None
 
     def questions(self, everywhere: bool = False) -> list[tuple[Key, Call]]:
-        """Those on screen, answered or not, newest first."""
+        """List the questions on screen, answered or not, newest first."""
         calls = sorted(self._thread.calls.values(), key=lambda c: (-c.position, -c.index)) if self._thread else []
         in_thread = [(self.following.conversation, call) for call in calls if call.question]
         if everywhere:
@@ -243,7 +246,7 @@ class SurfaceRules:
     # What the link brings
 
     def received(self, frame: Frame, fetches: dict[str, frames.Fetch]) -> None:
-        """`fetches` are those that it was asking before the frame came."""
+        """Apply a frame from the runtime. `fetches` are those that it was asking before the frame came."""
         following = self.following
         match frame:
             case events.Event():

@@ -72,7 +72,7 @@ class TurnRules:
         self._speech.check_all_spoken()
 
     def check_nothing_overdue(self) -> None:
-        """Call this once the clock has moved on."""
+        """Check that every event that was due has come. Call this once the clock has moved on."""
         self.check_nothing_due()
         if self.record.queue and not self.record.stream:
             raise Mismatch("one-turn", "runtime", f"turn {self.record.queue[0].turn_id} waits", "no other turn runs")
@@ -301,7 +301,7 @@ class TurnRules:
             raise Mismatch("agreement", "runtime", f"{shown(event)} is headed {heading}", f"it should be {expected}")
 
     def _expect_if_its_time_has_come(self, event: events.Event) -> None:
-        """Some events are caused by the clock, or by the end of another turn."""
+        """Accept an event as due if the clock, or the end of another turn, has caused it."""
         record, now_ms = self.record, self._now_ms
         match event:
             case events.ActivityRequested(activity="idle") if self._finishing and not record.is_speaking(now_ms):

@@ -45,7 +45,10 @@ def parts_with(flaws: tuple[str, ...]) -> Parts:
 
 @cache
 def _blend(*parts: type) -> type:
-    """Two flaws in one part. The class is given a home here, so that pickle can find it."""
+    """Make one class of several flaws in one part. It is stored in this module, so that pickle can find it.
+
+    The class is given a home here, so that pickle can find it.
+    """
     name = "And".join(part.__name__ for part in parts)
     blended = globals()[name] = type(name, parts, {"__module__": __name__})
     return blended

@@ -52,7 +52,7 @@ class ResendAsNew(SurfaceClient):
         return super().on_sending(request)
 
     def _renumber(self, old: frames.Say) -> frames.Say:
-        """The number is what the runtime knows a message by, so this is a new message."""
+        """Give a request a new number. The number is what the runtime knows a message by, so this is a new message."""
         request = replace(old, number=self.store.last_number + 1, opened_by=0)
         with self.store.workspace.transaction():
             self.store.add(replace(self.store.outbox[old.number], number=request.number, request=request))

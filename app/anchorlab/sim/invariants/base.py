@@ -65,7 +65,7 @@ class Invariant(Observer):
         """A surface applied an answer. The ledger is that of the thread it shows now."""
 
     def at_rest(self) -> None:
-        """Every fault is healed and the world has settled."""
+        """Called once every fault is healed and the world has settled."""
 
     def fail(self, node: str, happened: str, should: str) -> None:
         clock = self.world.clock

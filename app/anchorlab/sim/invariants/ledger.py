@@ -138,7 +138,10 @@ class Ledger:
         return sequence <= (self.sequence if epoch == self.epoch else last - first)
 
     def glance(self, epoch: int, sequence: int) -> Glance | None:
-        """None if the cursor is too old to be remembered, or was never reached."""
+        """Return what a surface should show at a cursor.
+
+        None if the cursor is too old to be remembered, or was never reached.
+        """
         index = self._index(epoch, sequence)
         return self._moments[index][1] if 0 <= index < len(self._moments) else None
 

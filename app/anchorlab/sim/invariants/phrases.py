@@ -8,7 +8,7 @@ class Phrase(str):
     values: Mapping[str, str] = {}
 
     def fill(self, **values: object) -> "Phrase":
-        """Like `format`. A value that is a phrase is translated too."""
+        """Fill in the values as `format` does, and remember them. A value that is a phrase is translated too."""
         filled = Phrase(self.format(**values))
         filled.template = str(self)
         filled.values = {name: value if isinstance(value, str) else str(value) for name, value in values.items()}

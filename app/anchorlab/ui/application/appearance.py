@@ -43,7 +43,10 @@ class Appearance:
         ]
 
     def load_agents(self, path: Path) -> bool:
-        """Agents belong to a world, so they join the next one. False if the file is refused."""
+        """Read agents from a file.
+
+        Agents belong to a world, so they join the next one. False if the file is refused.
+        """
         from anchorlab.scenario.yaml_io.reader import read_agents  # most starts read no YAML
 
         try:

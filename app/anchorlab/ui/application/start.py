@@ -37,7 +37,10 @@ async def open_lab(
     theme: str | None = None,
     locale: str | None = None,
 ) -> None:
-    """Runs until the person quits. Unless `open_with` fills the lab, it opens on the saved conversations."""
+    """Open the lab, and run until the person quits.
+
+    Unless `open_with` fills the lab, it opens on the saved conversations.
+    """
     # What was imported lives for good, and walking it would drop a frame at each full collection. A run must not exist
     # yet, because a frozen one is never freed.
     gc.freeze()
@@ -111,7 +114,7 @@ def _catch_everything(lab: Lab, stop: Callable[[], object]) -> None:
     )
 
     def interrupt() -> None:
-        """The first Ctrl+C may ask about unsaved edits. A second does not."""
+        """Handle Ctrl+C. The first Ctrl+C may ask about unsaved edits. A second does not."""
         loop.add_signal_handler(signal.SIGINT, stop)
         lab.quit()
 

@@ -52,7 +52,10 @@ class Tiler:
         window.show()
 
     def follow(self, surface_windows: SurfaceWindows, *, always: bool = False) -> None:
-        """The three usual places stay reserved, so that nothing moves until a fourth surface comes or goes."""
+        """Tile the windows again when the set of surfaces changes.
+
+        The three usual places stay reserved, so that nothing moves until a fourth surface comes or goes.
+        """
         slots = in_surface_order({*SURFACE_KINDS, *surface_windows.windows})
         if always or slots != self._slots:
             self._slots, tiles = slots, self._tiles(slots)

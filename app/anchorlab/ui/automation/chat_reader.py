@@ -36,7 +36,10 @@ def _read_row(widget: MessageRow) -> _Reading:
 
 
 def _read_unseen_row(window: ConversationWindow, row: MessageView) -> _Reading:
-    """Only the rows in view have widgets. Any other gets one for a moment, as it would if it were scrolled to."""
+    """Read a row that is out of view, by giving it a widget for a moment as scrolling to it would.
+
+    Any other gets one for a moment, as it would if it were scrolled to.
+    """
     holder = QWidget()
     widget = MessageRow(holder, window.context, row)
     widget.fit(_UNSEEN_ROW_PX)
@@ -61,7 +64,7 @@ def _read_list(window: ConversationWindow, view: SurfaceView) -> Iterator[Painte
 
 
 def _named_texts(window: QWidget, name: str) -> list[str]:
-    """From top to bottom."""
+    """Read the visible widgets of that name, from top to bottom."""
     widgets = [widget for widget in window.findChildren(QWidget, name) if widget.isVisible()]
     widgets.sort(key=lambda widget: widget.mapTo(window, widget.rect().topLeft()).y())
     return ["".join(texts_of(widget)) for widget in widgets]

@@ -64,7 +64,7 @@ def _ink(widget: QWidget) -> str:
 
 
 def _letters(text: str) -> Counter[str]:
-    """Counted, because wrapping and right-to-left text change their order."""
+    """Count a text's letters. Wrapping and right-to-left text change their order."""
     return Counter(filter(str.isalnum, text))
 
 

@@ -42,12 +42,15 @@ def _rendering(row: MessageView) -> str:
 
 
 def source_of(row: MessageView, painted: str) -> str:
-    """Markdown cannot be had back from pixels, so a row reads as its source if it paints just what that renders to."""
+    """Return a row's Markdown if it paints just what that renders to, and otherwise the painted text."""
     return row.text if _letters(painted) == _letters(_rendering(row)) else painted
 
 
 def with_rows(shown: Shown, view: SurfaceView, painted: Mapping[str, PaintedRow]) -> Shown:
-    """A message that waits in another conversation has no row here, and is taken from the view."""
+    """Add what the rows paint to a reading.
+
+    A message that waits in another conversation has no row here, and is taken from the view.
+    """
     here = (*view.messages, *view.tail)
     elsewhere = {row.id for row in view.unsent} - {row.id for row in here}
 
@@ -70,7 +73,7 @@ def with_rows(shown: Shown, view: SurfaceView, painted: Mapping[str, PaintedRow]
 
 
 def with_list(shown: Shown, view: SurfaceView, painted: Iterable[PaintedItem]) -> Shown:
-    """A list is grouped by agent, and a check reads it most recent first."""
+    """Add what the list paints to a reading. A list is grouped by agent, and a check reads it most recent first."""
     by_id = {item.id: item for item in painted}
     listed = [(item.conversation, by_id[item.join.id]) for item in view.recent() if item.join.id in by_id]
     return replace(
@@ -81,5 +84,5 @@ def with_list(shown: Shown, view: SurfaceView, painted: Iterable[PaintedItem]) -
 
 
 def with_locked_question(shown: Shown, view: SurfaceView) -> Shown:
-    """On a lock screen the open question is one of the notifications."""
+    """On a lock screen, read the open question from the notifications."""
     return replace(shown, asking=view.asking if view.asking in shown.notifications else "") if view.lock else shown

@@ -1,4 +1,4 @@
-"""A scenario's hands on the page: mouse, key and input-method events, which the engine cannot tell from a person's."""
+"""Sends mouse, key and input-method events to the page. The engine cannot tell them from a person's."""
 
 from PySide6.QtCore import QCoreApplication, QEvent, QPointF, Qt
 from PySide6.QtGui import QFocusEvent, QInputMethodEvent, QKeyEvent, QMouseEvent

@@ -8,7 +8,7 @@ from anchorlab.viewmodel.look import Look
 
 
 class CaseStrip(QWidget):
-    """The list below it does the same by keyboard, and in words."""
+    """A bar with a segment to click for each case. The list below it does the same by keyboard, and in words."""
 
     picked = Signal(int)
 
@@ -20,7 +20,7 @@ class CaseStrip(QWidget):
         self.setFixedHeight(14)
 
     def draw(self, tones: list[str], current: int, summary: str) -> None:
-        """An open case has no tone."""
+        """Colour the segments. An open case has no tone."""
         self._tones, self._current = tones, current
         self.setAccessibleName(summary)
         self.update()

@@ -166,7 +166,7 @@ class ChecklistPanel(QWidget):
             button.click()
 
     def _key(self, keys: str, press: Callable[[], object]) -> None:
-        """It works from the surfaces' windows too, which is where a tester's hands are."""
+        """Add a shortcut. It works from the surfaces' windows too, which is where a tester's hands are."""
         shortcut = QShortcut(QKeySequence(keys), self)
         shortcut.setContext(Qt.ShortcutContext.ApplicationShortcut)
         shortcut.setAutoRepeat(False)

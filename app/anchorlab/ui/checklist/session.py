@@ -1,4 +1,4 @@
-"""A person's way through a checklist: it plays each case, and stores what they say of it."""
+"""Plays each case of a checklist, and stores the person's verdicts and notes."""
 
 from collections.abc import Callable
 from functools import partial
@@ -58,7 +58,7 @@ class ChecklistSession(QObject):
         return "\n".join(filter(None, (self.panel.note.text(), self.finding)))
 
     def play(self, index: int) -> None:
-        """In a new world, and from the file as it is now."""
+        """Play a case in a new world, from its file as it is now."""
         if not self.store_note():
             return
         self.index, self.finding, self._is_seen = index, "", False
@@ -141,13 +141,16 @@ class ChecklistSession(QObject):
 
     @property
     def _player(self) -> Player | None:
-        """None unless this case's run is the one on screen."""
+        """The case's player, or None unless its run is the one on screen."""
         stories = self._stories
         is_on_screen = stories.path == self.checklist.cases[self.index].path
         return stories.playback.player if stories.playback and is_on_screen else None
 
     def _follow_controller(self) -> None:
-        """The caption bar has buttons of its own, and any other run may take the screen."""
+        """Keep the panel in step with the story's state.
+
+        The caption bar has buttons of its own, and any other run may take the screen.
+        """
         player = self._player
         if self.phase not in _FOLLOWING:
             return
@@ -177,13 +180,13 @@ class ChecklistSession(QObject):
         return self.checklist.shortened(outcome.message)
 
     def _pictures(self) -> list[bytes]:
-        """Only of the case's own run: another may hold saved conversations."""
+        """Take pictures of the windows. Only of the case's own run: another may hold saved conversations."""
         images = self._host.surface_windows.pictures().values() if self._player else ()
         smooth = Qt.TransformationMode.SmoothTransformation
         return [encoded(image.scaledToHeight(min(_PICTURE_PX, image.height()), smooth), "JPEG") for image in images]
 
     def _judge(self, verdict: Verdict) -> None:
-        """A failed or blocked case stays on screen, because its run is the evidence."""
+        """Store a verdict, and go on. A failed or blocked case stays on screen, because its run is the evidence."""
         pictures = [] if verdict == "skipped" else self._pictures()
         is_stored = self._storing(lambda: self.checklist.judge(self.index, verdict, self.finding, pictures))
         self.panel.draw_list(self.index)

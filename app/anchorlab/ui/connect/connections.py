@@ -151,7 +151,7 @@ class Connections:
             self.gateway.revoke_link()
 
     async def _turn_off(self) -> None:
-        """Unlike quitting the lab, this ends the sharing, and the shared link with it."""
+        """Stop the gateway. Unlike quitting the lab, this ends the sharing, and the shared link with it."""
         await self._share("")
         await self._stop()
 

@@ -10,7 +10,7 @@ from anchorlab.viewmodel.look import Look
 
 
 async def run_surface(kind: str, link: str, folder: Path, look: Look) -> None:
-    """Runs until its window is closed."""
+    """Show one surface that is connected to a lab, until its window is closed."""
     standalone = StandaloneSurface(kind, link, folder)
     try:
         session = await standalone.open()

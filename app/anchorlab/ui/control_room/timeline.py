@@ -41,7 +41,7 @@ class TimelineCanvas(QWidget):
         self.setCursor(Qt.CursorShape.SizeHorCursor)
 
     def lanes(self) -> list[str]:
-        """As many surfaces as fit. The filter makes room for the others."""
+        """The lanes to draw, with as many surfaces as fit. The filter makes room for the others."""
         surfaces = [name for name in surface_names(self.run.session.world) if name not in self.hidden]
         others = ["runtime", "realm", TOOLS] if self.run.event_log.has_tools else ["runtime", "realm"]
         return [*surfaces[: max(3, (self.height() - RULER_PX) // _LANE_PX - len(others))], *others]

@@ -141,7 +141,7 @@ class TimelinePainter:
             painter.drawRoundedRect(self._box(span, 20), 4, 4)
 
     def _paint_label(self, painter: QPainter, box: QRectF, span: Span, bars: list[tuple[QRectF, Span]]) -> None:
-        """As many of a box's words as fit after the turns that cross it, or else its icon."""
+        """Paint as many of a box's words as fit after the turns that cross it, or else its icon."""
         if box.width() < _NARROWEST_LABEL_PX:
             return
         box.setLeft(max([box.left(), *(bar.right() for bar, _ in bars if bar.intersects(box))]))

@@ -68,7 +68,7 @@ class Toolbar(QWidget):
         self._fit()
 
     def _fit(self) -> None:
-        """Where room runs out, buttons give up their words one by one and keep their icons."""
+        """Take the words off buttons one by one, leaving their icons, until the row fits."""
         for button in self._shrinking:
             button.relabel(button.accessibleName())
             set_tooltip(button, "")

@@ -142,7 +142,10 @@ class ControlRoom(QWidget):
         self._inspect()
 
     def _fit_panes(self) -> None:
-        """Beside a docked panel on a small screen, the table of frames also takes the place of the third pane."""
+        """Share the width among the panes.
+
+        Beside a docked panel on a small screen, the table of frames also takes the place of the third pane.
+        """
         self._pages.setHidden(self.shows_frames and self._docked is not None and self.width() < _WIDE_PX)
         self._panes.setSizes(_PANES_WITH_FRAMES_PX if self.shows_frames else _PANES_PX)
 
@@ -209,7 +212,7 @@ class ControlRoom(QWidget):
         self.draw()
 
     def set_look(self, look: Look) -> None:
-        """The strip goes too. Its owner makes another in the new look."""
+        """Build the window again in another look. The strip goes too. Its owner makes another in the new look."""
         docked, self.look = self._docked, look
         self.dock(None)
         self.set_strip(None)
@@ -241,7 +244,7 @@ class ControlRoom(QWidget):
         self.timeline.canvas.pick(next((mark for mark in marks if mark.item is violation), None))
 
     def request_frame(self) -> None:
-        """Heartbeats change nothing here, so an idle room draws only its clock, once a second."""
+        """Ask for a redraw. Heartbeats change nothing here, so an idle room draws only its clock, once a second."""
         is_news = self.run.event_log.revision != self._drawn_revision or self.run.session.paused
         self._draw_within(_FRAME_MS if is_news else _IDLE_MS)
 

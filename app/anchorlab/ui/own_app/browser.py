@@ -54,7 +54,7 @@ def _reader_source() -> str:
 
 
 def isolated_script(source: str) -> QWebEngineScript:
-    """It runs before the page's own scripts, in a world that they cannot see."""
+    """Make a script that runs before the page's own, in a world that they cannot see."""
     script = QWebEngineScript()
     script.setSourceCode(source)
     script.setWorldId(_WORLD)
@@ -63,7 +63,10 @@ def isolated_script(source: str) -> QWebEngineScript:
 
 
 class _UnattendedPage(QWebEnginePage):
-    """Nobody is there to answer a pop-up, and one that waited would stop the page."""
+    """A page that answers its own pop-ups.
+
+    Nobody is there to answer a pop-up, and one that waited would stop the page.
+    """
 
     reported = Signal(str)
 
@@ -81,7 +84,7 @@ class _UnattendedPage(QWebEnginePage):
         return True, usual
 
     def javaScriptConsoleMessage(self, level: object, message: str, line: int, source: str) -> None:
-        """The app's log may hold anything, so it is not printed."""
+        """Pass a console message on. The app's log may hold anything, so it is not printed."""
         self.reported.emit(message)
 
 
@@ -103,7 +106,10 @@ class _FrameLimit(QObject):
 
 
 class BrowserDevice:
-    """The engine must have been configured. An `embedded` view is left for a window to take in."""
+    """A `Device` in QtWebEngine.
+
+    The engine must have been configured. An `embedded` view is left for a window to take in.
+    """
 
     def __init__(self, name: str, link: Link, storage: Storage, *, place: Place = "off-screen") -> None:
         self.is_dead, self.load_error, self.pop_ups = False, "", list[str]()
@@ -239,7 +245,10 @@ class BrowserDevice:
         return encoded(image, "PNG", 60)
 
     async def _frame(self, masks: Sequence[str], secrets: Sequence[str]) -> QImage:
-        """A grab may be stale, so the page paints a new colour into its corner, and the grab waits for that."""
+        """Take a picture of the page.
+
+        A grab may be stale, so the page paints a new colour into its corner, and the grab waits for that.
+        """
         self._stamps += 1
         colour = QColor(0x10, 0x80, self._stamps % 256)
         await self.ask("stamp", colour.name())

@@ -47,7 +47,10 @@ class OwnAppController:
             self._example_folder.cleanup()
 
     def _replace_window(self, app: App | None, scenario: Scenario | None = None) -> None:
-        """One app is open at a time: they share the relay's port, and often the model's."""
+        """Close the open app's window, and open another.
+
+        One app is open at a time: they share the relay's port, and often the model's.
+        """
 
         async def change(earlier: asyncio.Task[None] | None) -> None:
             if earlier is not None:

@@ -49,7 +49,7 @@ class LiveApp:
 
     @property
     def is_busy(self) -> bool:
-        """It is starting, running the cases, or replaying."""
+        """Whether it is starting, running the cases, or replaying."""
         return self._job is not None and not self._job.done()
 
     def spawn(self, work: Coroutine[None, None, object]) -> asyncio.Task[None]:
@@ -65,7 +65,7 @@ class LiveApp:
         return task
 
     def start_job(self, work: Coroutine[None, None, object]) -> None:
-        """The person's own devices are left alone meanwhile."""
+        """Run the cases, or a replay, in the background. The person's own devices are left alone meanwhile."""
 
         async def alone() -> None:
             try:

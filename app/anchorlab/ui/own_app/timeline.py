@@ -29,7 +29,10 @@ class AppTimeline(QWidget):
         self.setAccessibleName(look.gettext("Timeline"))
 
     def draw(self, entries: Sequence[Entry], window: tuple[float, float] | None = None) -> None:
-        """`window` is the first second to show and the present one. Without it, all of a finished run is shown."""
+        """Show a run's entries.
+
+        `window` is the first second to show and the present one. Without it, all of a finished run is shown.
+        """
         self._entries, self._window = entries, window
         if window is None:
             self.setFixedHeight(len(timeline_rows(entries)[0]) * _ROW_PX + _RULER_PX)

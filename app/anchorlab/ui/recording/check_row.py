@@ -36,7 +36,7 @@ class CheckRow(QWidget):
         self.remark("")
 
     def value(self) -> Any:
-        """Raises `ValueError` for what cannot be read."""
+        """Read the editor. Raises `ValueError` for what cannot be read."""
         editor = self.editor
         if isinstance(editor, QLineEdit):
             return int(editor.text() or 0)

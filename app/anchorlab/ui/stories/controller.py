@@ -104,7 +104,7 @@ class StoryController(QObject):
         self.show.go_on()
 
     def stop(self) -> None:
-        """The world stays as the story left it."""
+        """Stop the story. The world stays as the story left it."""
         self.show.stop()
 
     def _play_next(self) -> None:

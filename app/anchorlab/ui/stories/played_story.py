@@ -13,7 +13,10 @@ from anchorlab.viewmodel.look import Look
 
 
 def _to_watch(report: Bundle, title: str, look: Look) -> Scenario:
-    """It waits at its note, is stopped by no check or violation, and waits again before its faults are healed."""
+    """Make a bug report into a story to watch.
+
+    It waits at its note, is stopped by no check or violation, and waits again before its faults are healed.
+    """
     scenario, end = report.scenario, Pause(look.gettext("The report ends here. Go on heals every fault."))
     steps = (placed for placed in expand(scenario.steps) if not isinstance(placed.step, Expect))
     whole = Placed(Pause(scenario.about or title)), *steps, Placed(end)

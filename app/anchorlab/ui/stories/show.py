@@ -128,7 +128,7 @@ class StoryShow(QObject):
         self._move()
 
     def stop(self) -> None:
-        """The world stays as the story left it."""
+        """Stop the story. The world stays as the story left it."""
         if self.playback is None:
             return
         playback, self.playback, self.title = self.playback, None, ""

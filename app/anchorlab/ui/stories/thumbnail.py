@@ -73,7 +73,10 @@ class Posters(QObject):
         self._timer.timeout.connect(self._draw_next)
 
     def request(self, path: Path, scenario: Scenario, show: Show, *, at_once: bool = False) -> None:
-        """Of the requests that are wanted `at_once`, only the latest is kept, and it goes first."""
+        """Ask for a story's poster.
+
+        Of the requests that are wanted `at_once`, only the latest is kept, and it goes first.
+        """
         if at_once:
             self._urgent = []
         if not self._show_kept(scenario, show):

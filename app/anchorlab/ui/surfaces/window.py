@@ -30,7 +30,9 @@ def settle() -> None:
 
 
 class SurfaceWindow(QWidget):
-    """A function of a view, virtual time and a look. It holds no conversation state and no timer.
+    """The base of every surface's window. It draws from a view, virtual time and a look.
+
+    It holds no conversation state and no timer.
 
     `SurfaceWindows` makes a new window when the look changes, and turns the close button into `quit`.
     """

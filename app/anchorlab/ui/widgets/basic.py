@@ -17,7 +17,10 @@ STRETCH = None
 
 
 def set_tooltip(widget: QWidget, text: str) -> None:
-    """Qt reads a tooltip as HTML when it looks like HTML, so make it HTML on purpose."""
+    """Give a widget a plain-text tooltip.
+
+    Qt reads a tooltip as HTML when it looks like HTML, so make it HTML on purpose.
+    """
     widget.setToolTip(f"<qt>{escape(one_line(text))}</qt>" if text else "")
 
 
@@ -26,7 +29,10 @@ def elide(metrics: QFontMetrics, text: str, width_px: int) -> str:
 
 
 class Label(QLabel):
-    """Roles: headline, title, strong, muted, small, heading. Unless it wraps, it ends in "…" where room runs out."""
+    """A plain-text label.
+
+    Roles: headline, title, strong, muted, small, heading. Unless it wraps, it ends in "…" where room runs out.
+    """
 
     def __init__(self, text: str = "", role: str = "", *, wrap: bool = False, name: str = "") -> None:
         super().__init__()
@@ -52,7 +58,9 @@ class Label(QLabel):
 
 
 class Button(QPushButton):
-    """Kinds: primary, quiet, small, or the plain default. With `icon_only` the label is the tooltip.
+    """A push button in the lab's style.
+
+    Kinds: primary, quiet, small, or the plain default. With `icon_only` the label is the tooltip.
 
     Unless it `repeats`, it ignores the second click of a double click, even if the first was on another button.
     """
@@ -152,7 +160,10 @@ def clear(layout: QLayout) -> None:
 
 
 def show_added(layout: QLayout) -> None:
-    """Qt shows what joins a visible layout only on a later event, which a screenshot would not wait for."""
+    """Show a layout's widgets now.
+
+    Qt shows what joins a visible layout only on a later event, which a screenshot would not wait for.
+    """
     for item in filter(None, map(layout.itemAt, range(layout.count()))):
         if widget := item.widget():
             widget.show()

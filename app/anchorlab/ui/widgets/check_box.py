@@ -24,7 +24,7 @@ class CheckBox(QCheckBox):
         return self.rect().contains(at)  # all that lights up under the pointer
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """A style sheet can take the tick only from a file, and its colour depends on the look."""
+        """Paint the tick. A style sheet can take the tick only from a file, and its colour depends on the look."""
         super().paintEvent(event)
         if self.isChecked():
             option = QStyleOptionButton()

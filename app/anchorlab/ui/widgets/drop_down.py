@@ -19,7 +19,7 @@ _WIDEST_LIST_PX = 560
 
 
 class DropDown(QComboBox):
-    """Each option is a value and its label. Kinds: quiet, or the plain default."""
+    """A combo box that holds values. Each option is a value and its label. Kinds: quiet, or the plain default."""
 
     chosen = Signal()  # by the person
 
@@ -40,7 +40,7 @@ class DropDown(QComboBox):
 
     @property
     def value(self) -> Any:
-        """None if there are no options."""
+        """The chosen value, or None if there are no options."""
         return self._values[self.currentIndex()] if self.count() else None
 
     def show_value(self, value: Any) -> None:
@@ -48,7 +48,7 @@ class DropDown(QComboBox):
             self.setCurrentIndex(self._values.index(value))
 
     def set_options(self, options: Mapping[Any, str]) -> None:
-        """The value stays if it is still offered."""
+        """Replace the options. The value stays if it is still offered."""
         before = self.value
         self.clear()
         self._values = list(options)

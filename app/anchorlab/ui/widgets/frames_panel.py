@@ -131,7 +131,7 @@ class FramesPanel(QWidget):
         return table
 
     def draw(self, rows: Sequence[FrameRow], rewound_ms: int | None = None) -> None:
-        """Only the newest rows are looked at, unless the first is another one now."""
+        """Bring the table up to date. Only the newest rows are looked at, unless the first is another one now."""
         _, model, bar = self._look.gettext, self._model, self.table.verticalScrollBar()
         first = rows[0].item if rows else None
         if first is not self._first or len(rows) < self._seen:

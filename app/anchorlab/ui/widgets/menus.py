@@ -26,7 +26,7 @@ def new_menu(parent: QWidget) -> QMenu:
 
 
 def add_item(menu: QMenu, name: str, label: str, run: Callable[[], object], *, checked: bool | None = None) -> QAction:
-    """`checked` is None for an item that is not a choice."""
+    """Add an item to a menu. `checked` is None for an item that is not a choice."""
     action = menu.addAction(one_line(label, 60).replace("&", "&&"))
     action.setObjectName(name)
     action.setCheckable(checked is not None)
@@ -42,7 +42,7 @@ def open_menu(under: QWidget, fill: Callable[[QMenu], object]) -> None:
 
 
 class MenuButton(Button):
-    """Its menu is filled as it opens, so it is never out of date."""
+    """A button that opens a menu. Its menu is filled as it opens, so it is never out of date."""
 
     def __init__(self, look: Look, name: str, label: str, fill: Callable[[QMenu], object], kind: str = "") -> None:
         super().__init__(look, name, label, "chevron-down", kind)

@@ -1,4 +1,4 @@
-"""A designed state: an emblem, a title and what to do next."""
+"""Shows an empty or failed state: an icon, a title and what to do next."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget

@@ -95,7 +95,10 @@ def _shown_tool(reply: MessageView | None, look: Look) -> ToolView | None:
 
 
 def exchange_of(view: SurfaceView, look: Look) -> Exchange:
-    """The product voice has less on screen: the person's words, only until the reply begins."""
+    """Choose what the avatar shows of a view.
+
+    The product voice has less on screen: the person's words, only until the reply begins.
+    """
     if not view.conversation or not (view.messages or view.tail):
         return Exchange(f"{view.notice.title}{_NEW_LINE}{view.notice.body}" if view.notice else "")
     rows = [row for row in (*view.messages[-_ROWS_BACK:], *view.tail) if row.kind != "refused"]

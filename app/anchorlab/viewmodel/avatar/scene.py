@@ -68,7 +68,10 @@ def _status(cue: str, speaking: bool, tone: str, look: Look) -> Badge:
 
 
 def _last_sentence(thread: Thread | None, now_ms: int) -> Utterance | None:
-    """While the next sentence is still being written, the one before stays in the caption."""
+    """Return the sentence that was spoken last, while its reply still streams.
+
+    While the next sentence is still being written, the one before stays in the caption.
+    """
     if thread and thread.speech and thread.stream and thread.speech.end_ms <= now_ms:
         return utterance_at(thread.speech, now_ms) if thread.speech.turn.turn_id == thread.stream.turn.turn_id else None
     return None
@@ -121,5 +124,8 @@ def captions(exchange: Exchange, moment: Moment) -> tuple[Line, Line]:
 
 
 def shown_status(exchange: Exchange, moment: Moment, look: Look) -> Badge | None:
-    """A product lets its character's face say what it is doing, and a banner what is wrong."""
+    """Return the status to show under the character, if any.
+
+    A product lets its character's face say what it is doing, and a banner what is wrong.
+    """
     return None if look.audience or exchange.question else moment.status

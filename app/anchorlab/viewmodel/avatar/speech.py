@@ -53,7 +53,7 @@ def _mouth(sentence: Sentence, elapsed_ms: int) -> float:
 
 
 def utterance_at(speech: Speech, now_ms: int) -> Utterance | None:
-    """None until the first sentence begins."""
+    """Find the sentence and the word that are being spoken. None until the first sentence begins."""
     begun = bisect_right(speech.sentences, now_ms, key=attrgetter("start_ms"))
     if not begun:
         return None

@@ -52,7 +52,7 @@ def search_view(listing: Listing, groups: tuple[AgentGroup, ...], look: Look) ->
 
 
 class ConversationGroups:
-    """Makes the list, and each item of it, again only when what it stands on has changed."""
+    """Builds the list. Each item is built again only when its inputs have changed."""
 
     def __init__(self, surface: str, look: Look) -> None:
         self._surface, self._look = surface, look
@@ -62,7 +62,7 @@ class ConversationGroups:
         self._built: tuple[object, tuple[AgentGroup, ...]] = (None, ())
 
     def build(self, client: SurfaceClient, unsent: Counter[Key], is_empty: bool) -> tuple[AgentGroup, ...]:
-        """`is_empty` says that the surface's conversation shows no row."""
+        """Return the list. `is_empty` says that the surface's conversation shows no row."""
         listing, current = client.listing, client.conversation
         is_new = is_empty and self._is_untitled(client)
         source = (listing, listing.changes, current, unsent, is_new, client.store.last_number)

@@ -60,7 +60,10 @@ def fact_view(record: Record, thread: Thread, surface: str, look: Look) -> FactV
 
 
 def chips(records: Collection[Record], thread: Thread, surface: str, look: Look) -> tuple[FactView, ...]:
-    """Of too many, conflicts are kept first, and one last chip stands for the rest. Any chip opens the memory sheet."""
+    """Make the memory chips under a reply.
+
+    Of too many, conflicts are kept first, and one last chip stands for the rest. Any chip opens the memory sheet.
+    """
     if len(records) <= CHIPS:
         return tuple(fact_view(record, thread, surface, look) for record in records)
     kept = sorted(records, key=lambda record: record.state != "conflict")[: CHIPS - 1]

@@ -29,7 +29,7 @@ def code_blocks(code: str, language: str) -> list[str]:
 
 
 def _pieces(code: str) -> Iterator[str]:
-    """Each piece is lexed alone, so cut where a string or comment is least likely to be open."""
+    """Cut code into pieces. Each piece is lexed alone, so cut where a string or comment is least likely to be open."""
     lines = code.removesuffix("\n").split("\n")
     start = 0
     for at, line in enumerate(lines):

@@ -46,7 +46,7 @@ def manage_controls(surface: str, anchor: Anchor | None, look: Look) -> tuple[Co
 
 
 def controls_of_item(surface: str, item: ConversationItem, look: Look) -> tuple[Control, ...]:
-    """For the menu of a conversation in the list, which need not be the open one."""
+    """Return Rename and Delete for a conversation in the list, which need not be the open one."""
     return (
         _rename(Rename(surface, "", item.conversation, item.agent), item.title, look),
         _delete(Delete(surface, item.conversation, item.agent), item.title, look),

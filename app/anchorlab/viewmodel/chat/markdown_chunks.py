@@ -44,7 +44,7 @@ def _cells(line: str) -> int:
 
 
 def phrases(paragraph: str) -> Iterator[str]:
-    """Runs of whole sentences with no mark left open, which therefore parse the same alone."""
+    """Cut a paragraph into runs of whole sentences with no mark left open, which parse the same alone."""
     start, search_from = 0, PHRASE_CHARACTERS
     while end := _next_end(paragraph, search_from):
         phrase = paragraph[start : end.end()]
@@ -56,7 +56,7 @@ def phrases(paragraph: str) -> Iterator[str]:
 
 
 def _next_end(paragraph: str, start: int) -> re.Match[str] | None:
-    """Of a sentence, or of a word if no sentence ends soon."""
+    """Find the end of a sentence, or of a word if no sentence ends soon."""
     limit = start + PHRASE_CHARACTERS
     return _SENTENCE_END.search(paragraph, start, limit) or _WORD_END.search(paragraph, limit)
 

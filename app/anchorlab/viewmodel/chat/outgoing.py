@@ -16,7 +16,7 @@ from anchorlab.viewmodel.view import Badge, Control, Kind, MessageView
 
 
 class OutgoingRows:
-    """Makes each row again only when what it stands on has changed."""
+    """Builds the rows. Each is built again only when its inputs have changed."""
 
     def __init__(self, look: Look) -> None:
         self._look = look

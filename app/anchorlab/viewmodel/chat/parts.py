@@ -31,7 +31,10 @@ def picture_view(picture: Picture, client: SurfaceClient) -> PictureView:
 
 
 def wave_view(text: str) -> WaveView:
-    """No microphone was used, so the same words always get the same made-up waveform."""
+    """Make the waveform of a spoken message.
+
+    No microphone was used, so the same words always get the same made-up waveform.
+    """
     seconds = max(1, round(len(_SYLLABLES.findall(text)) / _SYLLABLES_A_SECOND))
     bars, random = min(_MOST_BARS, _FEWEST_BARS + 3 * seconds), Random(text)
     levels = (round(9 * random.uniform(0.2, 1) * sin(3.14 * (bar + 1) / (bars + 1)) ** 0.5) for bar in range(bars))

@@ -8,5 +8,5 @@ _TAGS = re.compile(r"<[^>]*>")
 
 
 def plain_text(html: str) -> str:
-    """On one line, with one space wherever a line, an item or a cell ends."""
+    """Return the words on one line, with one space wherever a line, an item or a cell ends."""
     return " ".join(unescape(_TAGS.sub("", _BREAKS.sub(" ", html))).split())

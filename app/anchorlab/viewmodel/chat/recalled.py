@@ -26,7 +26,7 @@ def _pattern(values: tuple[str, ...]) -> re.Pattern[str]:
 
 
 def values_used(text: str, position: int, facts: Facts) -> tuple[str, ...]:
-    """Those of the values, known before that position, that the text may hold."""
+    """Return the remembered values, known before that position, that the text may hold."""
     folded = text.replace("\\", "").casefold() if facts else ""
     return tuple(value for written_at, value in facts if written_at < position and value.casefold() in folded)
 

@@ -26,12 +26,12 @@ _ESCAPE_OUTSIDE_CODE = re.compile(
 
 
 def as_written(markdown: str) -> str:
-    """Without the backslashes that keep a person's words from being read as Markdown."""
+    """Remove the backslashes that keep a person's words from being read as Markdown."""
     return _ESCAPE_OUTSIDE_CODE.sub(lambda found: found[1] or found[2], markdown) if "\\" in markdown else markdown
 
 
 class ThreadRows:
-    """Words one conversation's rows, and makes each again only when what it stands on has changed."""
+    """Builds one conversation's rows. Each is built again only when its inputs have changed."""
 
     def __init__(self, surface: str, agent_name: str, today: int, look: Look) -> None:
         self._surface, self._agent_name, self._today, self._look = surface, agent_name, today, look

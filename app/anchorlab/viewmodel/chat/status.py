@@ -21,7 +21,10 @@ def connection_badge(client: SurfaceClient, look: Look, *, asleep: bool, rewound
 
 
 def shows_connection(view: SurfaceView, look: Look) -> bool:
-    """A product mentions its connection only when something is wrong with it."""
+    """Whether to show the connection's state.
+
+    A product mentions its connection only when something is wrong with it.
+    """
     return not look.audience or not view.live or view.inert
 
 

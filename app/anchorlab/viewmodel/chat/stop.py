@@ -5,7 +5,10 @@ from anchorlab.surface.client import SurfaceClient
 
 
 def offers_stop(client: SurfaceClient) -> bool:
-    """Once a reply's text is whole there is only its speech to stop, and nobody hears that without an avatar."""
+    """Whether to show Stop.
+
+    Once a reply's text is whole there is only its speech to stop, and nobody hears that without an avatar.
+    """
     target, speech, thread = client.stop_target, client.speech, client.thread
     if target is None or speech is None or thread is None:
         return target is not None

@@ -27,7 +27,7 @@ def status_badges(look: Look) -> dict[str, Badge]:
 
 
 def prompt_of(phase: Phase, text: str, status: str, look: Look) -> CaseInstruction:
-    """`text` is the case's own: what it is about, asks for, or found."""
+    """Say what the tester should do now. `text` is the case's own: what it is about, asks for, or found."""
     _, badges = look.gettext, status_badges(look)
     noting = _("Write a note, or save a bug report. Enter in the note goes to the next case.")
     prompts: dict[Phase, CaseInstruction] = {

@@ -130,7 +130,7 @@ class EventLog(Observer):
         return (min if direction > 0 else max)(found, key=place, default=None)
 
     def cause_of(self, picked: Mark | Span) -> Mark | Span:
-        """For a violation, the frame or action at which it broke. Anything else stands for itself."""
+        """Return the frame or action at which a violation happened. Anything else stands for itself."""
         if not isinstance(picked.item, Violation):
             return picked
         found = self.neighbour((picked.at_ms, picked.ticks + 0.5), -1, ("violation",))
@@ -225,7 +225,10 @@ class EventLog(Observer):
             track.append(Span(*self._now(), now_ms, lane, tone, frame, key))
 
     def _break_turn(self, lane: str, tone: str) -> None:
-        """Nothing streams while a tool asks or runs, so what follows it gets a bar of its own."""
+        """End a turn's bar at a tool call.
+
+        Nothing streams while a tool asks or runs, so what follows it gets a bar of its own.
+        """
         if track := self.turns.get((lane, tone)):
             track[-1].key = TOOLS
 
@@ -262,7 +265,7 @@ class EventLog(Observer):
 
 
 def _without_bytes(frame: Frame) -> Frame:
-    """A mark must not keep a picture in memory."""
+    """Return the frame without a picture's bytes, so that a mark does not keep them in memory."""
     return replace(frame, data=b"") if isinstance(frame, frames.PictureChunk | frames.Fetched) else frame
 
 

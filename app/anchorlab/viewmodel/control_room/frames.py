@@ -13,7 +13,7 @@ from anchorlab.viewmodel.look import Look
 
 
 class LoggedFrames:
-    """Each call of `rows` words only the marks that are new."""
+    """Turns an event log's marks into rows. Each call of `rows` words only the marks that are new."""
 
     def __init__(self, look: Look) -> None:
         self._look, self._title = look, cache(partial(node_title, look=look))
@@ -47,7 +47,10 @@ class LoggedFrames:
         return row
 
     def _pair(self, answer: FrameRow, mark: Mark, key: tuple[str, str, str]) -> None:
-        """A request may be sent again, so an answer belongs to the last copy that had arrived when it left."""
+        """Pair an answer with its request.
+
+        A request may be sent again, so an answer belongs to the last copy that had arrived when it left.
+        """
         waiting = self._unanswered.get(key, [])
         index = next((at for at in reversed(waiting) if self._rows[at].at_ms <= mark.sent_ms), None)
         if index is None:

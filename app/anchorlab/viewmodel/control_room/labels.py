@@ -52,7 +52,7 @@ def span_icon(span: Span) -> str:
 
 
 def mark_icon(mark: Mark) -> str:
-    """Empty where a span begins, which says more."""
+    """Name a mark's icon. Empty where a span begins, which says more."""
     if isinstance(mark.item, events.CallUpdated):
         return _CALL_ICONS.get(mark.item.call.state, "")
     return "clock" if mark.lane == TOOLS else "dot"
@@ -144,7 +144,7 @@ def flaw_words(look: Look) -> dict[str, str]:
 
 
 def violation_words(violation: Violation, look: Look, sentence: str = "") -> str:
-    """`sentence` takes the place of the usual one, and has the same fields."""
+    """Describe a violation in one sentence. `sentence` takes the place of the usual one, and has the same fields."""
     return (sentence or look.gettext("{name} broke at {time} on {node}: {happened}, but {should}.")).format(
         name=violation.invariant,
         time=clock_text(violation.at_ms),

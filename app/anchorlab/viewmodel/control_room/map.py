@@ -71,7 +71,7 @@ def anchors_of(world: World) -> dict[Key, Anchor]:
 
 
 def foremost_anchors(world: World, count: int) -> list[Anchor]:
-    """Those in use first, then the most recent."""
+    """Choose the anchors to show: those in use first, then the most recent."""
     chosen = {surface.client.conversation for surface in world.surfaces.values() if surface.client}
     return nlargest(count, anchors_of(world).values(), key=lambda a: (a.conversation in chosen, a.updated_at))
 
@@ -90,7 +90,10 @@ def map_view(world: World, look: Look) -> MapView:
 
 
 def frames_in_flight(event_log: EventLog, world: World, name: str) -> list[tuple[float, bool]]:
-    """For each: how far it is from the runtime, 0 to 1, and whether it is an event."""
+    """List the frames that are on a link.
+
+    For each: how far it is from the runtime, 0 to 1, and whether it is an event.
+    """
     link, track, clock = world.links.get(name), event_log.flights.get(name), world.clock
     if link is None or not track:
         return []
@@ -182,7 +185,10 @@ def _anchor(world: World, anchor: Anchor, look: Look) -> AnchorView:
 
 
 def _activity(world: World, key: Key, look: Look) -> Badge | None:
-    """It is read from the runtime's tables, so it still shows while the runtime is down."""
+    """Say what an anchor is doing.
+
+    It is read from the runtime's tables, so it still shows while the runtime is down.
+    """
     store = world.runtime_store
     if calls := [row.call for home, row in store.calls.find(is_open=True) if home == key]:
         tone, icon = ("pending", "flag") if calls[-1].state == "asking" else ("accent", "spark")

@@ -58,7 +58,10 @@ def memory_view(world: World, conversation: Key, look: Look) -> MemoryView:
 
 
 def resolving(world: World, conversation: Key, key: str, keep: Keep) -> tuple[Action, ...]:
-    """Only a surface can resolve a conflict, so the best placed one is asked, and brought in if need be."""
+    """Return the actions that resolve a memory conflict.
+
+    Only a surface can resolve a conflict, so the best placed one is asked, and brought in if need be.
+    """
 
     def fitness(name: str) -> tuple[bool, bool]:
         surface = world.surfaces[name]

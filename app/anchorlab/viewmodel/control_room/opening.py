@@ -10,7 +10,10 @@ FIRST_CONVERSATION = "first"
 
 
 def opening(world: World, surface: str, look: Look) -> list[Action]:
-    """In a workspace that never had a conversation, the first surface starts one and the others join it."""
+    """Return the actions that open a surface.
+
+    In a workspace that never had a conversation, the first surface starts one and the others join it.
+    """
     if world.is_running(surface):
         return []
     counters = world.runtime_store.counters.get("runtime")

@@ -56,7 +56,10 @@ class Viewport:
 
 
 def marks_in(track: Sequence[Mark], left_ms: float, right_ms: float, apart_ms: float) -> Iterator[Mark]:
-    """One for each slot of `apart_ms`, a coloured one if there is, so the cost follows the width and not the run."""
+    """Choose the marks to draw.
+
+    One for each slot of `apart_ms`, a coloured one if there is, so the cost follows the width and not the run.
+    """
     index, end = bisect_left(track, left_ms // apart_ms * apart_ms, key=at), bisect_left(track, right_ms + 1, key=at)
     while index < end:
         following = bisect_left(track, (track[index].at_ms // apart_ms + 1) * apart_ms, index + 1, end, key=at)

@@ -25,12 +25,12 @@ def assets() -> dict[str, Path]:
 
 
 def media_type_of(picture: bytes) -> str:
-    """A stored picture is a PNG or a JPEG."""
+    """Return a stored picture's media type, which is PNG or JPEG."""
     return "image/png" if picture.startswith(b"\x89PNG") else "image/jpeg"
 
 
 def address_of(agent: str, conversation: str) -> str:
-    """The page makes the same addresses, in `addresses.js`."""
+    """Return a conversation's path. The page makes the same addresses, in `addresses.js`."""
     return f"/c/{_segment(agent)}/{_segment(conversation)}" if conversation else "/"
 
 
@@ -40,7 +40,10 @@ def conversation_at(address: str) -> Key | None:
 
 
 def _segment(name: str) -> str:
-    """A browser takes `.` and `..` for folders however they are escaped, so they get a mark in front."""
+    """Escape a name for a path.
+
+    A browser takes `.` and `..` for folders however they are escaped, so they get a mark in front.
+    """
     return f"={name}" if name in (".", "..") else quote(name, safe="")
 
 

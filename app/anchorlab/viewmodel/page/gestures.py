@@ -62,7 +62,7 @@ def move_to(address: str, surface: str) -> actions.Action:
 def actions_of(
     gesture: AnyGesture, view: SurfaceView, look: Look, pictures: tuple[PictureFile, ...] = ()
 ) -> tuple[actions.Action, ...]:
-    """`pictures` are the files that a `Say` names."""
+    """Turn a gesture into actions. `pictures` are the files that a `Say` names."""
     surface = view.surface
     match gesture:
         case Visit():
@@ -84,7 +84,7 @@ def actions_of(
 
 
 def _pressed(press: Press, view: SurfaceView) -> tuple[actions.Action, ...]:
-    """Nothing, for a control that has gone since it was pressed or has moved to a later row."""
+    """Return a pressed control's actions, or none if it has gone since or has moved to a later row."""
     rows = (row for row in (*view.messages, *view.tail) if row.id == press.row)
     offered = (control for row in rows for control in row.all_controls) if press.row else view.controls()
     return next((control.answered(press.answer) for control in offered if control.id == press.control), ())

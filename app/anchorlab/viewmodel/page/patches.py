@@ -56,7 +56,7 @@ class Patcher:
         self._rows: dict[str, MessageView] = {}
 
     def patch(self, view: SurfaceView) -> Patch:
-        """Empty when the page is up to date."""
+        """Return the changes that bring the page to this view. Empty when the page is up to date."""
         shown, self._shown = self._shown, view
         if view is shown:
             return {}

@@ -12,7 +12,7 @@ class Uploads:
         self._files: dict[str, PictureFile] = {}
 
     def add(self, file: PictureFile) -> str:
-        """Returns the name by which a gesture refers to the picture."""
+        """Keep a picture, and return the name by which a gesture refers to it."""
         self._files.pop(file.picture.id, None)
         self._files[file.picture.id] = file
         if len(self._files) > KEPT:

@@ -45,7 +45,10 @@ def field_label(name: str, look: Look) -> str:
 
 
 def value_text(name: str, value: Any, look: Look) -> str:
-    """A long list is told by its end. States keep the names that a scenario file gives them."""
+    """Put a field's value in words.
+
+    A long list is told by its end. States keep the names that a scenario file gives them.
+    """
     _ = look.gettext
     if isinstance(value, bool):
         return _("yes") if value else _("no")

@@ -8,7 +8,10 @@ from anchorlab.viewmodel.truncation import one_line
 
 
 def held_lines(conversations: Iterable[tuple[str, str, int]], look: Look) -> list[str]:
-    """Each is a title, an agent, and how many of its messages were saved before the run."""
+    """Describe the conversations that a report holds.
+
+    Each is a title, an agent, and how many of its messages were saved before the run.
+    """
     _, lines = look.gettext, []
     for title, agent, count in conversations:
         saved = look.ngettext("{count:,} saved message", "{count:,} saved messages", count).format(count=count)

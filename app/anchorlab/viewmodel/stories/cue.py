@@ -35,7 +35,7 @@ class Cue(Struct, frozen=True):
 
 
 def _letters(text: str) -> int:
-    """A Chinese character says, and takes to type, about as much as three letters."""
+    """Measure a text in letters. A Chinese character says, and takes to type, about as much as three letters."""
     return sum(3 if east_asian_width(character) in "WF" else 1 for character in text)
 
 
@@ -52,7 +52,7 @@ def typing_ms(text: str) -> int:
 
 
 def later_text(duration_ms: int, look: Look) -> str:
-    """In the largest unit that is within a tenth of the truth."""
+    """Word a wait, such as "3 hours later", in the largest unit that is within a tenth of the truth."""
     units = (DAY_MS, HOUR_MS, MINUTE_MS)
     unit = next((u for u in units if abs(round(duration_ms / u) * u - duration_ms) <= duration_ms / 10), SECOND_MS)
     count = round(duration_ms / unit)

@@ -65,7 +65,7 @@ def shape_name(name: str) -> str:
 
 
 class Slot(Struct, frozen=True):
-    """A window is laid out at `width` by `height`, and drawn `scale` times as large."""
+    """A device's place on the stage. A window is laid out at `width` by `height`, and drawn `scale` times as large."""
 
     centre_x: float
     centre_y: float

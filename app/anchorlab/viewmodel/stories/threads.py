@@ -1,4 +1,4 @@
-"""The threads of light: which devices share a conversation, which link is broken, and what travels along them."""
+"""The lines that join devices to their conversations on the stage: which are broken, and what travels on them."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ class _Tie:
 
 
 class Threads(Observer):
-    """Add it to the world's hooks, so that it sees messages travel."""
+    """Tracks each device's conversation. Add it to the world's hooks, so that it sees messages travel."""
 
     def __init__(self) -> None:
         self._ties: dict[str, _Tie] = {}
@@ -85,7 +85,10 @@ class Threads(Observer):
         )
 
     def lay_out(self, slots: Slots, canvas: Canvas, look: Look) -> tuple[dict[str, Strand], tuple[Hub, ...]]:
-        """Each conversation's name lies between its devices. Threads that overlap take separate lanes."""
+        """Place the lines and their names.
+
+        Each conversation's name lies between its devices. Threads that overlap take separate lanes.
+        """
         groups: dict[str, dict[str, _Tie]] = defaultdict(dict)
         for name in sorted(self._ties, key=lambda name: slots[name].centre_x):
             groups[self._ties[name].anchor.conversation_anchor_id][name] = self._ties[name]

@@ -87,7 +87,7 @@ class BeatColumn(QWidget):
         menu.popup(self.list.viewport().mapToGlobal(at))
 
     def _add(self) -> None:
-        """After the chosen beat, but never after the end card."""
+        """Add a beat after the chosen one, but never after the end card."""
         edited = self._edited
         is_at_the_end = edited.chosen.caption.card == "end" and edited.beat == len(edited.story.beats) - 1
         self._insert(edited.beat if is_at_the_end else edited.beat + 1, Caption(""))

@@ -159,7 +159,7 @@ class BrandPanel(Panel):
         return row(*swatches, pick, STRETCH, code, spacing=3)
 
     def _set_colour(self, binding: Binding[Any], text: str, _checked: bool = False) -> None:
-        """A code counts once it is whole, and an empty one takes the colour away."""
+        """Take a typed colour. A code counts once it is whole, and an empty one takes the colour away."""
         if found := _HEX.fullmatch(text.strip()):
             self.form.put(binding, f"#{found[1].upper()}")
         elif not text.strip():

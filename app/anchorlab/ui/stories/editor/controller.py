@@ -210,7 +210,7 @@ class EditorController(QObject):
         confirm(look, self._elsewhere.front(), _("Close without saving?"), about, _("Discard edits"), give_up)
 
     def _attempt(self, work: Callable[[], T]) -> T | None:
-        """None, and a dialog that says why, if a file cannot be read or written."""
+        """Do some work on files. If that fails, show why and return None."""
         try:
             return work()
         except ScenarioError as error:

@@ -22,7 +22,7 @@ _DRAWING_PX = 1200  # an SVG's longer side, where a message needs pixels
 
 
 class WrongFile(Exception):
-    """The message is for the designer."""
+    """A file cannot be used. The message is for the designer."""
 
 
 def take_art(path: Path, folder: Path, look: Look) -> Path:

@@ -90,7 +90,7 @@ class EditedStory(QObject):
 
     @property
     def can_show(self) -> bool:
-        """Every step up to the end of the chosen beat has been tried."""
+        """Whether every step up to the end of the chosen beat has been tried."""
         return self._completer.knows(self.story, self.beat)
 
     def problem(self, key: int) -> Problem | None:
@@ -135,7 +135,7 @@ class EditedStory(QObject):
         self._ask_for_preview()
 
     def _ask_for_preview(self) -> None:
-        """It waits for the keys that are already queued, so fast typing is drawn once."""
+        """Schedule a new preview. It waits for the keys that are already queued, so fast typing is drawn once."""
         self._is_preview_due = True
         self._worker.start(0)
 
@@ -179,7 +179,10 @@ class EditedStory(QObject):
         self.file_changed.emit()
 
     def _save(self) -> None:
-        """Words are saved even while later beats are still being tried. Another save follows when that is done."""
+        """Save the story if it has changed.
+
+        Words are saved even while later beats are still being tried. Another save follows when that is done.
+        """
         if self.is_saved:
             return
         try:
@@ -193,7 +196,10 @@ class EditedStory(QObject):
             self._set_saved(True)
 
     def _follow_file(self) -> None:
-        """A change from outside is an edit like any other, so it can be undone."""
+        """Read the file again if something else has changed it.
+
+        A change from outside is an edit like any other, so it can be undone.
+        """
         if not self.is_saved:
             return  # the save that is due keeps it beside the file
         self.file_mistake = ""

@@ -49,7 +49,7 @@ class Form:
             update(self.edited.story)
 
     def follow(self, update: Callable[[Story], object]) -> None:
-        """Call it now, and at each refresh."""
+        """Call `update` with the story now, and at each refresh."""
         self._updates.append(update)
         update(self.edited.story)
 
@@ -57,7 +57,7 @@ class Form:
         self.edited.edit(binding.put(self.edited.story, value), field=field)
 
     def text(self, name: str, title: str, binding: Binding[str], hint: str = "", lines: int = 1) -> TextBox:
-        """With `lines` 0, the text can never have a line break."""
+        """Make a text box. With `lines` 0, the text can never have a line break."""
         box = TextBox(name, title, hint, max(1, lines), one_line=not lines)
         box.edited.connect(lambda text: self.put(binding, text, field=(id(self), name, id(binding))))
         self.follow(lambda story: box.show_text(binding.get(story)))
@@ -76,7 +76,7 @@ class Form:
         return box
 
     def button(self, name: str, label: str, run: Callable[[], object], icon: str = "", kind: str = "quiet") -> Button:
-        """With an icon, the label is its tooltip."""
+        """Make a button. With an icon, the label is its tooltip."""
         button = Button(self.look, name, label, icon, kind, icon_only=bool(icon))
         button.clicked.connect(lambda: run())
         return button

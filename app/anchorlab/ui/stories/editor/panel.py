@@ -13,7 +13,10 @@ from anchorlab.viewmodel.look import Look
 
 
 class Panel(QScrollArea):
-    """An edit refreshes its controls. They are made again only when its `shape` changes, so typing goes on."""
+    """The base of the editor's panels.
+
+    An edit refreshes its controls. They are made again only when its `shape` changes, so typing goes on.
+    """
 
     width_px = 372
 

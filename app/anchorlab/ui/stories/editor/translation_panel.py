@@ -95,7 +95,7 @@ def _outline(story: Story) -> list[list[str]]:
 
 
 def _words_at(address: Address, story: Story) -> str:
-    """An undo may have taken the text away."""
+    """Return the text at an address, or an empty one if an undo has taken it away."""
     with suppress(LookupError, AttributeError):
         return str(value_at(story, address) or "")
     return ""

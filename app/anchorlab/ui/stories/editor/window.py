@@ -118,7 +118,10 @@ class StoryEditor(QWidget):
         self.closed.emit()
 
     def changeEvent(self, event: QEvent) -> None:
-        """Thumbnails wait while a presentation or an export has the person's attention."""
+        """Go on drawing thumbnails when the window is active again.
+
+        Thumbnails wait while a presentation or an export has the person's attention.
+        """
         super().changeEvent(event)
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
             self._request_thumbnails()
@@ -127,7 +130,10 @@ class StoryEditor(QWidget):
         event.setAccepted(bool(files_in(event.mimeData())))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        """A font is the brand's. A picture could be one of several things, so a menu asks which."""
+        """Take a dropped file.
+
+        A font is the brand's. A picture could be one of several things, so a menu asks which.
+        """
         event.acceptProposedAction()
         path, form, _ = files_in(event.mimeData())[0], self._form, self.look.gettext
         if path.suffix.lower() in _FONT_SUFFIXES:
@@ -212,7 +218,7 @@ class StoryEditor(QWidget):
         self.show_panel(BeatPanel if type(self.panel) is kind else kind)
 
     def _press_translate(self) -> None:
-        """A translation is a copy, so that the original stays."""
+        """Show the translation panel, or begin a translation. A translation is a copy, so that the original stays."""
         if library.original_of(self.edited.path).exists():
             self._toggle(TranslationPanel)
         else:

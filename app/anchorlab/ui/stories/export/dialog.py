@@ -26,7 +26,7 @@ from anchorlab.viewmodel.view import Badge
 
 
 class ExportDialog(Dialog):
-    """It is not modal, so the demo can go on meanwhile."""
+    """Asks what to export, and shows the progress. It is not modal, so the demo can go on meanwhile."""
 
     def __init__(
         self,
@@ -172,7 +172,7 @@ class ExportDialog(Dialog):
         self.adjustSize()
 
     def reject(self) -> None:
-        """While it works, this cancels the work and the dialog stays."""
+        """Close the dialog. While it works, this cancels the work and the dialog stays."""
         if self._work is None:
             super().reject()
             return

@@ -38,7 +38,7 @@ class Exporting(QObject):
         )
 
     def cancel(self) -> None:
-        """No signal follows."""
+        """Kill the process. No signal follows."""
         self.blockSignals(True)
         self._process.waitForStarted()
         self._process.kill()

@@ -28,7 +28,7 @@ _SIDE_PX = 336
 
 
 class PresenterView(QWidget):
-    """It has the notes, the next beat, every hint and error, and a field for the agent's next answer."""
+    """Shows the notes, the next beat, every hint and error, and a field for the agent's next answer."""
 
     def __init__(self, show: StoryShow, presenter: Presenter) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""The wall behind the devices: the brand's picture or colour, lit by its accent."""
+"""Paints the background behind the devices: the brand's picture or colour, with a glow in its accent."""
 
 from functools import lru_cache
 from typing import NamedTuple

@@ -71,7 +71,7 @@ def paint_glass(painter: QPainter, name: str, device: Device, screen: QRectF, in
 
 
 def is_dark_screen(device: Device) -> bool:
-    """An arriving device's screen lights up only once its body is there."""
+    """Whether a device's screen is still off. An arriving device's screen lights up only once its body is there."""
     return device.slot.presence <= UNLIT
 
 

@@ -18,7 +18,10 @@ _LATER_VEIL = 0.9
 
 
 class StagePainter:
-    """It paints in pixels, `zoom` for each of the canvas's. A painter's clip says how much of the work is needed."""
+    """Paints slides.
+
+    It paints in pixels, `zoom` for each of the canvas's. A painter's clip says how much of the work is needed.
+    """
 
     def __init__(self, look: Look, canvas: Canvas, zoom: float, pixel_ratio: float = 1) -> None:
         self.look, self.canvas, self.zoom, self.inks = look, canvas, zoom, inks_of(look)

@@ -89,7 +89,7 @@ class StoryPreview(QWidget):
             self.show_beat(*self._wanted)
 
     def set_live(self, is_live: bool) -> None:
-        """While it is live, the clock runs and the windows take clicks and keys."""
+        """Turn live mode on or off. While it is live, the clock runs and the windows take clicks and keys."""
         while is_live and self._work is not None:
             self._work_on()
         self._is_live = is_live

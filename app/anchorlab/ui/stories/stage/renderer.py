@@ -37,7 +37,7 @@ class FrameRenderer:
 
     @property
     def size(self) -> tuple[int, int]:
-        """Of its pictures. With no captions they end above the caption's place."""
+        """The width and height of its pictures. With no captions they end above the caption's place."""
         whole, painter = self._painter.whole, self._painter
         return whole.width(), whole.height() if self.has_captions else int(
             painter.canvas.caption_top * painter.zoom

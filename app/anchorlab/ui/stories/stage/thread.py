@@ -1,4 +1,4 @@
-"""Paints the threads of light, their names, and the messages that travel along them."""
+"""Paints the lines that join devices to their conversations, with the names and the messages on them."""
 
 from functools import lru_cache
 from math import copysign
@@ -18,7 +18,7 @@ _BREAK_AT_PX = 66  # from the device
 
 @lru_cache(maxsize=32)
 def _path(port: Point, hub: Point) -> QPainterPath:
-    """From the device straight to the lane, and round the bend along it."""
+    """Make a line that goes from the device straight to the lane, and then bends along it."""
     path, across = QPainterPath(QPointF(*port)), hub[0] - port[0]
     path.quadTo(QPointF(port[0], hub[1]), QPointF(port[0] + copysign(min(_BEND_PX, abs(across)), across), hub[1]))
     path.lineTo(QPointF(*hub))

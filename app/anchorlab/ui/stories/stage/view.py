@@ -30,7 +30,10 @@ _CACHE_KB = 128_000  # for every window's picture, on a 4K screen too
 
 
 class StageView(QGraphicsView):
-    """Keys go to the parent, until a person clicks in a window. Escape or a click beside it takes them back."""
+    """Shows live windows on the stage.
+
+    Keys go to the parent, until a person clicks in a window. Escape or a click beside it takes them back.
+    """
 
     wants_frame = Signal()
     pointer_moved = Signal()
@@ -67,7 +70,7 @@ class StageView(QGraphicsView):
         return any(proxy.widget() is window for proxy in self._living().values())
 
     def release(self) -> None:
-        """Each window is hidden, and its owner's again."""
+        """Hide each window, and give it back to its owner."""
         for proxy in self._living().values():
             window = proxy.widget()
             proxy.hide()
@@ -131,7 +134,7 @@ class StageView(QGraphicsView):
             proxy.show()
 
     def _living(self) -> dict[str, QGraphicsProxyWidget]:
-        """A proxy is deleted with its window."""
+        """Return the proxies that still exist. A proxy is deleted with its window."""
         return {name: proxy for name, proxy in self._proxies.items() if shiboken6.isValid(proxy) and proxy.widget()}
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -13,7 +13,7 @@ _Span = tuple[int, int]
 
 
 def _utf16(text: str) -> bytes:
-    """Qt counts in these units."""
+    """Encode text as UTF-16, in whose units Qt counts."""
     return text.encode("utf-16-le", "surrogatepass")
 
 

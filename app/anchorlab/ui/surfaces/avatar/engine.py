@@ -14,7 +14,10 @@ _PARTING_MS = 200
 
 
 class SpeechEngine(QObject):
-    """One for the application, shared by its avatars, so that relaunching one costs nothing."""
+    """Talks to the speech process.
+
+    One for the application, shared by its avatars, so that relaunching one costs nothing.
+    """
 
     changed = Signal()
 
@@ -42,7 +45,7 @@ class SpeechEngine(QObject):
         return application.findChild(cls) or cls(application)
 
     def say(self, phrase: Phrase | None) -> None:
-        """None silences the voice at once."""
+        """Speak a phrase. None silences the voice at once."""
         if self.process.state() == QProcess.ProcessState.Running:
             self.process.write(msgspec.json.encode(phrase) + b"\n")
 

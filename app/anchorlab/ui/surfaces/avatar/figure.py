@@ -64,7 +64,7 @@ class Figure(QWidget):
 
     @property
     def _is_beside(self) -> bool:
-        """With too little room above what it holds, the character stands to its left."""
+        """Whether the character stands to the left of what it holds, for lack of room above."""
         return self._held is not None and self.height() - self._held.height() < _ROOM_ABOVE_PX
 
     def _place_held(self) -> None:

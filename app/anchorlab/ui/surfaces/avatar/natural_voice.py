@@ -21,7 +21,7 @@ _MOST_WAITING = 1  # a voice that falls further behind than this skips ahead
 
 
 class NaturalVoice(QObject):
-    """One for the application. It does nothing unless the user has downloaded a voice."""
+    """Speaks through Piper. One for the application. It does nothing unless the user has downloaded a voice."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -63,7 +63,7 @@ class NaturalVoice(QObject):
             self._ask(Line(str(self._voices[0]), "Hi.", 1_000))  # loading the model takes a second
 
     def line_for(self, utterance: Utterance, voice_name: str) -> Line | None:
-        """None if no voice can say it."""
+        """Choose a voice for a sentence. None if no voice can say it."""
         model = voice_for("zh" if utterance.chinese else "en", voice_name, self._voices) if self.is_ready else None
         return Line(str(model), utterance.rest, utterance.rest_ms) if model else None
 

@@ -17,7 +17,7 @@ _NIGHT = QColor("#10152A")
 
 
 def _faceless(pose: Pose) -> Pose:
-    """Without the props that belong on the robot's face or hand."""
+    """Return the pose without the props that belong on the robot's face or hand."""
     return pose._replace(sweat=0, tear=0, waving=0)
 
 
@@ -37,7 +37,7 @@ def draw_art(painter: QPainter, area: QRectF, pose: Pose, accent: QColor, art: Q
 
 
 def draw_orb(painter: QPainter, area: QRectF, pose: Pose, portrait: Portrait, face: QFont, now_ms: float) -> None:
-    """It has no mouth to move, so rings around it follow the voice."""
+    """Draw the character as an orb. It has no mouth to move, so rings around it follow the voice."""
     accent, radius = QColor(portrait.colour), _ORB_RADIUS * (1 + 0.04 * pose.mouth_open)
     with standing(painter, area, _faceless(pose), accent, now_ms), placed(painter, 0, 12 + pose.head_drop):
         for reach, alpha in ((26, 0.1), (14, 0.2)):

@@ -29,7 +29,10 @@ class _Fade(QWidget):
 
 
 class RowStrip(QWidget):
-    """Its height is fixed, so the character keeps its size however much is written."""
+    """Shows the end of one row of the thread.
+
+    Its height is fixed, so the character keeps its size however much is written.
+    """
 
     def __init__(self, context: RowContext) -> None:
         super().__init__()
@@ -93,7 +96,10 @@ class ToolStrip(QWidget):
 
 
 class FooterStrip(Footer):
-    """With the thread out of view, a message that waits, was refused or got no reply must still be seen."""
+    """Shows a message's state and controls.
+
+    With the thread out of view, a message that waits, was refused or got no reply must still be seen.
+    """
 
     def draw_centred(self, row: MessageView | None, width_px: int) -> None:
         self.setVisible(row is not None)

@@ -20,7 +20,7 @@ _PR_SET_PDEATHSIG = 1
 
 
 class Phrase(NamedTuple):
-    """`voice` is part of a voice's name; `rate` and `pitch` run from -1 to 1."""
+    """A text to speak. `voice` is part of a voice's name; `rate` and `pitch` run from -1 to 1."""
 
     text: str
     chinese: bool

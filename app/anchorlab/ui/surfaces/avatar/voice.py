@@ -34,7 +34,7 @@ class Speaker:
 
     @cached_property
     def _floor(self) -> QLockFile:
-        """Held while speaking, so that one avatar is audible even among separate processes."""
+        """The lock that is held while speaking, so that only one avatar is audible, even among processes."""
         lock = QLockFile(str(Path(gettempdir()) / f"anchorlab-voice-{getuser()}.lock"))
         lock.setStaleLockTime(0)  # a long reply is not stale; a dead process's lock still is
         return lock
@@ -69,7 +69,7 @@ class Speaker:
                 self._natural.hush()
 
     def _say(self, engine: SpeechEngine, natural: NaturalVoice, utterance: Utterance, voice: Voice) -> None:
-        """Each sentence starts once, from the word that the timeline has reached."""
+        """Start speaking a sentence. Each sentence starts once, from the word that the timeline has reached."""
         if self._begun and self._begun.start_ms == utterance.start_ms:
             return
         if self._begun and utterance.start_ms < self._begun.end_ms:  # the next turn cuts in

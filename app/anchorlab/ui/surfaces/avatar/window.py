@@ -87,7 +87,7 @@ class AvatarWindow(ConversationWindow):
         self._footer.draw_centred(exchange.footer, self.width() - 24)
 
     def _size_caption(self) -> None:
-        """A question gets the lines that it needs, so that nobody approves half of one."""
+        """Set the caption's height. A question gets the lines that it needs, so that nobody approves half of one."""
         usual = 2 if self.height() < _SHORT_PX else 3
         needed = self.caption.lines_for(self._exchange.question, self.width() - 48) if self._exchange.question else 0
         self.caption.set_lines(max(usual, min(needed, _QUESTION_LINES)))

@@ -30,7 +30,10 @@ _ENDLESS_WORD = re.compile(f"(?<!{_UNBREAKABLE}){_UNBREAKABLE}{{400}}")
 
 
 def wrap_mode(text: str) -> QTextOption.WrapMode:
-    """Qt looks for the end of a word again on every line, which takes seconds for an endless one."""
+    """Choose where lines may break.
+
+    Qt looks for the end of a word again on every line, which takes seconds for an endless one.
+    """
     endless = _ENDLESS_WORD.search(text)
     return QTextOption.WrapMode.WrapAnywhere if endless else QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere
 

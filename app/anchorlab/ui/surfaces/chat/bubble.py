@@ -52,7 +52,10 @@ class Skin(NamedTuple):
 
 
 class Bubble(QWidget):
-    """With a `lead`, a person's pictures or waveform stand inside it, beside the text or above it."""
+    """Paints a message's text, and lets it be selected.
+
+    With a `lead`, a person's pictures or waveform stand inside it, beside the text or above it.
+    """
 
     def __init__(self, context: RowContext, name: str, size_px: int = 14) -> None:
         super().__init__()
@@ -200,7 +203,7 @@ class Bubble(QWidget):
             event.ignore()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        """The Menu key opens it too, so it is also how a keyboard follows a link."""
+        """Open the menu. The Menu key opens it too, so it is also how a keyboard follows a link."""
         words, menu = labels(self._look), new_menu(self)
         menu.addAction(words["copy"], self.copy)
         menu.addAction(words["select-all"], self._select_all)

@@ -49,7 +49,7 @@ class DraftField(QTextEdit):
         self.document().documentLayout().documentSizeChanged.connect(self._grow)
 
     def text(self) -> str:
-        """As typed: `toPlainText` would turn a no-break space into a space."""
+        """Return the text as typed. `toPlainText` would turn a no-break space into a space."""
         return self.document().toRawText().replace("\u2029", "\n")
 
     def put(self, text: str) -> None:
@@ -144,7 +144,10 @@ class Composer(QWidget):
         self.stop.clicked.connect(self._stop)
 
     def draw(self, view: ComposerView) -> None:
-        """The field is touched only when the draft differs, so typing and input methods are left alone."""
+        """Show the view's draft, pictures and buttons.
+
+        The field is touched only when the draft differs, so typing and input methods are left alone.
+        """
         self._set_draft(view.draft)
         if view is self._view:
             return

@@ -30,5 +30,5 @@ class RowContext:
         return button
 
     def answer_buttons(self, controls: tuple[Control, ...]) -> list[Button]:
-        """The last answer to a question is its yes, which stands out."""
+        """Make a question's buttons. The last answer to a question is its yes, which stands out."""
         return [self.button(control, "primary" if control is controls[-1] else "") for control in controls]

@@ -28,7 +28,7 @@ QPushButton { padding: 8px 12px; }
 
 
 class Notification(QAbstractButton):
-    """Pressing it unlocks the surface and opens its conversation."""
+    """One notification. Pressing it unlocks the surface and opens its conversation."""
 
     def __init__(self, context: RowContext, shown: NotificationView, agent: AgentProfile) -> None:
         super().__init__()
@@ -66,7 +66,7 @@ class Notification(QAbstractButton):
 
 
 class LockScreen(QWidget):
-    """It is dark in either theme, as its wallpaper is."""
+    """Shows the time and the notifications. It is dark in either theme, as its wallpaper is."""
 
     def __init__(self, context: RowContext, agent_of: Callable[[str], AgentProfile]) -> None:
         super().__init__()

@@ -35,7 +35,10 @@ def by_id_toggle(look: Look) -> Button:
 
 
 class ByIdForm(QWidget):
-    """The agent is free text too: it can be named before the directory has come, or while offline."""
+    """A form that starts or joins a conversation by its id.
+
+    The agent is free text too: it can be named before the directory has come, or while offline.
+    """
 
     def __init__(self, surface: str, look: Look, press: Callable[[Control], None]) -> None:
         super().__init__()
@@ -77,13 +80,19 @@ class ByIdForm(QWidget):
         menu.popup(self.agent.mapToGlobal(self.agent.rect().bottomLeft()))
 
     def _submit(self, verb: type[Join] | type[Start]) -> None:
-        """The id stays in its field until that conversation is open, so that a refusal loses nothing."""
+        """Start or join the named conversation.
+
+        The id stays in its field until that conversation is open, so that a refusal loses nothing.
+        """
         self._submitted = self.conversation.text()
         self._press(Control("by-id", "", (verb(self._surface, self.conversation.text(), self.agent.text()),)))
 
 
 class Picker(QWidget):
-    """Beside a sidebar, which lists the conversations already, it leads with a way to start one."""
+    """What a surface shows while no conversation is open.
+
+    Beside a sidebar, which lists the conversations already, it leads with a way to start one.
+    """
 
     def __init__(self, surface: str, look: Look, press: Callable[[Control], None]) -> None:
         super().__init__()

@@ -59,7 +59,7 @@ class Footer(QWidget):
             item.show()
 
     def fit(self, width_px: int, leaning: float) -> None:
-        """`leaning` is 0 for left, 0.5 for centred and 1 for right."""
+        """Lay the items out at that width. `leaning` is 0 for left, 0.5 for centred and 1 for right."""
         if self._fitted == (width_px, leaning):
             return
         self._fitted = (width_px, leaning)

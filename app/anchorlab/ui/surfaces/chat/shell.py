@@ -42,7 +42,10 @@ COPIED_MS = 1500
 
 
 class ConversationWindow(SurfaceWindow):
-    """With a `scene`, that takes the thread's place, and the thread is a transcript behind a toggle."""
+    """The base of the native surfaces' windows.
+
+    With a `scene`, that takes the thread's place, and the thread is a transcript behind a toggle.
+    """
 
     def __init__(self, name: str, session: Session, look: Look, *, scene: QWidget | None = None) -> None:
         super().__init__(name, session, look)
@@ -206,7 +209,10 @@ class ConversationWindow(SurfaceWindow):
         self.session.act(AddPicture(self.name, file))
 
     def _load_pictures_in_view(self) -> None:
-        """A surface holds only so many pictures, and asks again for one that is scrolled back to."""
+        """Ask for the visible pictures whose bytes are missing.
+
+        A surface holds only so many pictures, and asks again for one that is scrolled back to.
+        """
         in_view = (picture for widget in self.thread_view.widgets.values() for picture in widget.row.pictures)
         for picture_id in dict.fromkeys(picture.id for picture in in_view if picture.absent):
             self.press(Control("load-picture", "", (LoadPicture(self.name, picture_id),)))
@@ -339,7 +345,7 @@ class ConversationWindow(SurfaceWindow):
             self.composer.field.setFocus()
 
     def _disable_if_inert(self, view: SurfaceView) -> None:
-        """The thread can still be scrolled and copied from."""
+        """Disable the controls of a sleeping or rewound surface. The thread can still be scrolled and copied from."""
         rows_buttons = (button for button in self._body.findChildren(QPushButton) if button.property("acts"))
         for part in filter(None, (self._sidebar, self.picker, self._details, self._lock_screen, *rows_buttons)):
             part.setDisabled(view.inert)

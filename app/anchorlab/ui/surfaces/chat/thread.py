@@ -22,7 +22,10 @@ OLDER = "older"
 
 
 class ThreadView(QAbstractScrollArea):
-    """Its position is a row and that row's place in view, so what arrives above or below moves nothing."""
+    """Scrolls through a thread's rows.
+
+    Its position is a row and that row's place in view, so what arrives above or below moves nothing.
+    """
 
     scrolled = Signal()
     """A person has scrolled it."""
@@ -78,7 +81,7 @@ class ThreadView(QAbstractScrollArea):
             self._arrange()
 
     def order_tab_stops(self) -> None:
-        """Rows are made in any order, as they scroll into view."""
+        """Put the tab order from top to bottom. Rows are made in any order, as they scroll into view."""
         rows = sorted(self.widgets.values(), key=QWidget.y)
         stops = [
             part for row in rows for part in row.findChildren(QWidget) if part.focusPolicy() & Qt.FocusPolicy.TabFocus
@@ -198,13 +201,16 @@ class ThreadView(QAbstractScrollArea):
         self.scrolled.emit()
 
     def _page_if_near_top(self) -> None:
-        """Only a person's own scrolling gets here: a window asks for nothing of its own accord."""
+        """Ask for older messages when the top is near.
+
+        Only a person's own scrolling gets here: a window asks for nothing of its own accord.
+        """
         view, heading_px = self._view, self.verticalScrollBar().sliderPosition()
         if view and view.older and not view.loading_older and heading_px <= min(NEAR_TOP_PX, self._scrolled_px):
             self._context.press(view.older)
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
-        """`_scroll_to` moves the rows."""
+        """Do nothing, because `_scroll_to` moves the rows."""
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         ends = {

@@ -16,7 +16,7 @@ _LINE_SPACING = 1.38
 
 
 class WrappedText(QWidget):
-    """With `lines`, it ends in "…" after that many."""
+    """Paints plain text over several lines. With `lines`, it ends in "…" after that many."""
 
     def __init__(
         self,

@@ -207,7 +207,7 @@ def give_back(browser: Browser) -> None:
 
 @atexit.register
 def _destroy_pages() -> None:
-    """A page must go before its profile does."""
+    """Delete every page. A page must go before its profile does."""
     for browser in list(_made):
         if shiboken6.isValid(browser):
             shiboken6.delete(browser)

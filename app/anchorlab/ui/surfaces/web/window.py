@@ -78,7 +78,10 @@ class WebWindow(SurfaceWindow):
         self._lay_out()
 
     def fit_stage(self, width: int, height: int, pixels: QSize) -> None:
-        """A page is painted at its own size, so it grows and zooms where other windows are scaled."""
+        """Become a device's screen.
+
+        A page is painted at its own size, so it grows and zooms where other windows are scaled.
+        """
         is_live = self.graphicsProxyWidget() is not None  # a small picture is better made by scaling a large one
         zoom = max(_LEAST_ZOOM if is_live else 1.0, pixels.width() / width)
         if is_live:
