@@ -89,7 +89,8 @@ class Thread:
         )
 
     def prepend(self, excerpt: Excerpt) -> None:
-        self.messages[:0] = excerpt.messages
+        # A follow-up's reply may have come as an event, in front of the oldest message, while its page was on the way.
+        self.messages[:0] = [each for each in excerpt.messages if self.message_at(each.position) is None]
         self.turns.update((turn.position, turn) for turn in excerpt.turns)
         self.stored.update({message.position for message in excerpt.messages}.difference(excerpt.unstored))
         for record in excerpt.records:

@@ -8,6 +8,7 @@ from anchorlab.scenario.explore.time_moves import aim, wait
 from anchorlab.scenario.format import Wait
 from anchorlab.sim import actions
 from anchorlab.surface.client import SurfaceClient
+from anchorlab.surface.thread import KEPT_MESSAGES
 
 _QUERIES = ("message", "NOTED", "ferry six", "river", "岚山", "garden", "trip", "no such words", "", " ")
 
@@ -97,12 +98,13 @@ def scroll_back(builder: Builder) -> None:
     behind = [client for client in builder.clients() if client.thread and client.thread.has_older]
     if not behind and not builder.chance(0.2):
         return
-    name = (builder.pick(behind) if behind else someone(builder)).name
+    client = builder.pick(behind) if behind else someone(builder)
+    name, is_long = client.name, client.thread and client.thread.newest_reply > KEPT_MESSAGES
     builder.act(actions.ScrollBack(name))
-    for _ in range(builder.pick((0, 0, 1, 4))):
-        builder.wait_for(Wait(builder.pick((700, 700, 700, 100))))
+    for _ in range(4 if is_long else builder.pick((0, 0, 1, 4))):
+        builder.wait_for(Wait(700 if is_long else builder.pick((700, 700, 700, 100))))
         builder.act(actions.ScrollBack(name))
-    if builder.chance(0.3):
+    if is_long or builder.chance(0.3):
         builder.act(actions.Unload(name))
 
 
