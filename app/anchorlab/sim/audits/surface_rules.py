@@ -326,7 +326,7 @@ class SurfaceRules:
             self._choose([choice for choice in self.choices if choice.opened_by != request.number])
         elif isinstance(request, frames.Attach):
             self._choose(self.choices[:-1])
-        if refusal == refusals.DELETED:
+        if refusal in (refusals.DELETED, refusals.NAME_OF_DELETED):
             self._erase(request.conversation)
         if not isinstance(request, frames.Read | frames.Fetch | frames.Search):  # no person made those
             self._report(refusal)
