@@ -11,10 +11,10 @@ import msgspec
 from anchorlab.cli.main import main
 from anchorlab.sim.actions import AnyAction, Quit
 from anchorlab.ui.automation.driver import perform, read
-from anchorlab.ui.connect import process
+from anchorlab.ui.connect import standalone_window
 
 
-class WatchedWindows(process.SurfaceWindows):
+class WatchedWindows(standalone_window.SurfaceWindows):
     def __init__(self, *arguments, **options):
         super().__init__(*arguments, **options)
         self.last = None
@@ -38,5 +38,5 @@ class WatchedWindows(process.SurfaceWindows):
                 print(msgspec.json.encode(state | {"now_ms": self.session.world.clock.now_ms}).decode(), flush=True)
 
 
-process.SurfaceWindows = WatchedWindows
+standalone_window.SurfaceWindows = WatchedWindows
 main()

@@ -28,7 +28,7 @@ def command(kind: str, connect: str, state: Path | None, theme: str, locale: str
 
     from anchorlab.gateway.client.standalone_surface import default_folder
     from anchorlab.ui.app import create_application, create_loop
-    from anchorlab.ui.connect.process import run_surface
+    from anchorlab.ui.connect.standalone_window import run_surface
     from anchorlab.viewmodel.look import Look
 
     with failing_plainly():

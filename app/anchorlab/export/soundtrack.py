@@ -8,7 +8,7 @@ import msgspec
 from anchorlab.export.frames import ExportError
 from anchorlab.scenario.player import Player
 from anchorlab.viewmodel.avatar.speech import Utterance, utterance_at
-from anchorlab.voice.recordings import COMMAND, Line, Recording, byte_at, mouth_at
+from anchorlab.voice.recordings import COMMAND, Line, RecordedLine, byte_at, mouth_at
 from anchorlab.voice.voices import INSTALL_HINT, has_engine, installed_voices, voice_for
 
 _LONGEST_LAG_MS = 600  # a sentence may start this late; after that it cuts off the one before
@@ -52,7 +52,7 @@ class Soundtrack:
     def record(self) -> None:
         lines = b"".join(msgspec.json.encode(spoken.line) + b"\n" for spoken in self._spoken)
         done = subprocess.run(COMMAND, input=lines, capture_output=True, check=False)
-        recordings = [msgspec.json.decode(answer, type=Recording) for answer in done.stdout.splitlines()]
+        recordings = [msgspec.json.decode(answer, type=RecordedLine) for answer in done.stdout.splitlines()]
         problem = next((recording.problem for recording in recordings if recording.problem), "")
         if problem or len(recordings) < len(self._spoken):
             raise ExportError(f"The voice failed: {problem or done.stderr.decode(errors='replace')[-300:]}")

@@ -12,7 +12,7 @@ from anchorlab.runtime.presentation import Presentation
 from anchorlab.runtime.store import TurnRow
 
 
-class Running:
+class RunningTurn:
     """The running turn and its reply so far.
 
     A turn that used a tool before a restart goes on from what its row has kept.

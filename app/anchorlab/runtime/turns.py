@@ -19,7 +19,7 @@ from anchorlab.runtime.feed import Feed, TurnFeed
 from anchorlab.runtime.follow_ups import FollowUps
 from anchorlab.runtime.memory import MemoryBank
 from anchorlab.runtime.presentation import Presentation
-from anchorlab.runtime.running import Running, reply_of
+from anchorlab.runtime.running import RunningTurn, reply_of
 from anchorlab.runtime.services import Services
 from anchorlab.runtime.store import FollowUpRow, TurnRow
 from anchorlab.runtime.transcript import Transcript
@@ -33,7 +33,7 @@ class Turns:
     def __init__(
         self, services: Services, conversation: Key, feed: Feed, transcript: Transcript, memory: MemoryBank
     ) -> None:
-        self.running: Running | None = None
+        self.running: RunningTurn | None = None
         self.queue: deque[TurnRow] = deque()
         self.presentation = Presentation(services.timers)
         self.calls = services.parts[Calls](services, conversation, feed, self._go_on_after)
@@ -46,7 +46,7 @@ class Turns:
         """Take up the turns that the last epoch left. Their open calls have been taken up already."""
         self.queue.extend(unfinished)
         if any(row.call.turn_id == unfinished[0].turn.turn_id for row in self.calls.open.values()):
-            self.running = Running(self.queue.popleft(), self._feed, self.presentation, self._clock)
+            self.running = RunningTurn(self.queue.popleft(), self._feed, self.presentation, self._clock)
             self._cancel_if_closed(self.running)
         self._advance()
 
@@ -188,7 +188,7 @@ class Turns:
     def _start(self, row: TurnRow) -> None:
         self.queue.popleft()
         now_ms, services = self._clock.now_ms, self._services
-        self.running = Running(row, self._feed, self.presentation, self._clock)
+        self.running = RunningTurn(row, self._feed, self.presentation, self._clock)
         self.running.feed.emit(now_ms, events.TurnStarted, row.turn, now_ms)
         self.presentation.begin(self.running.feed)
         if row.turn.follow_up:
@@ -201,7 +201,7 @@ class Turns:
             hook(prompt)
         services.agents.answer(prompt, self, services.timers)
 
-    def _commit(self, work: Callable[..., None], running: Running, *arguments: object) -> None:
+    def _commit(self, work: Callable[..., None], running: RunningTurn, *arguments: object) -> None:
         """Do some work for the running turn in a transaction, now or as soon as storage allows."""
         if running is self.running:
             try:
@@ -212,7 +212,7 @@ class Turns:
 
     # Tools
 
-    def _begin_call(self, running: Running, tool: Tool, rest: Script) -> None:
+    def _begin_call(self, running: RunningTurn, tool: Tool, rest: Script) -> None:
         """Commit the call with all that came before it, and what the agent will say after it."""
         call = self.calls.begin(running.feed.turn_id, running.row.position, running.tool_steps, tool)
         step = running.placed(ToolStep(call.call_id))
@@ -221,7 +221,7 @@ class Turns:
         self._transcript.hold_pictures(running.reply_position, running.pictures)
         self._workspace.after_commit(self._call_begun, running, row, step, call)
 
-    def _call_begun(self, running: Running, row: TurnRow, step: Part, call: Call) -> None:
+    def _call_begun(self, running: RunningTurn, row: TurnRow, step: Part, call: Call) -> None:
         running.row, running.pictures = row, {}
         running.add(step)
         self.presentation.pose(running.feed, "listening" if call.question else "thinking")
@@ -229,7 +229,7 @@ class Turns:
         self._report_replying()
         self._cancel_if_closed(running)
 
-    def _cancel_if_closed(self, running: Running) -> None:
+    def _cancel_if_closed(self, running: RunningTurn) -> None:
         if self.calls.question and self._transcript.is_closed:
             self._commit(self._interrupt, running, "closed")
 
@@ -260,7 +260,7 @@ class Turns:
 
     # Endings
 
-    def _conclude(self, running: Running, chunk: Chunk) -> None:
+    def _conclude(self, running: RunningTurn, chunk: Chunk) -> None:
         turn = running.row.turn
         if chunk.error is not None or running.is_empty:
             if running.row.kept is not None:
@@ -276,7 +276,7 @@ class Turns:
             self.follow_ups.schedule(FollowUpRow(running.reply_position, due_ms, chunk.follow_up.text, turn.origin))
         self._end(running, "completed")
 
-    def _interrupt(self, running: Running, cause: str) -> None:
+    def _interrupt(self, running: RunningTurn, cause: str) -> None:
         self.calls.cancel_question()
         if not running.is_empty:
             self._commit_reply(running.feed, running.stream, running.pictures, stopped=True)
@@ -287,10 +287,10 @@ class Turns:
         self._transcript.add(reply, pictures)
         self._workspace.after_commit(feed.emit, self._clock.now_ms, events.MessageCommitted, reply)
 
-    def _end(self, running: Running, state: TurnState, cause: str = "") -> None:
+    def _end(self, running: RunningTurn, state: TurnState, cause: str = "") -> None:
         self._workspace.after_commit(self._ended, running, self._record(running.row, state, cause).turn)
 
-    def _ended(self, running: Running, turn: Turn) -> None:
+    def _ended(self, running: RunningTurn, turn: Turn) -> None:
         self.running = None
         self._services.agents.cancel(turn.turn_id)
         running.feed.emit(self._clock.now_ms, _ENDINGS[turn.state], turn)

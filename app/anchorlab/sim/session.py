@@ -30,7 +30,7 @@ def wall_s() -> float:
     return time.monotonic()
 
 
-class Script(Protocol):
+class SessionScript(Protocol):
     """A story that decides what happens as time passes. The session tells it how much has passed."""
 
     @property
@@ -63,7 +63,7 @@ class Session:
         self._real_time = RealTime() if keeps_real_time else None
         self.halt_when: Callable[[], object] | None = None  # asked after each clock callback; true pauses the run
         self.wake_pacer: Callable[[], object] | None = None  # asks the pacer to call `tick` now
-        self.script: Script | None = None
+        self.script: SessionScript | None = None
         self.rewrite: Callable[[Action], Action] | None = None  # may change what a person does
         self.windowless: set[str] = set()  # surfaces that a browser tab draws
         self._paused, self._speed = True, 1.0

@@ -21,7 +21,7 @@ class Badge(Struct, frozen=True):
     tooltip: str = ""
 
 
-class Prompt(Struct, frozen=True):
+class ControlPrompt(Struct, frozen=True):
     """What a person is asked before a control acts. With a `value`, they also edit that text."""
 
     title: str
@@ -37,7 +37,7 @@ class Control(Struct, frozen=True):
     label: str
     actions: tuple[Action, ...]
     icon: str = ""
-    prompt: Prompt | None = None
+    prompt: ControlPrompt | None = None
 
     def answered(self, text: str) -> tuple[Action, ...]:
         """The actions once the prompt is accepted. An edited text becomes their `title`."""

@@ -1,4 +1,4 @@
-"""The process that runs Piper. It reads a `Line` from each line of its input, and writes a `Recording` for it."""
+"""The process that runs Piper. It reads a `Line` from each line of its input, and writes a `RecordedLine` for it."""
 
 import signal
 import sys
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from piper import PiperVoice, SynthesisConfig
 
-from anchorlab.voice.recordings import SAMPLE_RATE, Line, Recording
+from anchorlab.voice.recordings import SAMPLE_RATE, Line, RecordedLine
 
 _BREATH_MS = 120  # between two sentences
 _FASTEST = 0.72  # of its natural length; a faster sentence sounds rushed, so it runs over instead
@@ -41,9 +41,9 @@ def main() -> None:
     for request in sys.stdin.buffer:
         line = msgspec.json.decode(request, type=Line)
         try:
-            recording = Recording(record(line))
+            recording = RecordedLine(record(line))
         except Exception as error:  # the model runtime's errors share no base class
-            recording = Recording(problem=f"{line.model}: {' '.join(str(error).split())}")
+            recording = RecordedLine(problem=f"{line.model}: {' '.join(str(error).split())}")
         sys.stdout.buffer.write(msgspec.json.encode(recording) + b"\n")
         sys.stdout.buffer.flush()
 

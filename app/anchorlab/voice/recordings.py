@@ -18,7 +18,7 @@ class Line(Struct, frozen=True):
     duration_ms: int  # that the runtime's timeline gives it
 
 
-class Recording(Struct, frozen=True):
+class RecordedLine(Struct, frozen=True):
     sound: bytes = b""  # one channel of 16-bit samples
     problem: str = ""
 

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 WINDOW = """
-from anchorlab.ui.surfaces.chat.shell import ConversationWindow
+from anchorlab.ui.surfaces.chat.conversation_window import ConversationWindow
 
 class TabletWindow(ConversationWindow):
     pass

@@ -10,7 +10,7 @@ Json = dict[str, Any]
 MODEL_NAME = "anchorlab"
 
 
-class Prompt(NamedTuple):
+class ReceivedPrompt(NamedTuple):
     model: str
     messages: tuple[tuple[str, str], ...]  # each one's role and text; instructions have the role `system`
     is_streamed: bool
@@ -56,7 +56,7 @@ class Dialect(ABC):
         self.model = str(body.get("model") or MODEL_NAME)
         self._body, self._remembered = body, remembered
         messages, schema = self._read(body)
-        self.prompt = Prompt(self.model, messages, bool(body.get("stream")), schema)
+        self.prompt = ReceivedPrompt(self.model, messages, bool(body.get("stream")), schema)
 
     @abstractmethod
     def _read(self, body: Json) -> tuple[tuple[tuple[str, str], ...], Json | None]: ...

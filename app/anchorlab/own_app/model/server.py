@@ -7,7 +7,7 @@ from collections.abc import Callable
 from aiohttp import web
 
 from anchorlab.own_app.errors import CannotTry
-from anchorlab.own_app.model.dialects import DIALECTS, Dialect, Prompt, model_list
+from anchorlab.own_app.model.dialects import DIALECTS, Dialect, ReceivedPrompt, model_list
 from anchorlab.own_app.model.side_requests import is_side_request, side_answer
 from anchorlab.own_app.model.turns import ModelRun, Turn, squeezed
 
@@ -23,7 +23,7 @@ Watcher = Callable[[Turn, ModelRun], object]
 class StandInModel:
     def __init__(self) -> None:
         self.port = 0
-        self.prompts: list[Prompt] = []  # every one, the side requests too
+        self.prompts: list[ReceivedPrompt] = []  # every one, the side requests too
         self.unknown_paths: list[str] = []
         self.plan_unexpected: Callable[[str], object] | None = None  # called with a message that nobody planned
         self._planned: dict[Turn, Watcher] = {}
@@ -80,7 +80,7 @@ class StandInModel:
         turn = self._turn_asked_by(dialect.prompt) or Turn("", side_answer(dialect.prompt), words_per_s=1000)
         return await self._answer(request, dialect, turn)
 
-    def _turn_asked_by(self, prompt: Prompt) -> Turn | None:
+    def _turn_asked_by(self, prompt: ReceivedPrompt) -> Turn | None:
         said = prompt.text_of("user")
         if not said or (self._streams_turns and not prompt.is_streamed):
             return None

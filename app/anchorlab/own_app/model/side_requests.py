@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from anchorlab.own_app.model.dialects import Json, Prompt
+from anchorlab.own_app.model.dialects import Json, ReceivedPrompt
 from anchorlab.own_app.model.turns import squeezed
 
 TITLE = "A chat in the lab"
@@ -20,7 +20,7 @@ _TOPIC = re.compile(r"\b(title|summar\w+|follow[- ]?ups?|suggest\w*|tags)\b|æ ‡é
 _SHORT_CHARACTERS = 600  # a longer text is a persona or a template, which may mention anything
 
 
-def is_side_request(prompt: Prompt, message: str) -> bool:
+def is_side_request(prompt: ReceivedPrompt, message: str) -> bool:
     """Whether a prompt whose last user message holds `message` asks for something other than the reply to it."""
     around = squeezed(prompt.text_of("user")[-1]).replace(squeezed(message), "")
     instructions = " ".join(prompt.text_of("system"))
@@ -31,7 +31,7 @@ def is_side_request(prompt: Prompt, message: str) -> bool:
     return bool(_TASK.search(around[:_SHORT_CHARACTERS]) or _TASK.search(instructions[: _SHORT_CHARACTERS // 3]))
 
 
-def side_answer(prompt: Prompt) -> str:
+def side_answer(prompt: ReceivedPrompt) -> str:
     """Answer a request for a title, tags or suggestions.
 
     It has none of a turn's words, so it cannot be mistaken for a reply wherever the app shows it.

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
-from anchorlab.own_app.model.dialects import Prompt
+from anchorlab.own_app.model.dialects import ReceivedPrompt
 
 _NOUNS = ("apple", "brook", "cedar", "dune", "ember", "fern", "grove", "heron", "iris", "jade", "kelp", "lark")
 USUAL_WORDS_PER_S = 25.0
@@ -26,7 +26,7 @@ def squeezed(text: str) -> str:
 class ModelRun:
     """One request for a turn's reply."""
 
-    prompt: Prompt
+    prompt: ReceivedPrompt
     written: int = 0  # words
     ending: Ending | None = None
 
@@ -69,5 +69,5 @@ class Turn:
         return max(map(shapes.count, shapes), default=0)
 
 
-def _shape(prompt: Prompt) -> tuple[object, ...]:
+def _shape(prompt: ReceivedPrompt) -> tuple[object, ...]:
     return prompt.model, prompt.is_streamed, re.sub(r"\d+", "", " ".join(prompt.text_of("system")))[:200]

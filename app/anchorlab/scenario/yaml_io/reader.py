@@ -21,15 +21,15 @@ from anchorlab.scenario.app import App
 from anchorlab.scenario.app_steps import APP_STEP_TYPES, mistake_on_app
 from anchorlab.scenario.format import STEP_TYPES, Placed, Repeat, Scenario, ScenarioError, Screenshot, Wait
 from anchorlab.scenario.yaml_io.errors import Mistakes, PastLimit
-from anchorlab.scenario.yaml_io.mistakes import (
+from anchorlab.scenario.yaml_io.nodes import TOO_DEEP, Node, Source
+from anchorlab.scenario.yaml_io.scalars import Scalars, normal_name
+from anchorlab.scenario.yaml_io.validation import (
     mistake_in,
     mistake_in_part,
     mistakes_in_history,
     repeated_screenshots,
     unlaunched,
 )
-from anchorlab.scenario.yaml_io.nodes import TOO_DEEP, Node, Source
-from anchorlab.scenario.yaml_io.scalars import Scalars, normal_name
 from anchorlab.sim.actions import Say
 
 T = TypeVar("T")

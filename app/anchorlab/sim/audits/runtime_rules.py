@@ -10,7 +10,7 @@ from anchorlab.sim.audits.conversations import Conversations, too_many_pictures
 from anchorlab.sim.audits.mismatch import Mismatch, require_equal, shown
 from anchorlab.sim.audits.outgoing import Outgoing
 from anchorlab.sim.audits.replication_rules import ReplicationRules
-from anchorlab.sim.audits.sessions import Session, Sessions
+from anchorlab.sim.audits.sessions import ExpectedSession, SessionRules
 from anchorlab.sim.links import End
 
 if TYPE_CHECKING:
@@ -35,16 +35,16 @@ class RuntimeRules:
     def __init__(self, world: "World") -> None:
         self.conversations = Conversations(world)
         self.outgoing = Outgoing("runtime")
-        self.sessions = Sessions(world, self.conversations)
+        self.sessions = SessionRules(world, self.conversations)
         self.replication = ReplicationRules(world, self.conversations, self.outgoing)
         self._world = world
         self._senders: dict[str, Sender] = {}
         self._to_decide: frames.Numbered | None = None  # the request that is being handled, if its turn has come
-        self._to_answer: tuple[Session, frames.Numbered] | None = None
+        self._to_answer: tuple[ExpectedSession, frames.Numbered] | None = None
         self._replaced: End | None = None
 
     def restart(self) -> None:
-        self.sessions = Sessions(self._world, self.conversations)
+        self.sessions = SessionRules(self._world, self.conversations)
         self.conversations.restart()
         self.replication.restart()
 
@@ -124,7 +124,7 @@ class RuntimeRules:
             self.conversations.delete(key)
             self.replication.deleted(key)
 
-    def _take_request(self, session: Session, request: frames.Request) -> Refusal | None:
+    def _take_request(self, session: ExpectedSession, request: frames.Request) -> Refusal | None:
         end, key = session.end, request.conversation
         if not request.request_id:
             return refusals.MISSING_ID
@@ -158,7 +158,7 @@ class RuntimeRules:
                 self.replication.look_up(end, request)
         return None
 
-    def _take_numbered(self, session: Session, request: frames.Numbered) -> Refusal | None:
+    def _take_numbered(self, session: ExpectedSession, request: frames.Numbered) -> Refusal | None:
         sender = self._sender(session.end.sender)
         if request.number <= 0:
             return refusals.MALFORMED
@@ -184,7 +184,7 @@ class RuntimeRules:
             return frames.Ack(request.request_id)
         return frames.Ack(request.request_id, self.conversations.rules[request.conversation].record.cursor)
 
-    def _attach(self, session: Session, request: frames.Attach) -> Refusal | None:
+    def _attach(self, session: ExpectedSession, request: frames.Attach) -> Refusal | None:
         sender, key = self._sender(session.end.sender), request.conversation
         if request.opened_by > sender.last_number:
             return None  # it must wait for its `open`

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from anchorlab.sim.world import World
 
 
-class Session:
+class ExpectedSession:
     def __init__(self, end: End) -> None:
         self.end, self.heard_ms = end, 0
         self.attached: Key | None = None
@@ -24,14 +24,14 @@ class Session:
         self.chunks = Chunks()
 
 
-class Sessions:
+class SessionRules:
     def __init__(self, world: "World", conversations: Conversations) -> None:
-        self.by_sender: dict[str, Session] = {}
-        self.followers: dict[Key, list[Session]] = {}  # in the order in which they attached
+        self.by_sender: dict[str, ExpectedSession] = {}
+        self.followers: dict[Key, list[ExpectedSession]] = {}  # in the order in which they attached
         self.changed: set[Key | None] = set()  # at this instant; None stands for the agents
         self._world, self._conversations = world, conversations
 
-    def heard(self, end: End) -> Session | None:
+    def heard(self, end: End) -> ExpectedSession | None:
         """The session that a frame belongs to. None if a later connection has replaced its own."""
         session = self.by_sender.get(end.sender)
         if session is None or session.end is not end:
@@ -39,7 +39,7 @@ class Sessions:
                 if session.end.serial > end.serial:
                     return None
                 self.end(session.end)
-            session = self.by_sender[end.sender] = Session(end)
+            session = self.by_sender[end.sender] = ExpectedSession(end)
         session.heard_ms = self._world.clock.now_ms
         return session
 
@@ -47,7 +47,7 @@ class Sessions:
         if (session := self.by_sender.get(end.sender)) and session.end is end:
             self.attach(self.by_sender.pop(end.sender), None)
 
-    def attach(self, session: Session, key: Key | None) -> None:
+    def attach(self, session: ExpectedSession, key: Key | None) -> None:
         if key != session.attached:
             self.changed.update(filter(None, (key, session.attached)))
             if session.attached is not None:
@@ -72,7 +72,7 @@ class Sessions:
 
     # The directory
 
-    def directory(self, session: Session, request_id: str) -> frames.Directory:
+    def directory(self, session: ExpectedSession, request_id: str) -> frames.Directory:
         """The answer to `list`. What does not fit in it is pushed behind it."""
         entries = self._entries(session)
         session.listed, session.revision = entries, session.revision or 0
@@ -113,7 +113,7 @@ class Sessions:
                 require_equal("agreement", "runtime", what, session.listed, self._entries(session))
         self.changed.clear()
 
-    def _entries(self, session: Session) -> dict[Key, ConversationEntry]:
+    def _entries(self, session: ExpectedSession) -> dict[Key, ConversationEntry]:
         everyones = self._conversations.rules.items()
         own = (key for key, rules in everyones if rules.record.anchor.subject_user_id == session.end.user_id)
         return {key: self._entry(key) for key in own}
@@ -122,5 +122,5 @@ class Sessions:
         record = self._conversations.rules[key].record
         return record.entry(tuple(session.end.sender for session in self.followers.get(key, ())))
 
-    def _deleted(self, session: Session) -> dict[str, Key]:
+    def _deleted(self, session: ExpectedSession) -> dict[str, Key]:
         return {digest_of(key): key for key, user in self._conversations.deleted.items() if user == session.end.user_id}

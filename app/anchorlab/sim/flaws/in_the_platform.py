@@ -19,7 +19,7 @@ from anchorlab.runtime.conversation import Conversation
 from anchorlab.runtime.feed import Feed
 from anchorlab.runtime.memory import MemoryBank
 from anchorlab.runtime.requests import NumberedRequests
-from anchorlab.runtime.running import Running
+from anchorlab.runtime.running import RunningTurn
 from anchorlab.runtime.services import Services
 from anchorlab.runtime.store import TurnRow
 from anchorlab.runtime.turns import Turns
@@ -102,7 +102,7 @@ class OrphanTurn(Turns):
         if row.turn.state == "accepted":
             super()._take_up(row)
         else:
-            self.running = Running(self.queue.popleft(), self._feed, self.presentation, self._clock)
+            self.running = RunningTurn(self.queue.popleft(), self._feed, self.presentation, self._clock)
 
 
 class StopOnDisconnect(SurfaceConnections):

@@ -4,8 +4,8 @@ from PySide6.QtWidgets import QAbstractButton, QLineEdit
 
 from anchorlab.sim.actions import Action, AddPicture, Join, Rename, Say, Search, Start, Type
 from anchorlab.ui.automation.qt_input import click, drop, type_text
+from anchorlab.ui.surfaces.chat.conversation_window import ConversationWindow
 from anchorlab.ui.surfaces.chat.conversations import ConversationBrowser
-from anchorlab.ui.surfaces.chat.shell import ConversationWindow
 from anchorlab.ui.surfaces.window import Unreachable, settle
 from anchorlab.viewmodel.view import Control, SurfaceView
 

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QWidget
 from anchorlab.ui.automation.painted_text import texts_in, texts_of
 from anchorlab.ui.automation.reading import PaintedItem, PaintedRow, with_list, with_locked_question, with_rows
 from anchorlab.ui.surfaces.avatar.window import AvatarWindow
+from anchorlab.ui.surfaces.chat.conversation_window import ConversationWindow
 from anchorlab.ui.surfaces.chat.pictures import PictureTile
 from anchorlab.ui.surfaces.chat.row import MessageRow
-from anchorlab.ui.surfaces.chat.shell import ConversationWindow
 from anchorlab.ui.surfaces.window import settle
 from anchorlab.viewmodel.chat.status import shows_connection
 from anchorlab.viewmodel.view import MessageView, Shown, SurfaceView

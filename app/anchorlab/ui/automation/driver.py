@@ -8,7 +8,7 @@ from anchorlab.protocol import limits
 from anchorlab.sim.actions import Action, AddPicture, Choose, Lock, OnSurface, Quit, Rename, Say, Search, Type
 from anchorlab.ui.automation import chat_driver, chat_reader
 from anchorlab.ui.automation.painted_text import texts_in
-from anchorlab.ui.surfaces.chat.shell import ConversationWindow
+from anchorlab.ui.surfaces.chat.conversation_window import ConversationWindow
 from anchorlab.ui.surfaces.placeholder import CrashedWindow
 from anchorlab.ui.surfaces.window import SurfaceWindow, Unreachable, settle
 from anchorlab.ui.surfaces.windows import SurfaceWindows

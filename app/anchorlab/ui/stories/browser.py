@@ -18,7 +18,7 @@ from anchorlab.scenario.story import library
 from anchorlab.scenario.yaml_io.reader import read_scenario
 from anchorlab.ui.stories.controls import StoryCommand, command_button, style_list
 from anchorlab.ui.stories.editor.inputs import files_in
-from anchorlab.ui.stories.thumbnail import Posters, PosterView, paint_poster
+from anchorlab.ui.stories.posters import Posters, PosterView, paint_poster
 from anchorlab.ui.theme import font, icon, set_ground
 from anchorlab.ui.widgets.basic import STRETCH, Button, Label, clear, column, row, rule, show_added
 from anchorlab.ui.widgets.dialog import Dialog

@@ -17,12 +17,12 @@ from anchorlab.scenario.timetravel.run_snapshot import RunSnapshot, snapshot_of
 from anchorlab.ui.commands import Command
 from anchorlab.ui.host import Host
 from anchorlab.ui.stories.browser import StoryBrowser
-from anchorlab.ui.stories.editor.controller import EditorController, Elsewhere
+from anchorlab.ui.stories.editor.controller import EditorController, StoryCallbacks
 from anchorlab.ui.stories.export.dialog import ExportDialog
 from anchorlab.ui.stories.playback import Playback
 from anchorlab.ui.stories.played_story import PlayedStory
 from anchorlab.ui.stories.report_note import ReportNote
-from anchorlab.ui.stories.show import Exits, StoryShow
+from anchorlab.ui.stories.show import ShowCallbacks, StoryShow
 from anchorlab.ui.widgets.dialog import Dialog
 from anchorlab.ui.widgets.file_dialogs import ask_for_file, documents_folder
 
@@ -37,9 +37,9 @@ class StoryController(QObject):
         super().__init__()
         self.host = host
         self.story: PlayedStory | None = None  # it outlasts its playback
-        self.show = StoryShow(host, Exits(self._play_next, self.browse, self.edit, self.export))
+        self.show = StoryShow(host, ShowCallbacks(self._play_next, self.browse, self.edit, self.export))
         self.editing = EditorController(
-            host, Elsewhere(self.browse, self._present_file, self._export_file, self._front)
+            host, StoryCallbacks(self.browse, self._present_file, self._export_file, self._front)
         )
         self._dialogs: list[QDialog] = []
         self.show.moved.connect(self.moved)

@@ -24,7 +24,7 @@ from anchorlab.viewmodel.view import Badge
 _LONGEST_LULL_MS = 1_500  # a pulse may wait this long before it sets out
 
 
-class Exits(NamedTuple):
+class ShowCallbacks(NamedTuple):
     """Where the show's controls lead, beyond the story itself."""
 
     next_story: Callable[[], object]
@@ -38,9 +38,9 @@ class StoryShow(QObject):
     presenter_left = Signal()
     finished = Signal(object)  # the Outcome
 
-    def __init__(self, host: Host, exits: Exits) -> None:
+    def __init__(self, host: Host, callbacks: ShowCallbacks) -> None:
         super().__init__()
-        self.host, self.exits = host, exits
+        self.host, self.callbacks = host, callbacks
         self.playback: Playback | None = None
         self.presenter: Presenter | None = None
         self.title = ""
@@ -102,7 +102,7 @@ class StoryShow(QObject):
             self._skips_checks = True  # the audience should still see the rest
             self._return_to_script()
         elif playback is None or outcome is not None:
-            self.exits.next_story()
+            self.callbacks.next_story()
         elif playback.fits_script:
             self.host.run.return_to_present()
             playback.go_on()

@@ -5,14 +5,14 @@ from anchorlab.sim.actions import Close, Delete, Lock, Rename, Reopen
 from anchorlab.viewmodel.chat.conversations import anchor_title
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.truncation import one_line
-from anchorlab.viewmodel.view import Control, ConversationItem, Prompt
+from anchorlab.viewmodel.view import Control, ControlPrompt, ConversationItem
 
 _TITLE_CHARACTERS = 60
 
 
 def _rename(action: Rename, title: str, look: Look) -> Control:
     _ = look.gettext
-    prompt = Prompt(_("Rename the conversation"), _("The new title shows on every device."), _("Rename"), title)
+    prompt = ControlPrompt(_("Rename the conversation"), _("The new title shows on every device."), _("Rename"), title)
     return Control("rename-conversation", _("Rename…"), (action,), "edit", prompt)
 
 
@@ -20,7 +20,7 @@ def _delete(action: Delete, title: str, look: Look) -> Control:
     _ = look.gettext
     question = _("Delete “{title}”?").format(title=one_line(title, _TITLE_CHARACTERS))
     body = _("Its messages, pictures and facts are erased on every device. This cannot be undone.")
-    return Control("delete-conversation", _("Delete…"), (action,), "trash", Prompt(question, body, _("Delete")))
+    return Control("delete-conversation", _("Delete…"), (action,), "trash", ControlPrompt(question, body, _("Delete")))
 
 
 def _close(surface: str, title: str, look: Look) -> Control:
@@ -28,7 +28,7 @@ def _close(surface: str, title: str, look: Look) -> Control:
     question = _("Close “{title}”?").format(title=one_line(title, _TITLE_CHARACTERS))
     body = _("It can still be read, but takes no more messages on any device until you reopen it.")
     label = _("Close conversation")
-    return Control("close-conversation", label, (Close(surface),), "lock", Prompt(question, body, label))
+    return Control("close-conversation", label, (Close(surface),), "lock", ControlPrompt(question, body, label))
 
 
 def manage_controls(surface: str, anchor: Anchor | None, look: Look) -> tuple[Control, ...]:

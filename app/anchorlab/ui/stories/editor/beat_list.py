@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QListView, QStyle, QStyledItemDelega
 from anchorlab.scenario.story.beats import Beat
 from anchorlab.ui.stories.editor.edited_story import EditedStory
 from anchorlab.ui.stories.editor.labels import beat_summary
-from anchorlab.ui.stories.thumbnail import paint_poster
+from anchorlab.ui.stories.posters import paint_poster
 from anchorlab.ui.theme import font, paint_icon
 from anchorlab.ui.widgets.basic import elide
 from anchorlab.ui.widgets.dialog import named

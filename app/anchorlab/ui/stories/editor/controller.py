@@ -20,7 +20,7 @@ from anchorlab.ui.host import Host
 from anchorlab.ui.stories.editor.edited_story import EditedStory
 from anchorlab.ui.stories.editor.new_story_dialog import NewStoryDialog
 from anchorlab.ui.stories.editor.translation_panel import TranslationPanel
-from anchorlab.ui.stories.editor.window import Exits, StoryEditor
+from anchorlab.ui.stories.editor.window import EditorCallbacks, StoryEditor
 from anchorlab.ui.widgets.basic import discard
 from anchorlab.ui.widgets.dialog import Dialog, confirm, field
 from anchorlab.ui.widgets.drop_down import DropDown
@@ -31,7 +31,7 @@ T = TypeVar("T")
 _SIZE = QSize(1440, 900)
 
 
-class Elsewhere(NamedTuple):
+class StoryCallbacks(NamedTuple):
     """What the editor leaves to the rest of the stories feature."""
 
     browse: Callable[[], object]
@@ -41,14 +41,14 @@ class Elsewhere(NamedTuple):
 
 
 class EditorController(QObject):
-    def __init__(self, host: Host, elsewhere: Elsewhere) -> None:
+    def __init__(self, host: Host, callbacks: StoryCallbacks) -> None:
         super().__init__()
-        self._host, self._elsewhere = host, elsewhere
+        self._host, self._callbacks = host, callbacks
         self.editor: StoryEditor | None = None
         self._is_scratch = False  # the story was made only to be edited, so it goes again if it never is
 
     def new(self) -> None:
-        NewStoryDialog(self._host.own_look, self._elsewhere.front(), self._begin).open()
+        NewStoryDialog(self._host.own_look, self._callbacks.front(), self._begin).open()
 
     def edit(self, path: Path, beat: int = 0) -> None:
         """A built-in story, or a colleague's story file, is copied to My stories first."""
@@ -79,7 +79,7 @@ class EditorController(QObject):
         look = self._host.own_look
         _ = look.gettext
         about = _("A copy opens, with each text beside its original. You write the words, in any language.")
-        dialog = Dialog(look, self._elsewhere.front(), "translate-story", _("Duplicate and translate"), about)
+        dialog = Dialog(look, self._callbacks.front(), "translate-story", _("Duplicate and translate"), about)
         locale = DropDown(look, "locale", _("Buttons and labels"), {"zh": "简体中文", "en": "English"})
         locale.show_value("en" if look.locale == "zh" else "zh")
 
@@ -96,7 +96,7 @@ class EditorController(QObject):
             self._attempt(lambda: write_atomically(target, library.packed(path), make_folder=False))
 
         heading = self._host.own_look.gettext("One file for a colleague to edit…")
-        ask_where(self._elsewhere.front(), heading, documents_folder(), title, story_archive.SUFFIX, write)
+        ask_where(self._callbacks.front(), heading, documents_folder(), title, story_archive.SUFFIX, write)
 
     def delete(self, path: Path, title: str, then: Callable[[], object]) -> None:
         """A file that is kept elsewhere is only taken off the list."""
@@ -117,7 +117,7 @@ class EditorController(QObject):
             then()
 
         about = _("“{title}” and its pictures go to the trash.").format(title=title)
-        confirm(look, self._elsewhere.front(), _("Delete this story?"), about, _("Delete"), move_to_trash)
+        confirm(look, self._callbacks.front(), _("Delete this story?"), about, _("Delete"), move_to_trash)
 
     def close(self, proceed: Callable[[], object] = lambda: None) -> None:
         """Close the editor. A story that cannot be saved where it is, is saved to My stories."""
@@ -150,7 +150,7 @@ class EditorController(QObject):
         return edited is not None
 
     def _open(self, edited: EditedStory, beat: int, is_scratch: bool) -> None:
-        ways, path, self._is_scratch = self._elsewhere, edited.path, is_scratch
+        ways, path, self._is_scratch = self._callbacks, edited.path, is_scratch
 
         def title() -> str:
             return edited.story.header.title or path.stem
@@ -159,7 +159,7 @@ class EditorController(QObject):
             self._is_scratch = False
             way(path, *arguments)
 
-        exits = Exits(
+        editor_callbacks = EditorCallbacks(
             browse=lambda: self.close(ways.browse),
             present=partial(use, ways.present),
             export=lambda aspect: use(ways.export, title(), aspect),
@@ -168,7 +168,7 @@ class EditorController(QObject):
             save_copy=lambda: self._open_made(self._copy_to_library, edited.beat),
         )
         edited.choose(min(beat, len(edited.story.beats) - 1))
-        self.editor = editor = StoryEditor(self._host.own_look, edited, exits)
+        self.editor = editor = StoryEditor(self._host.own_look, edited, editor_callbacks)
         editor.closed.connect(self.close)
         screen = self._host.window.screen().availableGeometry()
         editor.resize(_SIZE.boundedTo(screen.size() - QSize(0, 30)))
@@ -207,7 +207,7 @@ class EditorController(QObject):
             proceed()
 
         about = _("The story cannot be saved anywhere. Closing it loses your latest edits.")
-        confirm(look, self._elsewhere.front(), _("Close without saving?"), about, _("Discard edits"), give_up)
+        confirm(look, self._callbacks.front(), _("Close without saving?"), about, _("Discard edits"), give_up)
 
     def _attempt(self, work: Callable[[], T]) -> T | None:
         """Do some work on files. If that fails, show why and return None."""
@@ -221,7 +221,7 @@ class EditorController(QObject):
 
     def _refuse(self, cause: str) -> None:
         look = self._host.own_look
-        dialog = Dialog(look, self._elsewhere.front(), "story-refused", look.gettext("That file cannot be used"))
+        dialog = Dialog(look, self._callbacks.front(), "story-refused", look.gettext("That file cannot be used"))
         dialog.refuse(cause)
         dialog.fill((), dialog.button("close", look.gettext("Close"), dialog.reject), width_px=560)
         dialog.open()

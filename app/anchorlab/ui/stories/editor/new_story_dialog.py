@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from anchorlab.scenario.builtin_stories import stories_in
 from anchorlab.scenario.yaml_io.reader import read_scenario
-from anchorlab.ui.stories.thumbnail import Posters, paint_poster
+from anchorlab.ui.stories.posters import Posters, paint_poster
 from anchorlab.ui.theme import font, paint_icon
 from anchorlab.ui.widgets.dialog import Dialog, named, spaced_grid
 from anchorlab.viewmodel.look import Look

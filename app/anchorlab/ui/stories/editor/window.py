@@ -34,7 +34,7 @@ _FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".woff", ".woff2")
 _NOTICE_MS = 12_000
 
 
-class Exits(NamedTuple):
+class EditorCallbacks(NamedTuple):
     """Where the editor's buttons lead. The story is saved before any of them is called."""
 
     browse: Callable[[], object]
@@ -48,9 +48,9 @@ class Exits(NamedTuple):
 class StoryEditor(QWidget):
     closed = Signal()
 
-    def __init__(self, look: Look, edited: EditedStory, exits: Exits) -> None:
+    def __init__(self, look: Look, edited: EditedStory, callbacks: EditorCallbacks) -> None:
         super().__init__()
-        self.look, self.edited, self._exits = look, edited, exits
+        self.look, self.edited, self._callbacks = look, edited, callbacks
         self._form, self._notice = Form(look, edited, self.refuse), ""
         self.setObjectName("story-editor")
         self.setAcceptDrops(True)
@@ -67,7 +67,7 @@ class StoryEditor(QWidget):
         self._columns = row(self.beats, rule(upright=True), self.pane, rule(upright=True), self.panel, spacing=0)
         self.setLayout(column(self._toolbar, rule(), self._banner, self._columns, spacing=0))
         self.beats.added.connect(self.write_caption)
-        self.beats.present_wanted.connect(lambda: self._leave_by(exits.present, edited.played_beat))
+        self.beats.present_wanted.connect(lambda: self._leave_by(callbacks.present, edited.played_beat))
         self.pane.aspect_changed.connect(self._request_thumbnails)
         self.pane.acting_changed.connect(self._show_acting)
         self._thumbnails.ready.connect(self._show_thumbnail)
@@ -85,7 +85,7 @@ class StoryEditor(QWidget):
         self._show_file()
 
     def present(self) -> None:
-        self._leave_by(self._exits.present, 0)
+        self._leave_by(self._callbacks.present, 0)
 
     def show_panel(self, kind: Callable[..., Panel]) -> None:
         if type(self.panel) is not kind:
@@ -154,11 +154,11 @@ class StoryEditor(QWidget):
         menu.popup(self.mapToGlobal(event.position().toPoint()))
 
     def _make_toolbar(self) -> QWidget:
-        form, exits, history, _ = self._form, self._exits, self.edited.history, self.look.gettext
-        back = form.button("stories", _("Stories"), partial(self._leave_by, exits.browse), kind="")
+        form, callbacks, history, _ = self._form, self._callbacks, self.edited.history, self.look.gettext
+        back = form.button("stories", _("Stories"), partial(self._leave_by, callbacks.browse), kind="")
         back.relabel(_("Stories"), "chevron-left")
         self._status = Label(role="muted", name="status")
-        self._save_copy = form.button("save-copy", _("Save to My stories"), exits.save_copy, kind="small")
+        self._save_copy = form.button("save-copy", _("Save to My stories"), callbacks.save_copy, kind="small")
         undo = self._history_button("undo", _("Undo"), history.createUndoAction(self), ["Ctrl+Z"])
         redo = self._history_button("redo", _("Redo"), history.createRedoAction(self), ["Ctrl+Shift+Z", "Ctrl+Y"])
         self._translate = form.button("translate", _("Translate"), self._press_translate, kind="")
@@ -203,9 +203,11 @@ class StoryEditor(QWidget):
         return button
 
     def _offer_exports(self, menu: QMenu) -> None:
-        exits, _ = self._exits, self.look.gettext
-        add_item(menu, "export-clip", _("A clip or a page…"), lambda: self._leave_by(exits.export, self.pane.aspect))
-        add_item(menu, "export-story", _("One file for a colleague to edit…"), partial(self._leave_by, exits.share))
+        callbacks, _ = self._callbacks, self.look.gettext
+        add_item(
+            menu, "export-clip", _("A clip or a page…"), lambda: self._leave_by(callbacks.export, self.pane.aspect)
+        )
+        add_item(menu, "export-story", _("One file for a colleague to edit…"), partial(self._leave_by, callbacks.share))
 
     def _leave_by(self, way: Callable[..., object], *arguments: object) -> None:
         self.pane.end_acting(keep=True)
@@ -223,7 +225,7 @@ class StoryEditor(QWidget):
             self._toggle(TranslationPanel)
         else:
             self._translate.setChecked(False)
-            self._leave_by(self._exits.translate)
+            self._leave_by(self._callbacks.translate)
 
     def write_caption(self) -> None:
         self.show_panel(BeatPanel)

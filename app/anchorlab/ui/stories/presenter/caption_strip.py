@@ -34,7 +34,7 @@ class CaptionStrip(QWidget):
         self.hint = Pill(look, name="hint")
         back = StoryCommand("go-back", _("Go back"), "chevron-left", show.go_back)
         on = StoryCommand("go-on", _("Go on"), "chevron-right", show.go_on)
-        steps = StoryCommand("show-steps", _("Edit"), "edit", show.exits.edit)
+        steps = StoryCommand("show-steps", _("Edit"), "edit", show.callbacks.edit)
         stop = StoryCommand("stop-story", _("Stop the story"), "close", show.stop)
         before = command_button(look, back, icon_only=True), command_button(look, on)
         after = command_button(look, steps, "quiet"), command_button(look, stop, "quiet", icon_only=True)

@@ -123,7 +123,7 @@ class Presenter(QWidget):
         self.notes.draw()
 
     def _list_commands(self) -> list[StoryCommand]:
-        show, exits, _ = self._show, self._show.exits, self._host.look.gettext
+        show, callbacks, _ = self._show, self._show.callbacks, self._host.look.gettext
         back, on = (_Key.Key_Left, _Key.Key_PageUp), (_Key.Key_Space, _Key.Key_Right, _Key.Key_PageDown)
         return [
             StoryCommand("go-back", _("Go back"), "chevron-left", show.go_back, back, "←"),
@@ -133,9 +133,9 @@ class Presenter(QWidget):
             StoryCommand("wait-at-captions", _("Wait after beats"), "flag", show.toggle_waiting, (_Key.Key_W,), "W"),
             StoryCommand("show-notes", _("Notes"), "chat", self.notes.bring_forward, (_Key.Key_N,), "N"),
             StoryCommand("show-lab", _("Control room"), "eye", self._toggle_lab, (_Key.Key_L,), "L"),
-            StoryCommand("browse", _("Stories"), "list", exits.browse, (_Key.Key_S,), "S"),
-            StoryCommand("show-steps", _("Edit"), "edit", exits.edit, (_Key.Key_T,), "T"),
-            StoryCommand("export", _("Export"), "save", exits.export, (_Key.Key_E,), "E"),
+            StoryCommand("browse", _("Stories"), "list", callbacks.browse, (_Key.Key_S,), "S"),
+            StoryCommand("show-steps", _("Edit"), "edit", callbacks.edit, (_Key.Key_T,), "T"),
+            StoryCommand("export", _("Export"), "save", callbacks.export, (_Key.Key_E,), "E"),
             StoryCommand("full-screen", _("Full screen"), "float", self._toggle_full_screen, (_Key.Key_F,), "F"),
             StoryCommand("leave", _("Leave presenter mode"), "close", self.close, (_Key.Key_Escape,), "Esc"),
         ]

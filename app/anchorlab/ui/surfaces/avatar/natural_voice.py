@@ -10,7 +10,7 @@ import msgspec
 from PySide6.QtCore import QBuffer, QCoreApplication, QLoggingCategory, QObject, QProcess, Qt, QTimer
 
 from anchorlab.viewmodel.avatar.speech import Utterance
-from anchorlab.voice.recordings import COMMAND, SAMPLE_RATE, Line, Recording, mouth_at
+from anchorlab.voice.recordings import COMMAND, SAMPLE_RATE, Line, RecordedLine, mouth_at
 from anchorlab.voice.voices import has_engine, installed_voices, voice_for
 
 if TYPE_CHECKING:
@@ -124,7 +124,7 @@ class NaturalVoice(QObject):
 
     def _read(self) -> None:
         while self._process is not None and self._process.canReadLine():
-            recording = msgspec.json.decode(self._process.readLine().data(), type=Recording)
+            recording = msgspec.json.decode(self._process.readLine().data(), type=RecordedLine)
             self._sounds[self._asked.popleft()] = recording.sound
             if len(self._sounds) > _REMEMBERED:
                 del self._sounds[next(iter(self._sounds))]

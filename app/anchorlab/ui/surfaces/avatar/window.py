@@ -10,9 +10,9 @@ from anchorlab.ui.surfaces.avatar.figure import Figure
 from anchorlab.ui.surfaces.avatar.held import held_widget
 from anchorlab.ui.surfaces.avatar.strip import FooterStrip, RowStrip, ToolStrip
 from anchorlab.ui.surfaces.avatar.voice import Speaker
+from anchorlab.ui.surfaces.chat.conversation_window import ConversationWindow
 from anchorlab.ui.surfaces.chat.header import toggle
 from anchorlab.ui.surfaces.chat.picker import Picker
-from anchorlab.ui.surfaces.chat.shell import ConversationWindow
 from anchorlab.ui.widgets.badge import Emblem, Pill
 from anchorlab.ui.widgets.basic import STRETCH, column, restyle, row
 from anchorlab.viewmodel.avatar.exchange import Exchange, exchange_of

@@ -13,7 +13,7 @@ from anchorlab.ui.surfaces.chat.wrapped_text import WrappedText
 from anchorlab.ui.theme import set_ground
 from anchorlab.ui.widgets.basic import STRETCH, Button, column, row
 from anchorlab.viewmodel.look import Look
-from anchorlab.viewmodel.view import PictureView, Prompt
+from anchorlab.viewmodel.view import ControlPrompt, PictureView
 
 PROMPT_MAX_PX = 360
 MARGIN_PX = 16
@@ -28,7 +28,9 @@ class Sheet(QWidget):
 
 
 class PromptSheet(Sheet):
-    def __init__(self, look: Look, prompt: Prompt, accept: Callable[[str], None], cancel: Callable[[], None]) -> None:
+    def __init__(
+        self, look: Look, prompt: ControlPrompt, accept: Callable[[str], None], cancel: Callable[[], None]
+    ) -> None:
         super().__init__()
         self.setObjectName("prompt")
         self._field = QLineEdit(prompt.value or "", maxLength=2**24)  # the runtime says what is too long

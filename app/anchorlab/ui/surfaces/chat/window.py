@@ -1,6 +1,6 @@
 """The desktop chat."""
 
-from anchorlab.ui.surfaces.chat.shell import ConversationWindow
+from anchorlab.ui.surfaces.chat.conversation_window import ConversationWindow
 
 
 class ChatWindow(ConversationWindow):
