@@ -24,6 +24,9 @@ steps:
   - heal: web
   - expect: {surface: web, messages: [你好, Good morning to you], can_stop: false, stays: 0s}
   - type: {surface: web, text: Later}
+  - freeze: web
+  - wait: 100ms
+  - thaw: web
   - reload: web
   - expect: {surface: web, draft: Later, within: 1s, stays: 0s}
   - screenshot: {name: back, masks: "#status"}
@@ -88,6 +91,6 @@ def test_it_passes_against_its_baseline_and_fails_on_a_bug(tmp_path):
 
     write_scenario(tmp_path, "no-draft")
     status, result = run_tests(tmp_path, "--allow-start", "--local-only", "--report", "report")
-    assert (status, result["message"].startswith("chat.yaml:11: The draft was gone")) == (1, True), result
+    assert (status, result["message"].startswith("chat.yaml:14: The draft was gone")) == (1, True), result
     assert 'class="timeline"' in (tmp_path / "report" / "index.html").read_text("utf-8")
     assert processes_naming(str(tmp_path)) == []

@@ -111,8 +111,8 @@ class Check:
         self, case: Case, before_step: Callable[[Placed], Awaitable[None]] | None = None, *, is_alone: bool = True
     ) -> RunResult:
         runner = AppRunner(case.scenario, self._app, is_numbered=True, takes_pictures=self._takes_pictures)
-        runner.learns_habits, runner.before_step = case.id == FIRST, before_step
-        runner.run_state.is_alone = is_alone
+        runner.before_step = before_step
+        runner.run_state.learns_habits, runner.run_state.is_alone = case.id == FIRST, is_alone
         try:
             return await runner.run()
         except CannotApply as error:

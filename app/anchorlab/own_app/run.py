@@ -8,6 +8,7 @@ from anchorlab.own_app.app_under_test import AppUnderTest
 from anchorlab.own_app.device import Storage
 from anchorlab.own_app.errors import CannotTry
 from anchorlab.own_app.model.turns import ModelRun, Turn, unique_reply
+from anchorlab.own_app.notices import outlines
 from anchorlab.own_app.page import Page
 from anchorlab.own_app.participant import Exchange, Participant
 from anchorlab.own_app.sightings import letters, sighting
@@ -36,6 +37,7 @@ class AppRun:
         self._is_said = re.compile(r"(?:[a-z]+\d{5} ?)+")
         self._writing: dict[ModelRun, Entry] = {}
         self._server_down: Entry | None = None
+        self.learns_habits = False  # nothing goes wrong in this run, so what the page does is its usual way
         self.sent_s = 0.0  # on the timeline, of the last message
 
     def close(self) -> None:
@@ -209,7 +211,7 @@ class AppRun:
         waiting = [each.turn for each in self.exchanges if each.turn.is_held]
         exchange = self.plan(device, turn)
         exchange.is_refused, self.sent_s = not is_typed, self.timeline.now_s
-        if step.fail_after is not None:
+        if step.fail_after is not None and step.hold_at is None:
             device.watch_for_notices()
         if is_typed:
             self.app.queue.note_send(self, turn)
@@ -226,7 +228,8 @@ class AppRun:
         self.app.habits.ask_s = self.app.habits.ask_s or self.timeline.now_s - self.sent_s
         if step.hold_at is not None:
             await self._wait_at_hold(device, exchange)
-        self.has_faults |= step.fail_after is not None
+        if step.fail_after is not None:
+            await self.begin_faults()
 
     def _why_unasked(self, device: Participant, exchange: Exchange) -> CannotTry:
         if device.has_draft_of(exchange) and not device.copies(exchange):
@@ -304,6 +307,8 @@ class AppRun:
 
     def _take_in_view(self, device: Participant) -> None:
         device.take_in_view(self.exchanges, self._is_said)
+        if self.learns_habits and self.exchanges:  # a red Stop button, say, is no error
+            self.app.habits.usual_lines |= outlines((*device.page.view.thread, *device.page.view.beside))
         numbers = (*_NUMBER.findall(device.text), *re.findall(r"\d{5}", device.page.view.draft))
         if any(self.app.owners.get(int(number), self) is not self for number in numbers):
             self.app.shows_other_runs.set()

@@ -12,7 +12,6 @@ from msgspec.structs import replace
 from anchorlab.own_app.app_under_test import AppUnderTest
 from anchorlab.own_app.errors import CannotTry
 from anchorlab.own_app.judge import Judge, Problem
-from anchorlab.own_app.notices import outlines
 from anchorlab.own_app.participant import Exchange, Participant
 from anchorlab.own_app.results import Picture, RunResult, Verdict
 from anchorlab.own_app.run import AppRun
@@ -54,7 +53,6 @@ class AppRunner:
         numbers = itertools.count(_BASELINE_NUMBER) if has_baselines and not is_numbered else None
         self.run_state = AppRun(app, is_numbered=is_numbered, numbers=numbers)
         self.before_step: Callable[[Placed], Awaitable[object]] | None = None
-        self.learns_habits = False  # nothing goes wrong in this scenario, so what the page does is its usual way
         self.line = 0
         self._app, self._takes_pictures = app, takes_pictures
         self._pictures: list[Picture] = []
@@ -225,7 +223,7 @@ class AppRunner:
         device = self._subject = run.device(expect.surface)
         if not device.conversation and (expect.reply or expect.prompt or expect.model_runs is not None):
             raise actions.CannotApply(f"no message has been sent in the conversation of {device.name}")
-        if self.learns_habits:
+        if run.learns_habits:
             await self._learn(device)
         judge = Judge(device, run.exchanges, self._app.habits, run.typed)
         patience_s = self._app.patience_s if expect.within_ms is None else expect.within_ms / 1000
@@ -299,7 +297,6 @@ class AppRunner:
         await page.settle()
         habits.title, habits.message_copies = page.view.title, device.copies(last)
         habits.preparations = page.link.message.preparations if page.link.message else set()
-        habits.usual_lines |= outlines((*page.view.thread, *page.view.beside))
 
     async def _take_picture(self, caption: str, *, is_needed: bool = False) -> None:
         device = self._subject
