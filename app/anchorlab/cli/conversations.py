@@ -35,7 +35,7 @@ def command(name: str | None, agent: str, rename: str | None, delete: bool, work
                     print(anchor.agent_id, anchor.conversation_id, anchor.status, anchor.metadata.title, sep="\t")
             elif delete:
                 conversations.delete_conversation(opened, (agent, name))
-                _erase_from_recent_runs((agent, name), opened.path)
+                _erase_from_recent_runs((agent, name), opened.id)
             elif rename is not None:
                 conversations.rename_conversation(opened, (agent, name), rename)
             else:
@@ -44,11 +44,11 @@ def command(name: str | None, agent: str, rename: str | None, delete: bool, work
         refuse(error)
 
 
-def _erase_from_recent_runs(conversation: Key, workspace: Path | None) -> None:
+def _erase_from_recent_runs(conversation: Key, workspace_id: str) -> None:
     from anchorlab.scenario.recent_runs.store import HistoryError, RunStore
 
     store = RunStore()
     try:
-        store.erase(conversation, workspace=workspace)
+        store.erase(conversation, workspace_id=workspace_id)
     except HistoryError as error:
         refuse(f"It is deleted from the workspace, but not from the recent runs in {store.path}: {error}")

@@ -29,6 +29,7 @@ class Workspace:
         self._databases = [database] if lock is None else [database, lock]
         self._connection: sqlite3.Connection = database.connection()
         self._after_commit: list[tuple[Callable[..., object], tuple[object, ...]]] = []
+        self.id: str = self.read("SELECT id FROM workspace_id")[0][0] if path else ""  # it moves with the file
         self._checkpointer = Checkpointer(path) if path else None
 
     @classmethod

@@ -133,6 +133,7 @@ def _prepare(database: peewee.SqliteDatabase, path: Path, migrations: Sequence[M
         with closing(sqlite3.connect(f"{path}.format-{version}.backup")) as backup:
             database.connection().backup(backup)
         upgrade(database, migrations)
+    database.execute_sql("CREATE TABLE IF NOT EXISTS workspace_id AS SELECT hex(randomblob(16)) AS id")
     database.pragma("journal_mode", "wal")
     database.pragma("synchronous", "full")
     database.pragma("fullfsync", "on")  # on macOS, a plain fsync leaves the data in the drive's cache

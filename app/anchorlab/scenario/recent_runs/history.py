@@ -5,7 +5,6 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 from uuid import uuid4
 from weakref import WeakKeyDictionary
 
@@ -43,7 +42,7 @@ def erase_deletions(world: World) -> None:
 
     def erase(conversation: Key) -> None:
         try:
-            RunStore().erase(conversation, workspace=world.workspace.path)
+            RunStore().erase(conversation, workspace_id=world.workspace.id)
         except HistoryError as error:
             _log.error("The deleted conversation is still in %s: %s", RunStore().path, error)
 
@@ -85,7 +84,8 @@ class RunHistory:
         kept.asked, setup, origin = state, recording.setup, run.origin
         summary = RunSummary(
             id=kept.id,
-            workspace=str(origin.workspace or ""),
+            workspace=str(world.workspace.path or ""),
+            workspace_id=origin.workspace_id,
             family=origin.family,
             is_saved=run.is_saved,
             title=run.title,
@@ -107,7 +107,7 @@ class RunHistory:
         if origin.family:
             self._submit(partial(self.store.erase, conversation, family=origin.family))
         else:
-            self._submit(partial(self.store.erase, conversation, workspace=origin.workspace))
+            self._submit(partial(self.store.erase, conversation, workspace_id=origin.workspace_id))
         self.flush()
 
     def listed(self) -> list[ListedRun]:
@@ -125,10 +125,7 @@ class RunHistory:
         image = workspace.image() if workspace else None
         world = World(start.setup, workspace)
         run = LiveRun(Session(world), Recording(world, image))
-        run.title, run.origin = (
-            summary.title,
-            Origin(Path(summary.workspace) if summary.workspace else None, summary.family or uuid4().hex),
-        )
+        run.title, run.origin = summary.title, Origin(summary.workspace_id, summary.family or uuid4().hex)
         run.bookmarks = summary.bookmarks
         for recorded in in_time_order(steps):
             progress()

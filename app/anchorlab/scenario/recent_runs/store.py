@@ -30,7 +30,7 @@ _T = TypeVar("_T")
 _SCHEMA = """
 PRAGMA auto_vacuum = FULL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL;
 CREATE TABLE IF NOT EXISTS run (
-    id TEXT PRIMARY KEY, workspace TEXT, family TEXT, saved_at REAL, bytes INTEGER, summary BLOB);
+    id TEXT PRIMARY KEY, workspace_id TEXT, family TEXT, saved_at REAL, bytes INTEGER, summary BLOB);
 CREATE TABLE IF NOT EXISTS start (run TEXT PRIMARY KEY REFERENCES run ON DELETE CASCADE, setup BLOB, image BLOB);
 CREATE TABLE IF NOT EXISTS step (run TEXT REFERENCES run ON DELETE CASCADE, is_message INTEGER, body BLOB);
 CREATE INDEX IF NOT EXISTS step_of_run ON step (run);
@@ -50,7 +50,8 @@ class RunSummary(Struct, frozen=True):
     """All that is known of a run without reading its steps. It holds no words of any conversation."""
 
     id: str
-    workspace: str  # the file that the run, or the one that it branched from, was saved in
+    workspace: str  # the path of the file that the run was saved in
+    workspace_id: str  # of that file, or of the one that the run branched from
     family: str  # shared by a scratch run and its branches
     is_saved: bool
     title: str
@@ -87,7 +88,7 @@ class RunStore:
             if start is not None:
                 setup, image = _encode(start.setup), start.image and zlib.compress(start.image, 1)
                 added = len(setup) + len(image or b"")
-                owner = summary.id, summary.workspace, summary.family
+                owner = summary.id, summary.workspace_id, summary.family
                 database.execute("INSERT INTO run VALUES (?, ?, ?, 0, 0, NULL)", owner)
                 database.execute("INSERT INTO start VALUES (?, ?, ?)", (summary.id, setup, image))
             found = database.execute("SELECT bytes FROM run WHERE id = ?", (summary.id,)).fetchone()
@@ -138,15 +139,13 @@ class RunStore:
         except OSError as error:
             raise HistoryError(error.strerror) from error
 
-    def erase(self, conversation: Key, *, workspace: Path | None = None, family: str | None = None) -> None:
+    def erase(self, conversation: Key, *, workspace_id: str | None = None, family: str | None = None) -> None:
         """Take a conversation out of the runs on that workspace, or out of that family of scratch runs."""
         if not self.path.exists():
             return
         with self._transaction() as database:
-            owners = str(workspace) if workspace else None, family
-            for (run_id,) in database.execute(
-                "SELECT id FROM run WHERE workspace = ? OR family = ?", owners
-            ).fetchall():
+            query = "SELECT id FROM run WHERE workspace_id = ? OR family = ?"
+            for (run_id,) in database.execute(query, (workspace_id, family)).fetchall():
                 try:
                     _erase_in(database, run_id, conversation)
                 except (msgspec.DecodeError, zlib.error, WorkspaceError):  # it cannot be read, and may hold the text

@@ -1,7 +1,6 @@
 """A run as a person works on it: recorded, paused by triggers and violations, rewound and branched."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
 from uuid import uuid4
 
 from anchorlab.protocol.values import Key
@@ -41,15 +40,15 @@ class Watcher:
 class Origin:
     """Where a run's conversations come from. Runs that share an origin hold copies of the same ones."""
 
-    workspace: Path | None  # that the run, or the one that it branched from, is saved in
+    workspace_id: str  # of the file that the run, or the one that it branched from, is saved in
     family: str  # names a scratch run and its branches; empty for a saved run
     deleted: set[Key] = field(default_factory=set)
 
     def includes(self, other: "Origin") -> bool:
-        return other.family == self.family if self.family else other.workspace == self.workspace
+        return other.family == self.family if self.family else other.workspace_id == self.workspace_id
 
     def branch(self) -> "Origin":
-        return Origin(self.workspace, self.family or uuid4().hex, set(self.deleted))
+        return Origin(self.workspace_id, self.family or uuid4().hex, set(self.deleted))
 
 
 class _Past(Session):
@@ -98,7 +97,7 @@ class LiveRun:
         self.triggers = Triggers()
         self.title = ""
         self.bookmarks: tuple[Bookmark, ...] = ()  # in time order
-        self.origin = Origin(session.world.workspace.path, "" if self.is_saved else uuid4().hex)
+        self.origin = Origin(session.world.workspace.id, "" if self.is_saved else uuid4().hex)
         self.stops_at_violations = True
         self.watcher = Watcher()
         self._violations_seen = len(self.violations)

@@ -27,7 +27,9 @@ from anchorlab.workspace.database import StorageError, Workspace
 
 
 class ConversationsDialog(Dialog):
-    deleted_from_file = Signal(object, object)  # the conversation and the file, if no running world heard of it
+    deleted_from_file = Signal(
+        object, object
+    )  # the conversation and the workspace's id, if no running world heard of it
 
     def __init__(self, host: Host, workspace: Workspace) -> None:
         look, _ = host.look, host.look.gettext
@@ -90,7 +92,7 @@ class ConversationsDialog(Dialog):
     def _delete(self, key: Key) -> None:
         def delete_from_file() -> None:
             conversations.delete_conversation(self._workspace, key)
-            self.deleted_from_file.emit(key, self._workspace.path)
+            self.deleted_from_file.emit(key, self._workspace.id)
 
         self._change(DeleteConversation(key[1], key[0]), delete_from_file)
 

@@ -42,7 +42,7 @@ class Lab(QObject, Watcher):
     run_changed = Signal()
     look_changed = Signal()
     finished = Signal()
-    deleted_from_file = Signal(object, object)  # a conversation and its workspace, on which nothing was running
+    deleted_from_file = Signal(object, object)  # a conversation, and the id of its idle workspace
 
     def __init__(self, look: Look, preferences: Preferences | None = None) -> None:
         super().__init__()

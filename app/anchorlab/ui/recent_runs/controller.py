@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -51,8 +50,8 @@ class RecentRuns(QObject):
             if (runs := self.history.listed()) and not runs[0].summary.is_saved:
                 host.tell(host.look.gettext("Your last scratch run is kept in Recent runs (F3)."))
 
-    def erase(self, conversation: Key, workspace: Path) -> None:
-        self.history.erase(conversation, Origin(workspace, family=""))
+    def erase(self, conversation: Key, workspace_id: str) -> None:
+        self.history.erase(conversation, Origin(workspace_id, family=""))
 
     def _take_up(self, run: LiveRun) -> None:
         host = self._host
