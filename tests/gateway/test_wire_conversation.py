@@ -113,6 +113,25 @@ async def test_snapshots_pages_and_directories_stay_under_a_megabyte():
 
 
 @run_async
+async def test_thousands_of_facts_reach_a_client_in_frames_of_a_modest_size(tmp_path):
+    facts = {f"fact {number}": "é" * 2_000 for number in range(1_100)}
+    async with open_lab(setup=TRIP) as lab, standalone(lab.gateway.link, tmp_path) as app:
+        lab.act(actions.Launch("desktop"))
+        lab.act(actions.Join("desktop", "trip"))
+        lab.act(actions.Say("desktop", "Note these", reply="Noted", remember=facts))
+        lab.act(actions.Say("desktop", "What do you remember?", pace=1_000))
+        lab.session.advance(3_000)
+        assert len(lab.texts()) == 4
+        client = await lab.connect()
+        await client.ask("attach", "a")
+        assert max(len(json.dumps(frame, ensure_ascii=False).encode()) for frame in client.seen) < 2**21
+        assert {record["key"] for frame in client.seen for record in frame.get("records", ())} == facts.keys()
+        app.session.act(actions.Join(app.name, "trip"))
+        await until(app.session, lambda: app.client().thread)
+        assert app.client().thread.facts.keys() == facts.keys()
+
+
+@run_async
 async def test_the_standalone_surface_sends_and_shows_pictures_approves_searches_and_deletes(tmp_path):
     Image.frombytes("RGB", (900, 900), Random(0).randbytes(2_430_000)).save(file := BytesIO(), "JPEG")
     photo = picture_from(file.getvalue())

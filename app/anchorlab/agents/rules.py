@@ -44,11 +44,18 @@ def compose(profile: AgentProfile, prompt: Prompt) -> Script:
         slots["delay"], follow_up = delay.words, follow_up and FollowUp(delay.ms, follow_up.text)
     shown = {name: escape_markdown(value) for name, value in slots.items()}
     if "{facts" in f"{rule.reply}{rule.follow_up}".casefold():  # there may be thousands
-        facts = (map(escape_markdown, fact) for fact in sorted(prompt.facts.items()))
-        shown["facts"] = "\n".join(f"- {key}: **{value}**" for key, value in facts)
+        shown["facts"] = _listed(prompt.facts)
     reply = scripted(rule.reply, lambda markdown: fill(markdown, shown), lambda plain: fill(plain, slots))
     follow_up = follow_up and FollowUp(follow_up.after, fill(follow_up.text, shown))
     return Script(reply, fill(rule.think, slots), rule.emotion, remember, follow_up=follow_up)
+
+
+def _listed(facts: dict[str, str]) -> str:
+    """List as many facts as fit in a message."""
+    text = "\n".join(f"- {escape_markdown(key)}: **{escape_markdown(facts[key])}**" for key in sorted(facts))
+    if len(text) <= limits.MESSAGE_CHARACTERS:
+        return text
+    return text[: limits.MESSAGE_CHARACTERS].rpartition("\n")[0] + "\n- …"
 
 
 def _matches(phrase: str, text: str) -> list[Slots]:

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager, suppress
 
 import aiohttp
 import msgspec
+from msgspec.structs import replace
 from yarl import URL
 
 from anchorlab.gateway.errors import Refusing, Unanswered
@@ -14,7 +15,7 @@ from anchorlab.gateway.wire import codec
 from anchorlab.gateway.wire.first_frames import FEATURE
 from anchorlab.protocol import frames, limits, refusals
 from anchorlab.protocol.events import Frame
-from anchorlab.protocol.values import LOCAL_USER
+from anchorlab.protocol.values import LOCAL_USER, Record
 
 CONNECT_S = 5.0
 _FROM_GATEWAY: "msgspec.json.Decoder[codec.FromGateway]" = msgspec.json.Decoder(codec.FromGateway)
@@ -98,11 +99,17 @@ class SocketChannel:
             pass  # the window says so
 
     async def _read(self, socket: aiohttp.ClientWebSocketResponse) -> None:
+        ahead: list[Record] = []
         async for message in socket:
             if self.closed or message.type is not aiohttp.WSMsgType.TEXT:
                 return
             frame = _FROM_GATEWAY.decode(message.data)
-            if not isinstance(frame, frames.Error) or frame.request_id:  # otherwise it says why the socket closes
+            if isinstance(frame, codec.Records):
+                ahead += frame.records
+            elif isinstance(frame, frames.Excerpt):
+                self._take(replace(frame, records=ahead + frame.records))
+                ahead = []
+            elif not isinstance(frame, frames.Error) or frame.request_id:  # otherwise it says why the socket closes
                 self._take(frame)
 
     async def _write(self, socket: aiohttp.ClientWebSocketResponse) -> None:

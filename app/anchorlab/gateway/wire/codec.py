@@ -1,4 +1,4 @@
-"""The wire protocol: the platform's frames as JSON, and the two that only a real socket needs."""
+"""The wire protocol: the platform's frames as JSON, and the three that only a real socket needs."""
 
 import json
 from typing import Any, TypeVar
@@ -7,8 +7,10 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from anchorlab.protocol import frames, limits, refusals
+from anchorlab.protocol.batches import batches
 from anchorlab.protocol.events import Frame
 from anchorlab.protocol.refusals import Refusal
+from anchorlab.protocol.values import Record
 
 VERSION = 1
 WIRE_PATH = f"/v{VERSION}/wire"
@@ -33,8 +35,20 @@ class Hello(Frame, frozen=True, tag="hello"):
     features: tuple[str, ...] = ()  # those that a client may ask for
 
 
-FromGateway = Hello | Clock | frames.ToSurface
+class Records(Frame, frozen=True, tag="records"):
+    """Memory records that do not fit in the snapshot or page that comes next."""
+
+    records: list[Record]
+
+
+FromGateway = Hello | Clock | Records | frames.ToSurface
 _TO_RUNTIME = msgspec.json.Decoder(frames.ToRuntime)
+
+
+def pieces_of(excerpt: frames.Excerpt) -> list[Frame]:
+    """Cut a snapshot or a page so that a WebSocket client takes it, however many facts it has."""
+    *ahead, last = batches(excerpt.records)
+    return [*map(Records, ahead), replace(excerpt, records=last)]
 
 
 def _request_id_in(data: bytes) -> str:

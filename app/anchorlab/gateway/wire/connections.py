@@ -27,7 +27,11 @@ class _Encoder:
         self._knows_all = knows_all
 
     def encode(self, frame: Frame) -> None:
-        self.frame, self.data = frame, framed(frame if self._knows_all else as_first_known(frame))
+        self.frame, known = frame, frame if self._knows_all else as_first_known(frame)
+        if isinstance(known, frames.Excerpt):
+            self.data = b"".join(map(framed, codec.pieces_of(known)))
+        else:
+            self.data = framed(known)
 
 
 class _Outlet:
