@@ -5,7 +5,8 @@ from tests.helpers.scenarios import ROOT
 
 from anchorlab.scenario.format import STEP_TYPES, Expect, Scenario
 from anchorlab.scenario.runner import run_scenario
-from anchorlab.scenario.yaml_io.reader import fields_of, parse_scenario
+from anchorlab.scenario.yaml_io.conversion import fields_of
+from anchorlab.scenario.yaml_io.reader import parse_scenario
 from anchorlab.sim.flaws import FLAWS
 from anchorlab.sim.invariants.monitor import INVARIANT_NAMES
 

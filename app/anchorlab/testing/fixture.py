@@ -13,7 +13,8 @@ from msgspec.structs import replace
 from anchorlab.scenario.absent_surfaces import absent_surfaces
 from anchorlab.scenario.format import STEP_TYPES, Placed, Scenario, ScenarioError, Screenshot
 from anchorlab.scenario.runner import Outcome, Runner
-from anchorlab.scenario.yaml_io.reader import fields_of, parse_scenario
+from anchorlab.scenario.yaml_io.conversion import fields_of
+from anchorlab.scenario.yaml_io.reader import parse_scenario
 from anchorlab.scenario.yaml_io.writer import step_text
 from anchorlab.sim.world import World
 from anchorlab.testing.case import check_windows, record

@@ -12,7 +12,7 @@ from anchorlab.scenario.absent_surfaces import without_idle_faults
 from anchorlab.scenario.explore.watchdog import watchdog
 from anchorlab.scenario.format import AnyStep, Expect, Scenario, Wait, expand, place
 from anchorlab.scenario.runner import Outcome, Runner
-from anchorlab.scenario.yaml_io.reader import fields_of
+from anchorlab.scenario.yaml_io.conversion import fields_of
 from anchorlab.sim import actions
 from anchorlab.sim.world import World
 

@@ -8,7 +8,7 @@ from anchorlab.agents.profile import AgentProfile, Brand
 from anchorlab.agents.reply import ITEM_TYPES
 from anchorlab.scenario.app_steps import APP_STEP_TYPES
 from anchorlab.scenario.format import STEP_TYPES, Placed, Scenario, Wait
-from anchorlab.scenario.yaml_io.reader import fields_of
+from anchorlab.scenario.yaml_io.conversion import fields_of
 from anchorlab.scenario.yaml_io.scalars import DURATION_PATTERN, SURFACE_PATTERN
 from anchorlab.sim.actions import Say, Step
 from anchorlab.sim.surface_kinds import SURFACE_KINDS

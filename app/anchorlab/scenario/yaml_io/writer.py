@@ -16,7 +16,7 @@ from anchorlab.protocol.content import Content
 from anchorlab.protocol.events import Frame
 from anchorlab.scenario.format import AnyStep, Placed, Repeat, Scenario, Wait
 from anchorlab.scenario.yaml_io.carried import ART_PREFIX, carried_pictures, saved_name
-from anchorlab.scenario.yaml_io.reader import fields_of
+from anchorlab.scenario.yaml_io.conversion import fields_of
 from anchorlab.scenario.yaml_io.scalars import UNITS_MS
 from anchorlab.sim.actions import Say
 
