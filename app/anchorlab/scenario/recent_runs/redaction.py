@@ -41,7 +41,10 @@ def step_without(recorded: RecordedStep, deleted: Collection[Key]) -> RecordedSt
 
 
 def _blanked(action: AnyAction, name: str) -> AnyAction | None:
-    """A numbered request stays, without its words, because later steps name messages by their numbers."""
+    """Return an action without a deleted conversation's words.
+
+    A numbered request stays, without its words, because later steps name messages by their numbers.
+    """
     match action:
         case actions.Start():
             return actions.Start(action.surface, name, action.agent, BLANK)

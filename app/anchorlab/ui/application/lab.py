@@ -37,7 +37,10 @@ from anchorlab.workspace.database import Workspace
 
 
 class Lab(QObject, Watcher):
-    """It begins with an empty scratch run. `Host` describes the methods that features use."""
+    """Holds the present run and its windows.
+
+    It begins with an empty scratch run. `Host` describes the methods that features use.
+    """
 
     run_changed = Signal()
     look_changed = Signal()
@@ -100,7 +103,10 @@ class Lab(QObject, Watcher):
         self._open(LiveRun(Session(World(replace(self.clean_setup, agents=self.agents)))))
 
     def begin_saved(self, workspace: Workspace) -> None:
-        """Raises `StorageError`, and changes nothing, if the workspace cannot be written."""
+        """Make a run on that workspace the present one.
+
+        Raises `StorageError`, and changes nothing, if the workspace cannot be written.
+        """
         start_state = workspace.image()
         world = World(Setup(agents=self.agents, start_ms=wall_time_ms()), workspace)
         self.session.halt()  # the world before must not write another row
@@ -255,7 +261,7 @@ class Lab(QObject, Watcher):
         self.tell(self.look.gettext("Paused where {name} broke.").format(name=violation.invariant), "fault")
 
     def _open(self, run: LiveRun) -> None:
-        """The surfaces are launched first, so that their windows stay open."""
+        """Show a run, and start its clock. The surfaces are launched first, so that their windows stay open."""
         for surface in self.opens_with:
             run.session.set_up(opening(run.session.world, surface, self.own_look))
         self.take_up(run)
