@@ -12,7 +12,7 @@ from anchorlab.cli.exits import INTERRUPTED
 from anchorlab.cli.options import Seconds
 
 if TYPE_CHECKING:
-    from anchorlab.own_app.cases import Case
+    from anchorlab.own_app.cases import AppCase
     from anchorlab.scenario.app import App
 
 
@@ -111,7 +111,7 @@ def _example(bugs: tuple[str, ...], folder: Path) -> "App":
     return example_app(chosen, folder)
 
 
-def _cases(names: tuple[str, ...], app: "App") -> "list[Case]":
+def _cases(names: tuple[str, ...], app: "App") -> "list[AppCase]":
     from anchorlab.own_app.cases import CASE_IDS, FIRST, load_case
     from anchorlab.own_app.errors import CannotTry
     from anchorlab.scenario.format import SUFFIXES

@@ -5,9 +5,9 @@ class GatewayError(Exception):
     """The gateway cannot use its file or its port, or a client cannot use the gateway."""
 
 
-class Refusing(GatewayError):
+class ClientRefused(GatewayError):
     """The lab will not have this client. Trying again does not help."""
 
 
-class Unanswered(GatewayError):
+class LabUnreachable(GatewayError):
     """The lab cannot be reached now."""

@@ -102,7 +102,7 @@ _NOTES = {
 CASE_IDS = tuple(_NOTES)
 
 
-class Case(NamedTuple):
+class AppCase(NamedTuple):
     id: str
     path: Path
     scenario: Scenario
@@ -115,7 +115,7 @@ class Case(NamedTuple):
         return self.scenario.title or self.id
 
 
-def load_case(name: str) -> Case:
+def load_case(name: str) -> AppCase:
     """Read a case.
 
     `name` is an id, or the path of a scenario file with `app:` in its header. Raises `ScenarioError`.
@@ -125,5 +125,5 @@ def load_case(name: str) -> Case:
     if scenario.app is None:
         raise ScenarioError(path, 1, "a case needs `app:` in its header")
     if name in _NOTES:
-        return Case(name, path, scenario, *_NOTES[name])
-    return Case(name, path, scenario, "Your own cases", "Every check held", "")
+        return AppCase(name, path, scenario, *_NOTES[name])
+    return AppCase(name, path, scenario, "Your own cases", "Every check held", "")

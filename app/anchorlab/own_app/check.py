@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
 from anchorlab.own_app.app_under_test import AppUnderTest
-from anchorlab.own_app.cases import FIRST, Case
+from anchorlab.own_app.cases import FIRST, AppCase
 from anchorlab.own_app.instructions import instructions
 from anchorlab.own_app.privacy import public_address
 from anchorlab.own_app.results import CaseResult, RunResult, Scorecard
@@ -16,7 +16,7 @@ from anchorlab.scenario.format import Placed, expand
 from anchorlab.sim.actions import CannotApply
 
 
-def _server_steps(case: Case) -> list[Placed]:
+def _server_steps(case: AppCase) -> list[Placed]:
     nodes = (
         placed for placed in expand(case.scenario.steps) if isinstance(placed.step, app_steps.Launch | app_steps.Crash)
     )
@@ -27,7 +27,7 @@ class Check:
     """Runs the cases on one app. `cases` begins with the plain reply. The app is open already."""
 
     def __init__(
-        self, app: AppUnderTest, cases: Sequence[Case], *, takes_pictures: bool, overlaps: bool = True
+        self, app: AppUnderTest, cases: Sequence[AppCase], *, takes_pictures: bool, overlaps: bool = True
     ) -> None:
         self.on_result: Callable[[CaseResult], object] = lambda result: None
         self._app, self._cases, self._takes_pictures, self._overlaps = app, cases, takes_pictures, overlaps
@@ -56,7 +56,7 @@ class Check:
         card.duration_s = time.monotonic() - began_s
         return card
 
-    def _left(self) -> list[Case]:
+    def _left(self) -> list[AppCase]:
         return [case for case in self._cases if case.id not in self._results]
 
     def _failure(self) -> RunResult | None:
@@ -81,7 +81,7 @@ class Check:
             if placed.line > _server_steps(leader)[-1].line:
                 server_is_free.set()
 
-        async def run(case: Case) -> None:
+        async def run(case: AppCase) -> None:
             if case is not leader:
                 await has_replied.wait()
                 await server_is_free.wait()
@@ -108,7 +108,7 @@ class Check:
                 task.cancel()
 
     async def _run_case(
-        self, case: Case, before_step: Callable[[Placed], Awaitable[None]] | None = None, *, is_alone: bool = True
+        self, case: AppCase, before_step: Callable[[Placed], Awaitable[None]] | None = None, *, is_alone: bool = True
     ) -> RunResult:
         runner = AppRunner(case.scenario, self._app, is_numbered=True, takes_pictures=self._takes_pictures)
         runner.before_step = before_step
@@ -118,7 +118,7 @@ class Check:
         except CannotApply as error:
             return RunResult("not-tried", f"{case.path.name}:{runner.line}: this step cannot apply: {error}")
 
-    def _record(self, case: Case, result: RunResult) -> None:
+    def _record(self, case: AppCase, result: RunResult) -> None:
         if result.verdict == "held":
             result.finding = case.held
         steps, is_accepted = instructions(case.scenario.steps), self._app.app.accepted.get(case.id) == result.verdict
@@ -128,6 +128,6 @@ class Check:
         self.on_result(self._results[case.id])
 
 
-def _longest_first(case: Case) -> int:
+def _longest_first(case: AppCase) -> int:
     """A sort key that starts the cases with most messages first."""
     return -sum(isinstance(placed.step, app_steps.Say) for placed in case.scenario.steps)

@@ -12,7 +12,7 @@ import msgspec
 from rich.console import Console
 
 from anchorlab.own_app.app_under_test import AppUnderTest
-from anchorlab.own_app.cases import Case
+from anchorlab.own_app.cases import AppCase
 from anchorlab.own_app.check import Check
 from anchorlab.own_app.errors import CannotTry
 from anchorlab.own_app.opening import CannotOpen, open_app
@@ -53,7 +53,7 @@ class CheckOutput:
         for stream in (sys.stdout, sys.stderr):
             stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
 
-    def prepare(self, cases: Sequence[Case], command: str) -> None:
+    def prepare(self, cases: Sequence[AppCase], command: str) -> None:
         """A folder that cannot be written is better found before the check than after it."""
         self._left, self._total, self._command = [case.id for case in cases], len(cases), command
         for folder in filter(None, (self._report, self._junit and self._junit.parent)):
@@ -63,7 +63,7 @@ class CheckOutput:
                 self._report = self._junit = None
                 raise CannotTry(f"{folder} cannot be written to: {error.strerror}") from error
 
-    def run(self, app: App, cases: Sequence[Case], *, local_only: bool, is_shown: bool) -> Scorecard:
+    def run(self, app: App, cases: Sequence[AppCase], *, local_only: bool, is_shown: bool) -> Scorecard:
         from anchorlab.ui.own_app.session import has_display, run_on_app
 
         async def work(tested: AppUnderTest) -> Scorecard:

@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import replace
 from yarl import URL
 
-from anchorlab.gateway.errors import Refusing, Unanswered
+from anchorlab.gateway.errors import ClientRefused, LabUnreachable
 from anchorlab.gateway.sockets import HEARTBEAT_S
 from anchorlab.gateway.wire import codec
 from anchorlab.gateway.wire.first_frames import FEATURE
@@ -26,9 +26,9 @@ def wire_url(link: str, kind: str, key: str) -> URL:
     try:
         url = URL(link)
     except ValueError:
-        raise Refusing(_NOT_A_LINK) from None
+        raise ClientRefused(_NOT_A_LINK) from None
     if url.scheme not in ("http", "ws") or not url.host or not url.query.get("token"):
-        raise Refusing(_NOT_A_LINK)
+        raise ClientRefused(_NOT_A_LINK)
     return url.with_path(codec.WIRE_PATH).with_query(token=url.query["token"], kind=kind, key=key, features=FEATURE)
 
 
@@ -44,11 +44,11 @@ async def _connected(http: aiohttp.ClientSession, url: URL) -> AsyncIterator[aio
             yield socket
     except aiohttp.WSServerHandshakeError as error:
         cause = "does not accept that link" if error.status in (401, 403) else f"does not speak version {codec.VERSION}"
-        raise Refusing(f"{lab} {cause} (status {error.status}).") from None
+        raise ClientRefused(f"{lab} {cause} (status {error.status}).") from None
     except msgspec.DecodeError:
-        raise Refusing(f"{lab} does not speak version {codec.VERSION}.") from None
+        raise ClientRefused(f"{lab} does not speak version {codec.VERSION}.") from None
     except (aiohttp.ClientError, OSError):
-        raise Unanswered(f"{lab} cannot be reached.") from None
+        raise LabUnreachable(f"{lab} cannot be reached.") from None
 
 
 async def greet(http: aiohttp.ClientSession, url: URL) -> codec.Hello:
@@ -56,7 +56,7 @@ async def greet(http: aiohttp.ClientSession, url: URL) -> codec.Hello:
         message = await socket.receive(CONNECT_S)
         first = _FROM_GATEWAY.decode(message.data) if message.type is aiohttp.WSMsgType.TEXT else None
     if not isinstance(first, codec.Hello):
-        raise Unanswered(first.refusal.message if isinstance(first, frames.Error) else "The lab did not say hello.")
+        raise LabUnreachable(first.refusal.message if isinstance(first, frames.Error) else "The lab did not say hello.")
     return first
 
 
@@ -93,9 +93,9 @@ class SocketChannel:
                 finally:
                     self._unsent.put_nowait(None)
                     await writing
-        except Refusing as refusing:
+        except ClientRefused as refusing:
             self.complaint = str(refusing)
-        except Unanswered:
+        except LabUnreachable:
             pass  # the window says so
 
     async def _read(self, socket: aiohttp.ClientWebSocketResponse) -> None:

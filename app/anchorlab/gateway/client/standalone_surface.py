@@ -17,7 +17,7 @@ from anchorlab.agents.builtin import profiles_with
 from anchorlab.clock import Clock, Timers
 from anchorlab.fileio import write_atomically
 from anchorlab.gateway.client.socket_channel import SocketChannel, greet, wire_url
-from anchorlab.gateway.errors import Refusing, Unanswered
+from anchorlab.gateway.errors import ClientRefused, LabUnreachable
 from anchorlab.gateway.wire import codec
 from anchorlab.protocol.channel import Channel, Peer
 from anchorlab.protocol.observer import Hooks
@@ -69,7 +69,7 @@ class _ClientWorld:
 
 class StandaloneSurface:
     def __init__(self, kind: str, link: str, folder: Path) -> None:
-        """Raises `WorkspaceError` if the folder is in use, and `Refusing` if the link is not one."""
+        """Raises `WorkspaceError` if the folder is in use, and `ClientRefused` if the link is not one."""
         wire_url(link, kind, "")
         self.quit = asyncio.Event()
         self.workspace = open_workspace(folder / "surface.sqlite")
@@ -81,25 +81,27 @@ class StandaloneSurface:
     async def open(self) -> Session:
         """Open the surface's files, connect, and return its session.
 
-        Raises `Refusing`, or `Unanswered` if the lab has never been reached from this folder.
+        Raises `ClientRefused`, or `LabUnreachable` if the lab has never been reached from this folder.
         """
         file = self._identity_file
         try:
             known = msgspec.json.decode(file.read_bytes(), type=Identity) if file.exists() else None
         except msgspec.DecodeError as error:
-            raise Refusing(f"{file} is damaged ({error}).") from error
+            raise ClientRefused(f"{file} is damaged ({error}).") from error
         key = known.key if known else secrets.token_urlsafe(18)
         self._url: URL = wire_url(self._link, self._kind, key)
         try:
             hello = await greet(self._http, self._url)
-        except Unanswered:
+        except LabUnreachable:
             if known is None:
                 raise
             hello = codec.Hello(codec.VERSION, known.surface, wall_time_ms(), 1.0)
         if known is None:
             write_atomically(file, msgspec.json.encode(Identity(key, hello.surface)), private=True)
         elif known.surface != hello.surface:
-            raise Refusing(f"{file.parent} holds the drafts of {known.surface} in another lab. Choose another folder.")
+            raise ClientRefused(
+                f"{file.parent} holds the drafts of {known.surface} in another lab. Choose another folder."
+            )
         self.name = hello.surface
         self._client_world = _ClientWorld(self, self.name, hello.now_ms)
         self.session = Session(cast(World, self._client_world))

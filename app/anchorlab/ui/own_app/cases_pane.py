@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QImage, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from anchorlab.own_app.cases import Case
+from anchorlab.own_app.cases import AppCase
 from anchorlab.own_app.results import CaseResult, Picture
 from anchorlab.own_app.scorecard import TONES
 from anchorlab.ui.own_app.timeline import AppTimeline
@@ -50,7 +50,7 @@ class _Picture(QWidget):
 class CasesPane(QWidget):
     replay_asked = Signal(object)  # the case
 
-    def __init__(self, look: Look, cases: Sequence[Case]) -> None:
+    def __init__(self, look: Look, cases: Sequence[AppCase]) -> None:
         super().__init__()
         self._look, self._chosen = look, cases[0]
         self._results: Mapping[str, CaseResult] = {}
@@ -79,7 +79,7 @@ class CasesPane(QWidget):
             self._drawn = drawn
             self._draw_detail(self._chosen, result, may_replay)
 
-    def _row(self, case: Case) -> QPushButton:
+    def _row(self, case: AppCase) -> QPushButton:
         button = Button(self._look, f"case-{case.id}", "", kind="quiet")
         button.setAccessibleName(case.title)
         button.setCheckable(True)
@@ -93,10 +93,10 @@ class CasesPane(QWidget):
         button.toggled.connect(partial(self._choose, case))
         return button
 
-    def _choose(self, case: Case, is_checked: bool) -> None:
+    def _choose(self, case: AppCase, is_checked: bool) -> None:
         self._chosen = case if is_checked else self._chosen
 
-    def _draw_detail(self, case: Case, result: CaseResult | None, may_replay: bool) -> None:
+    def _draw_detail(self, case: AppCase, result: CaseResult | None, may_replay: bool) -> None:
         look, _, detail = self._look, self._look.gettext, self._detail
         clear(detail)
         replay = Button(look, "replay", _("Replay in the lab"), "play", "primary")

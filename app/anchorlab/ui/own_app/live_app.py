@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from anchorlab.fileio import write_atomically
 from anchorlab.own_app.app_under_test import AppUnderTest
 from anchorlab.own_app.by_hand import HandRun
-from anchorlab.own_app.cases import Case
+from anchorlab.own_app.cases import AppCase
 from anchorlab.own_app.check import Check
 from anchorlab.own_app.errors import CannotTry
 from anchorlab.own_app.instructions import instructions
@@ -96,7 +96,7 @@ class LiveApp:
         self.tested.open_device, self.is_open = _EMBEDDED, True
         await self.hand.add_device("desktop")
 
-    async def check(self, cases: Sequence[Case]) -> None:
+    async def check(self, cases: Sequence[AppCase]) -> None:
         self.tested.open_device, self.results, self.card = _OFF_SCREEN, {}, None
         check = Check(self.tested, cases, takes_pictures=True)
         check.on_result = lambda result: self.results.update({result.id: result})

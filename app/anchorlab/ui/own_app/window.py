@@ -10,7 +10,7 @@ from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from anchorlab.fileio import write_atomically
-from anchorlab.own_app.cases import CASE_IDS, Case, load_case
+from anchorlab.own_app.cases import CASE_IDS, AppCase, load_case
 from anchorlab.own_app.privacy import public_address
 from anchorlab.own_app.results import VERDICTS
 from anchorlab.own_app.scorecard import TONES, scorecard_page
@@ -157,7 +157,7 @@ class OwnAppWindow(QWidget):
             self._tabs["cases"].setChecked(True)
             self.live.start_job(self.live.check(self.cases))
 
-    def _replay_case(self, case: Case) -> None:
+    def _replay_case(self, case: AppCase) -> None:
         if not self.live.is_busy:
             self.live.start_job(self._replay(case.scenario, is_case=True))
 
