@@ -23,6 +23,7 @@ steps:
   - say: {{surface: desktop, text: Go, reply: {"The river runs past the old mill and the bridge. " * 70}}}
   - wait: 100ms
   - wait: settled
+  - crash: avatar  # or the clip would go on for its speech, with little else moving
 """
 
 

@@ -22,6 +22,7 @@ LATER_MS = 1_600
 GLANCE_MS = 700  # from a caption or an action to the next action
 TAP_MS = 480
 ENDING_MS = 600
+_LONGEST_SPEECH_MS = 15_000  # that is waited for, unless the story has `wait: spoken`
 _CARD_MS = 900  # that a title or end card stays beyond its reading
 # One `advance` does a bounded amount of work, so that windows stay responsive.
 _SLICE_MS = 1_800_000
@@ -200,7 +201,8 @@ class Player:
         """Hold the clock until then, and until the last result is read. A reply that is streaming is not held up."""
         if self._is_streaming():
             return
-        speech_ms = self.avatars.left_ms + GLANCE_MS // 2 if hears_speech and self.avatars.left_ms else 0
+        left_ms = self.avatars.left_ms if hears_speech else 0
+        speech_ms = min(_LONGEST_SPEECH_MS, left_ms + GLANCE_MS // 2) if left_ms else 0
         yield from self._hold(max(until_ms - self.shown_ms, self._reader.done_ms - self.shown_ms, speech_ms))
 
     def _end_beat(self, *, is_last: bool) -> Show:
