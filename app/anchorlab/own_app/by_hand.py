@@ -27,6 +27,7 @@ class HandRun:
         self.holds_replies = False
         self._app = app
         self._last_used = ""
+        self._heard_late = ""  # the model was asked for it before the page had reported the send
         self._has_chatted = self._has_logged_in = False
         self._finished: set[Turn] = set()
         self._drafts: dict[str, str] = {}  # as last recorded
@@ -122,7 +123,8 @@ class HandRun:
             return
         control, idle = gesture.control, device.page.idle_controls
         if control is None or (gesture.draft.strip() and controls.is_send(control, view)):
-            if gesture.draft.strip():
+            late, self._heard_late = self._heard_late, ""
+            if gesture.draft.strip() and squeezed(gesture.draft) not in late:
                 self._say(device, gesture.draft.strip())
         elif device.conversation and controls.is_stop(control, view, idle):
             device.conversation[-1].words_at_stop = device.reply(device.conversation[-1]).words
@@ -146,5 +148,7 @@ class HandRun:
 
     def _plan_unexpected(self, message: str) -> None:
         is_planned = any(squeezed(each.turn.message) in message for each in self.run.exchanges)
-        if not is_planned and self._last_used in self.run.devices:
-            self._say(self.run.devices[self._last_used], message)
+        device = self.run.devices.get(self._last_used) or next(iter(self.run.devices.values()), None)
+        if not is_planned and device is not None:
+            self._say(device, message)
+            self._heard_late = message

@@ -1,6 +1,7 @@
 """One device on the app, used as a person would: looking, waiting, typing, and pressing what is there."""
 
 import asyncio
+import math
 import os
 import time
 from collections.abc import AsyncIterator, Callable, Sequence
@@ -23,6 +24,7 @@ _LONGEST_COUNTED_S = 0.5  # of one look: the rest was the machine's slowness, wh
 _QUIET_S = 0.6
 _NEVER_QUIET_S = 4.0  # a page that polls, or shows a timer
 _STREAM_S = 1.5  # a request that is still open after this long is a stream, and no longer awaited
+_STARTING_S, _LONGEST_START_S = 3.0, 120.0
 _ENTER_S = 2.5
 _FAR_ZOOM = 0.33
 _DIALOGS = 6
@@ -38,7 +40,7 @@ class Page:
         self.idle_controls: set[tuple[str, str]] = set()
         self._selectors = msgspec.to_builtins(app.app.selectors)
         self.typing_s = 0.0  # how long the last text took to appear, which shows how busy the machine is
-        self._changed_s = 0.0
+        self._changed_s = self._opened_s = 0.0
 
     def close(self) -> None:
         self.device.close()
@@ -80,7 +82,12 @@ class Page:
             is_waiting = any(now_s - each.began_s < _STREAM_S for each in awaited)
             return not is_waiting and now_s - max(self.link.active_s, self._changed_s) >= _QUIET_S
 
-        await self.until(is_quiet, _NEVER_QUIET_S)
+        await self.until(is_quiet, _NEVER_QUIET_S, self._is_starting)
+
+    def _is_starting(self) -> bool:
+        """A large page goes on fetching new things long after it has loaded. One that polls only repeats itself."""
+        now_s = time.monotonic()
+        return now_s - self.link.novel_s < _STARTING_S and now_s - self._opened_s < _LONGEST_START_S
 
     @asynccontextmanager
     async def zoomed_out(self) -> AsyncIterator[None]:
@@ -128,11 +135,16 @@ class Page:
         # A development server builds a page when it is first asked for.
         patience_s = max(2 * app.patience_s, app.app.start_patience_ms / 1000 if is_first and app.app.start else 0)
         async with app.load_slots if is_first else nullcontext():
+            self._opened_s = time.monotonic()
+            self.link.asked_for.clear()
             navigate()
             if not await self.until(lambda: is_new() or self.device.load_error, patience_s):
                 raise CannotTry(f"{public_address(address)} did not load within {patience_s:g} s", may_be_load=True)
             await self.until(lambda: self.view.is_loaded or self.view.composer, app.patience_s)
-            await self.until(lambda: has_settled_on_something() or self.device.load_error, app.patience_s)
+            await self.until(
+                lambda: has_settled_on_something() or self.device.load_error, app.patience_s, self._is_starting
+            )
+            await self.until(lambda: self.view.composer or self.view.has_password or not self._is_starting(), math.inf)
         await self.settle()
         is_answer = self.device.load_error.startswith("HTTP") and not is_first  # such as 404 for a thread that was lost
         if self.device.load_error and not is_answer and not has_settled_on_something():
@@ -207,6 +219,7 @@ class Page:
     # Chatting
 
     async def find_composer(self) -> None:
+        await self.until(lambda: self.view.composer or self.view.is_log_in, 1, self._is_starting)
         await self.close_dialogs()
         if self.view.is_log_in:
             advice = "Give the steps under `login` in an app file (--app), or log in by hand in the lab."

@@ -15,6 +15,8 @@ from urllib.parse import quote, quote_plus
 Way = Literal["up", "down"]  # to the server, and from it
 BOTH_WAYS: frozenset[Way] = frozenset({"up", "down"})
 
+_MOST_TARGETS = 1_000
+
 
 class Connection(Protocol):
     is_silent: bool  # nothing passes any more, and neither end is told
@@ -77,6 +79,8 @@ class Link:
         self.connections: set[Connection] = set()
         self.requests: set[Request] = set()  # the open ones
         self.active_s = 0.0  # when a request last began or ended
+        self.novel_s = 0.0  # when something was last asked for that had not been since the page began to load
+        self.asked_for: set[str] = set()
         self.is_cut = False
         self.silenced: frozenset[Way] = frozenset()
         self.swallowed_bytes = 0
@@ -163,6 +167,9 @@ class Link:
         request = Request(method, target, time.monotonic())
         self.requests.add(request)
         self.active_s = request.began_s
+        if target not in self.asked_for and len(self.asked_for) < _MOST_TARGETS:
+            self.asked_for.add(target)
+            self.novel_s = request.began_s
         self.watcher(request)
         return request
 
