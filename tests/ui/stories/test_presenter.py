@@ -118,7 +118,7 @@ def test_the_labs_dialogs_and_shortcuts_work_while_its_room_is_out_of_sight(desi
 def test_leaving_with_no_window_open(designer):
     designer.story_controller.present()
     designer.press("Escape")
-    designer.play()
+    designer.play().until(lambda: designer.window("desktop"))  # it opens on the next frame
     assert designer.window("desktop").graphicsProxyWidget() is None
 
 
