@@ -15,7 +15,7 @@ from anchorlab.sim import actions
 from anchorlab.viewmodel.avatar.stage_time import StageTimes
 from anchorlab.viewmodel.look import Look
 from anchorlab.viewmodel.stories.cue import Cue, Tap, Typing, reading_ms, typing_ms
-from anchorlab.viewmodel.stories.reading import RESULT_MS, Reader
+from anchorlab.viewmodel.stories.reading import RESULT_MS, ReadingTime
 
 LONG_WAIT_MS = 10_000  # from here on, a wait passes as "3 hours later"
 LATER_MS = 1_600
@@ -119,7 +119,7 @@ class Player:
         self._given_ms = self._budget_ms = 0
         self._skip_to, self._waits_there = runner.index, False
         self._caption_read_ms = self._next_action_ms = 0
-        self._reader, self._arrivals = Reader(), Arrivals(runner.world)
+        self._reader, self._arrivals = ReadingTime(), Arrivals(runner.world)
         runner.world.hooks.add(self._reader)
         self._show = self._play()
 

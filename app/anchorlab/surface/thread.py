@@ -70,7 +70,7 @@ class Thread:
         return next((message.position for message in reversed(self.messages) if not message.from_user), NO_REPLY)
 
     def pictures(self) -> list[Picture]:
-        """Those of the loaded messages, and of the reply that is being written."""
+        """The pictures of the loaded messages, and of the reply that is being written."""
         parts = [part for message in self.messages for part in message.parts]
         return pictures_in([*parts, *(self.provisional.parts if self.provisional else ())])
 

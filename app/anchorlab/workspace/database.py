@@ -81,7 +81,10 @@ class Workspace:
         return self
 
     def after_commit(self, callback: Callable[..., object], *arguments: object) -> None:
-        """Memory changes and frames go here, so that nothing shows or is acknowledged that was not stored."""
+        """Call back once the transaction has committed.
+
+        Memory changes and frames go here, so that nothing shows or is acknowledged that was not stored.
+        """
         self._after_commit.append((callback, arguments))
 
     def __enter__(self) -> None:

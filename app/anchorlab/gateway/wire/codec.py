@@ -52,7 +52,10 @@ def pieces_of(excerpt: frames.Excerpt) -> list[Frame]:
 
 
 def _request_id_in(data: bytes) -> str:
-    """The standard library's reader also takes a frame with half a surrogate pair in it, which msgspec refuses."""
+    """Find the request id in a frame that could not be decoded.
+
+    The standard library's reader also takes a frame with half a surrogate pair in it, which msgspec refuses.
+    """
     try:
         request_id: str = json.loads(data.decode(errors="surrogateescape"))["request_id"].encode().decode()
     except (ValueError, RecursionError, LookupError, TypeError, AttributeError):

@@ -19,7 +19,10 @@ _LINK_CLOSED = Refusal("unavailable", "link_closed", "The link is cut, or the ru
 
 
 class _Encoder:
-    """An event reaches its followers one after another, so remembering the last frame encodes it once."""
+    """Encodes frames for the wire.
+
+    An event reaches its followers one after another, so remembering the last frame encodes it once.
+    """
 
     def __init__(self, knows_all: bool) -> None:
         self.frame: Frame | None = None

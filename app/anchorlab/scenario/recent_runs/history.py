@@ -38,7 +38,7 @@ class Deletions(Observer):
 
 
 def erase_deletions(world: World) -> None:
-    """For a saved world with no lab around it: erase from the history whatever is deleted in it."""
+    """Erase from the history whatever is deleted in a saved world that has no lab around it."""
 
     def erase(conversation: Key) -> None:
         try:
@@ -60,7 +60,10 @@ class _Kept:
 
 
 class RunHistory:
-    """It writes on a thread of its own, in order. `on_failure` is called there, once for each new cause."""
+    """Saves runs as they go, and reopens them.
+
+    It writes on a thread of its own, in order. `on_failure` is called there, once for each new cause.
+    """
 
     def __init__(self, on_failure: Callable[[str], object]) -> None:
         self.store, self._on_failure, self._failure = RunStore(), on_failure, ""
@@ -111,7 +114,7 @@ class RunHistory:
         self.flush()
 
     def listed(self) -> list[ListedRun]:
-        """Raises `HistoryError`."""
+        """List the kept runs. Raises `HistoryError`."""
         self.flush()
         return self.store.listed()
 
@@ -170,7 +173,10 @@ class RunHistory:
         count: int,
         deleted: frozenset[Key],
     ) -> None:
-        """After a failure, the next write makes up for this one. A run that was removed begins again."""
+        """Store a run's new steps.
+
+        After a failure, the next write makes up for this one. A run that was removed begins again.
+        """
 
         def save(start: RunStart | None, first: int) -> bool:
             left = (step_without(step, deleted) for step in steps[first:count])

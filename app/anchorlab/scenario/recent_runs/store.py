@@ -76,7 +76,7 @@ class ListedRun(Struct, frozen=True):
 
 
 class RunStore:
-    """Every method raises `HistoryError`, and then changes nothing."""
+    """Reads and writes the file of recent runs. Every method raises `HistoryError`, and then changes nothing."""
 
     def __init__(self) -> None:
         self.path = data_folder() / "recent-runs.sqlite"
@@ -108,7 +108,7 @@ class RunStore:
             return True
 
     def listed(self) -> list[ListedRun]:
-        """Most recent first."""
+        """List the runs, most recent first."""
         if not self.path.exists():
             return []
         with self._transaction() as database:
@@ -164,7 +164,10 @@ class RunStore:
 
 
 def _add_step(database: sqlite3.Connection, run_id: str, recorded: RecordedStep) -> int:
-    """Returns how many bytes the run grew by. Each key press holds the whole draft, so it replaces the one before."""
+    """Store a step, and return how many bytes the run grew by.
+
+    Each key press holds the whole draft, so it replaces the one before.
+    """
     step, body, freed = recorded.step, _encode(recorded), 0
     if isinstance(step, Type):
         query = "SELECT rowid, body FROM step WHERE run = ? ORDER BY rowid DESC LIMIT 1"

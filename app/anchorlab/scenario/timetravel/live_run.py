@@ -18,7 +18,7 @@ _LONGEST_STEP_MS = 15_000
 
 
 class Watcher:
-    """Who hears of a run's moments. Override those that you want."""
+    """Receives a live run's notifications. Override those that you want."""
 
     def run_moved(self) -> None:
         """Something that a window could show has changed."""
@@ -195,7 +195,10 @@ class LiveRun:
         return branch
 
     def must_halt(self) -> bool:
-        """Asked between clock callbacks, so a trigger's action has an exact place in the recording."""
+        """Fire the triggers that are due, and say whether the run must pause.
+
+        Asked between clock callbacks, so a trigger's action has an exact place in the recording.
+        """
         halts = False
         while due := self.triggers.take_due():
             for trigger in due:

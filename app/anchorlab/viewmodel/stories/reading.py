@@ -10,7 +10,7 @@ _MOST_BEHIND_MS = 4_000  # nobody reads all of a very long reply
 _UNSEEN = (events.ActivityRequested, events.VoiceRequested, events.LipsyncBatch, events.ReasoningDelta)
 
 
-class Reader(Observer):
+class ReadingTime(Observer):
     """Reads along as replies stream. Add it to the world's hooks."""
 
     def __init__(self) -> None:
