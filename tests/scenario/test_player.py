@@ -105,6 +105,11 @@ def test_the_avatar_finishes_its_sentence_while_the_clock_is_held():
     assert spoken_ms[0] > 5000 and spoken_ms[-1] == 0
 
 
+def test_a_beat_does_not_wait_for_the_speech_of_an_avatar_that_has_crashed():
+    story = STORY.replace("desktop", "avatar").replace("Hello to you", "One sentence. " * 30).split("  - wait: 3h")[0]
+    assert len(frames(player_of(story + "  - crash: avatar\n"))) * 20 < len(frames(player_of(story))) * 20 - 5000
+
+
 def test_a_long_wait_passes_briefly():
     later = [cue for cue, _at_ms in frames(player_of()) if cue.later_ms]
     assert len(later) * 20 == pytest.approx(LATER_MS, abs=40)
