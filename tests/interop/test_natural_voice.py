@@ -1,11 +1,11 @@
 """The natural voice with the real Piper and a voice from Hugging Face."""
 
 import subprocess
-import sys
 
 import av
 import numpy as np
 import pytest
+from tests.helpers.own_app import ANCHORLAB
 
 from anchorlab.export.frames import frame_durations
 from anchorlab.export.soundtrack import Soundtrack
@@ -17,7 +17,6 @@ from anchorlab.voice.recordings import SAMPLE_RATE
 
 pytestmark = pytest.mark.interop
 
-LAB = [sys.executable, "-m", "anchorlab"]
 STORY = """\
 steps:
   - launch: avatar
@@ -31,7 +30,7 @@ steps:
 @pytest.fixture(autouse=True)
 def voice(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
-    subprocess.run([*LAB, "voice", "en"], check=True)
+    subprocess.run([*ANCHORLAB, "voice", "en"], check=True)
 
 
 def heard_and_seen_ms(text):
@@ -59,7 +58,7 @@ def test_a_crash_cuts_it_off():
 def test_a_clip_holds_the_sound(tmp_path):
     (tmp_path / "story.yaml").write_text(STORY)
     subprocess.run(
-        [*LAB, "export", "story.yaml", "-o", "a.mp4", "--voice", "--aspect", "1:1"], cwd=tmp_path, check=True
+        [*ANCHORLAB, "export", "story.yaml", "-o", "a.mp4", "--voice", "--aspect", "1:1"], cwd=tmp_path, check=True
     )
     with av.open(tmp_path / "a.mp4") as clip:
         seconds = clip.streams.video[0].frames / 30

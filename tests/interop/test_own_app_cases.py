@@ -1,18 +1,16 @@
 """Each case of `anchorlab check` is seen to hold and to break, on apps whose bugs are known."""
 
-from pathlib import Path
-
 import pytest
 from junitparser import JUnitXml
 from tests.helpers.awkward_app import PASSWORD, SESSION
 from tests.helpers.own_app import check, example_header
+from tests.helpers.scenarios import ROOT
 
 from anchorlab.own_app.cases import CASE_IDS
 
 pytestmark = [pytest.mark.interop, pytest.mark.timeout(600)]
 
 ALL_HELD = dict.fromkeys(CASE_IDS, "held")
-ROOT = Path(__file__).parents[2]
 
 
 def check_example(*bugs, **options):
