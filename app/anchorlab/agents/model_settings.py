@@ -1,4 +1,7 @@
-"""Which real model answers. The key is no part of this: only the name of the variable that holds it."""
+"""The settings that choose a real model. They hold the name of the key's variable, and never the key.
+
+The key is no part of this: only the name of the variable that holds it.
+"""
 
 import re
 from urllib.parse import urlsplit

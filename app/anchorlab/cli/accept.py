@@ -1,4 +1,4 @@
-"""`anchorlab accept`."""
+"""`anchorlab accept`: adopts a report's pictures as baselines."""
 
 import sys
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`anchorlab check`."""
+"""`anchorlab check`: tests a real chat app under faults."""
 
 import sys
 import tempfile

@@ -1,4 +1,4 @@
-"""`anchorlab conversations`."""
+"""`anchorlab conversations`: lists, exports, renames and deletes saved conversations."""
 
 from contextlib import closing
 from pathlib import Path

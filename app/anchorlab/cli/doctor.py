@@ -1,4 +1,4 @@
-"""`anchorlab doctor`."""
+"""`anchorlab doctor`: checks that this machine can draw the windows."""
 
 import platform
 import sys

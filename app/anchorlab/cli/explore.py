@@ -1,4 +1,4 @@
-"""`anchorlab explore`."""
+"""`anchorlab explore`: looks for failures in random schedules."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""`anchorlab export`."""
+"""`anchorlab export`: writes a story as a clip, a GIF or a page."""
 
 import re
 import signal

@@ -1,4 +1,4 @@
-"""`anchorlab`, with no command."""
+"""`anchorlab` with no command: opens the lab."""
 
 import gc
 import os

@@ -1,4 +1,4 @@
-"""`anchorlab play`."""
+"""`anchorlab play`: opens the lab on a scenario, a bug report or a checklist."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING

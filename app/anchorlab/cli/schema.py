@@ -1,4 +1,4 @@
-"""`anchorlab schema`."""
+"""`anchorlab schema`: prints the JSON Schema of a kind of file."""
 
 import json
 

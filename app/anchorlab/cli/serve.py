@@ -1,4 +1,4 @@
-"""`anchorlab serve`."""
+"""`anchorlab serve`: runs the gateway with no windows."""
 
 import sys
 from pathlib import Path

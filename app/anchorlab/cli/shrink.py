@@ -1,4 +1,4 @@
-"""`anchorlab shrink`."""
+"""`anchorlab shrink`: cuts a failing scenario down."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""`anchorlab surface`."""
+"""`anchorlab surface`: runs one surface in a process of its own."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""`anchorlab test`."""
+"""`anchorlab test`: runs scenarios, and compares their screenshots."""
 
 import gc
 import sys

@@ -1,4 +1,4 @@
-"""`anchorlab voice`."""
+"""`anchorlab voice`: downloads a natural voice."""
 
 import click
 

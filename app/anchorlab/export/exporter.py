@@ -59,7 +59,7 @@ def _format_of(output: Path) -> Format:
 
 
 def _checked(options: ExportOptions, player: Player, look: Look, suffix: str) -> ExportOptions:
-    """The options, with the device named as its surface."""
+    """Check the options, and return them with the device named as its surface."""
     path, beats = player.runner.path, max(1, len(player.beat_starts))
     if (wanted := max(options.first_beat, options.last_beat or 0)) > beats:
         raise ExportError(f"{path}: there is no beat {wanted}; the last is {beats}")

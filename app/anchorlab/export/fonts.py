@@ -1,4 +1,4 @@
-"""The letters that a page needs, as fonts inside it, so that it reads the same on a computer that lacks them."""
+"""Cuts fonts down to the letters that a page needs, so that it reads the same on a computer that lacks them."""
 
 import logging
 from base64 import b64encode

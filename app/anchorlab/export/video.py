@@ -1,4 +1,4 @@
-"""Pictures into an H.264 clip or a GIF, through PyAV."""
+"""Encodes pictures as an H.264 clip or a GIF, through PyAV."""
 
 import zlib
 from collections import deque

@@ -1,4 +1,4 @@
-"""Who is let in: only a request with the link's token, for one of our own host names, from one of our own pages."""
+"""Checks each request: it needs the link's token, one of our own host names, and one of our own pages as origin."""
 
 from collections.abc import Collection
 from hmac import compare_digest

@@ -111,7 +111,10 @@ class Tabs:
         return tab
 
     def _look_in(self, zone_minutes: int) -> Look:
-        """A real device speaks as a product does, and in its own time zone. Virtual time is in this machine's."""
+        """Return a tab's look: the product's voice, in the device's own time zone.
+
+        Virtual time is in this machine's.
+        """
         shift = timedelta(minutes=zone_minutes) - (datetime.now().astimezone().utcoffset() or timedelta())
         return replace(self.look, audience=True, time_shift_ms=shift // timedelta(milliseconds=1))
 

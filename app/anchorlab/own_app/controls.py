@@ -69,7 +69,10 @@ def named_stop_control(view: PageView, idle: Collection[tuple[str, str]]) -> Con
 
 
 def stop_control(view: PageView, idle: Collection[tuple[str, str]]) -> Control | None:
-    """What appeared with the reply comes before what was always there. With an icon and no name, that is Stop."""
+    """Find Stop. A control that appeared with the reply comes before one that was always there.
+
+    One that appeared with an icon and no name is taken for Stop.
+    """
     named = named_stop_control(view, idle)
     if named is not None and (named.selected_as or appearance(named) not in idle):
         return named

@@ -1,4 +1,4 @@
-"""What a device shows, held against an `expect`. A finding says only what was seen."""
+"""Compares what a device shows with an `expect`. A finding says only what was seen."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -25,7 +25,7 @@ def _outline(line: str) -> str:
 
 
 def outlines(lines: Iterable[str]) -> set[str]:
-    """The lines, without their numbers: timers and counters change with nothing wrong."""
+    """Return the lines without their numbers, since timers and counters change with nothing wrong."""
     return {_outline(line) for line in lines}
 
 

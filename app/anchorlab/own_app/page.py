@@ -61,7 +61,10 @@ class Page:
     async def until(
         self, holds: Callable[[], object], patience_s: float, is_excused: Callable[[], object] = lambda: False
     ) -> bool:
-        """Looks again and again. No patience is used while `is_excused`, or while the page cannot even be read."""
+        """Look at the page again and again, until a condition holds.
+
+        No patience is used while `is_excused`, or while the page cannot even be read.
+        """
         spent_s, first_s = 0.0, time.monotonic()
         await self.look()
         while not holds():
@@ -292,7 +295,10 @@ class Page:
                 by_enter[kind] = False
 
     async def keep_connection_ready(self) -> None:
-        """A browser repeats a POST only on a connection that it has used before, and having one must not be luck."""
+        """Make sure that the browser has a used connection open.
+
+        A browser repeats a POST only on a connection that it has used before, and having one must not be luck.
+        """
         if all(connection.is_busy for connection in self.link.connections):
             active_s = self.link.active_s
             await self.device.ask("askForHead")

@@ -77,7 +77,7 @@ class AppRun:
                 await self._on_page(self.device(step.surface), step)
 
     async def begin_faults(self) -> None:
-        """Error text is whatever the pages show from now on, and did not before."""
+        """Note that faults begin now. Error text is whatever the pages show from now on, and did not before."""
         self.has_faults = True
         for device in self.devices.values():
             if device.notices is None and not device.is_crashed:

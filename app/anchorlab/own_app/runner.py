@@ -267,7 +267,10 @@ class AppRunner:
             patience_s = deadline_s - time.monotonic()
 
     async def _after_the_queue(self, device: Participant, expect: app_steps.Expect, judge: Judge) -> Problem | None:
-        """The page's request, or a repeat of it, may still be waiting behind another run's reply."""
+        """Wait for the model's queue.
+
+        The page's request, or a repeat of it, may still be waiting behind another run's reply.
+        """
         run, turn, queue = self.run_state, device.conversation[-1].turn, self._app.queue
         problem = judge.problem(expect)
         is_awaited = problem is not None and not turn.runs

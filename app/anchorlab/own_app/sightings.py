@@ -25,7 +25,7 @@ class Sighting(NamedTuple):
 
     @property
     def doubled(self) -> list[int]:
-        """Places in the reply, from 1."""
+        """The places in the reply, from 1, of the words that are shown twice."""
         return [place for place, count in enumerate(self.counts, 1) if count > 1]
 
     @property

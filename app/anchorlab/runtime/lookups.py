@@ -54,7 +54,7 @@ class Lookups:
             channel.send(replace(answer, request_id=request.request_id))
 
     def give_up(self) -> None:
-        """Realm cannot be reached."""
+        """Deal with the open lookups when Realm cannot be reached."""
         for own_id in list(self._asked):
             self._answer_alone(self._forget(own_id))
 

@@ -109,7 +109,7 @@ class Transcript:
         self._store.workspace.after_commit(self._feed.emit, events.AnchorRenamed, title)
 
     def mark_read(self, position: int) -> None:
-        """The mark only moves forward, and never past the newest reply."""
+        """Move the read mark. The mark only moves forward, and never past the newest reply."""
         head = self.head
         if head.reply is not None and (read := min(position, head.reply.position)) > head.read:
             self._save(replace(head, read=read))

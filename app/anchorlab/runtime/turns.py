@@ -96,7 +96,10 @@ class Turns:
             self._workspace.after_commit(self._approved)
 
     def close(self) -> None:
-        """Accepted messages are still answered. A question is cancelled, and so are follow-ups that have not begun."""
+        """Close the conversation.
+
+        Accepted messages are still answered. A question is cancelled, and so are follow-ups that have not begun.
+        """
         self._transcript.close()
         self.follow_ups.cancel_all()
         for row in self.queue:

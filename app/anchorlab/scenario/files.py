@@ -23,7 +23,7 @@ def is_app_file(path: Path) -> bool:
 
 
 def is_settings_file(path: Path) -> bool:
-    """An agent, a brand or an app.
+    """Whether a file describes an agent, a brand or an app.
 
     Anything else in a folder is run, so that a scenario with a slip in `steps:` fails rather than vanishes.
     """
@@ -39,7 +39,7 @@ def is_settings_file(path: Path) -> bool:
 
 
 def scenarios_in(folder: Path) -> list[Path]:
-    """Bug reports and story files among them."""
+    """List the scenarios in a folder, with its bug reports and story files."""
     found = list(_candidates(folder))
     files = [path for path in found if path.name.lower().endswith(SUFFIXES)]
     stepless = [path for path in files if not _STEPS.search(_content(path))]

@@ -34,7 +34,7 @@ Show = Iterator[None]  # yields when it has used the time that it was given
 
 
 def look_of(scenario: Scenario, usual: Look) -> Look:
-    """What the story asks for, and otherwise the usual."""
+    """Return the look that the story asks for, with the usual one's values for the rest."""
     theme, locale = scenario.theme or usual.theme, scenario.locale or usual.locale
     brand, audience = scenario.brand or usual.brand, scenario.audience or usual.audience
     return Look(theme, locale, brand, audience, usual.audible, tuple(scenario.devices.items()))

@@ -90,7 +90,7 @@ class End:
 
 
 class Link:
-    """Named after its far end from the runtime. Its faults outlast connections."""
+    """One link, named after its far end from the runtime. Its faults outlast connections."""
 
     def __init__(
         self, name: str, listener: Callable[[], Peer | None], clock: Clock, hooks: Hooks, trace: Trace, seed: int
@@ -171,7 +171,7 @@ class Link:
                 hook(self.name, not source.at_runtime, cargo)
 
     def carry(self, source: End, cargo: Cargo) -> None:
-        """The slow path, through the faults."""
+        """Deliver a frame through the link's faults. This is the slow path."""
         if cargo is None:
             self._release_overtaken(source)
         elif self._covers(Blackhole, source) or isinstance(fault := self._use_fault(source, cargo), Drop):

@@ -19,7 +19,7 @@ class RealTime:
         self._accepted_ms: int | None = 0  # the lag that a person caused
 
     def accept_lag(self) -> None:
-        """The clock was paused or resumed on purpose."""
+        """Accept the present lag, because the clock was paused or resumed on purpose."""
         self.is_catching_up, self._accepted_ms = False, None
 
     def take_lag_ms(self, world: World, speed: float) -> int:

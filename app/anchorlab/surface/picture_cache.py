@@ -55,7 +55,7 @@ class PictureCache:
                 self._hold(picture.id, data)
 
     def take(self, request: Fetch, data: bytes | None) -> None:
-        """A chunk arrived; or with None, it was refused."""
+        """Take a chunk that arrived, or None for one that was refused."""
         chunks = self._loading[request.picture_id]
         chunks[request.index] = data
         del self._in_flight[request.request_id]

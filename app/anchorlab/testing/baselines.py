@@ -53,7 +53,7 @@ class Baselines:
         return shot
 
     def keep(self, image: QImage) -> str:
-        """Puts a picture in the report."""
+        """Put a picture in the report."""
         assert self._store is not None
         return self._store.add(png.encode(png.opaque(image)))
 

@@ -34,7 +34,10 @@ def start_qt() -> None:
 
 
 class LabFixture:
-    """A step that fails, fails the test. A test that passes ends as a scenario does: healed, and converged."""
+    """Runs scenario steps as method calls.
+
+    A step that fails, fails the test. A test that passes ends as a scenario does: healed, and converged.
+    """
 
     def __init__(self, item: pytest.Item) -> None:
         self._item, self._path = item, Path(os.path.relpath(item.path))

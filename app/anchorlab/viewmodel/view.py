@@ -138,7 +138,7 @@ class MessageView(Struct, frozen=True):
 
     @property
     def has_bubble(self) -> bool:
-        """A reply that has produced nothing yet has an empty one, for the three dots."""
+        """Whether the row has a bubble. A reply that has produced nothing yet has an empty one, for the three dots."""
         return bool(self.blocks) or (self.kind == "streaming" and not self.parts)
 
     @property
@@ -161,7 +161,10 @@ class MessageView(Struct, frozen=True):
 
     @property
     def arrived_pictures(self) -> int:
-        """One that was let go to save memory still counts. One that is on its way does not."""
+        """The pictures that have reached the surface.
+
+        One that was let go to save memory still counts. One that is on its way does not.
+        """
         return sum(picture.ready or picture.absent for picture in self.pictures)
 
     @property

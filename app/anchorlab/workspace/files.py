@@ -79,7 +79,7 @@ def open_image(image: bytes, name: str = "The saved state") -> Workspace:
 
 
 def _lock(path: Path) -> peewee.SqliteDatabase:
-    """SQLite's own lock on a side file: every platform has it, and it dies with the process."""
+    """Lock the workspace. SQLite's own lock on a side file: every platform has it, and it dies with the process."""
     lock = peewee.SqliteDatabase(f"{path}.lock", timeout=0, pragmas={"journal_mode": "memory"})
     try:
         lock.execute_sql("BEGIN EXCLUSIVE")

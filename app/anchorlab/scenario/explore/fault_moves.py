@@ -48,7 +48,7 @@ def crash_during_a_tool(builder: Builder) -> None:
 
 
 def lose_an_answer(builder: Builder) -> None:
-    """Later requests then overtake the one that must be answered again."""
+    """Drop an answer. Later requests then overtake the one that must be answered again."""
     name = someone(builder).name
     builder.act(actions.Drop(name, builder.pick(("error", "error", "ack"))))
     builder.act(actions.Say(name, builder.pick((" ", f"Message {builder.length}")), "Noted."))

@@ -25,7 +25,7 @@ def launch(builder: Builder) -> None:
 
 
 def someone(builder: Builder) -> SurfaceClient:
-    """A running surface, which is launched if there is none."""
+    """Pick a running surface, and launch one if there is none."""
     while not (clients := builder.clients()):
         launch(builder)
     return builder.pick(clients)
@@ -85,7 +85,7 @@ def retry(builder: Builder) -> None:
 
 
 def say_several(builder: Builder) -> None:
-    """Now and then, enough of them to fill the queue."""
+    """Send several messages: now and then, enough to fill the queue."""
     name, fills = someone(builder).name, builder.chance(0.04)
     builder.act(actions.Say(name, f"Message {builder.length}", "Noted.", pace=1.0, think="Let me see."))
     for _ in range(limits.QUEUED_TURNS + 1 if fills else builder.random.randint(1, 3)):

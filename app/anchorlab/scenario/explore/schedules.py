@@ -55,7 +55,7 @@ MOVES = (
 
 class Schedule(Builder):
     def run(self) -> None:
-        """Stops early at a violation."""
+        """Draw and run one seed's schedule. Stops early at a violation."""
         random, violations = self.random, self.world.monitor.violations
         # Each seed leaves some moves out and leans on others: mixes that are all alike find less.
         weights = [move.weight * random.choice((0, 0, 1, 1, 4)) + move.always for move in MOVES]

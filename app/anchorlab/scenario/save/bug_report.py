@@ -100,7 +100,10 @@ def make_report(
     progress: Progress = lambda: None,
     bookmarks: Iterable[Bookmark] = (),
 ) -> BugReport:
-    """A run that does not replay is still reported, as not verified. Raises `CannotRecord`."""
+    """Make a bug report of a run.
+
+    A run that does not replay is still reported, as not verified. Raises `CannotRecord`.
+    """
     exact = exact_steps(snapshot, progress)
     header = replace(header_of(snapshot), theme=look.theme, locale=look.locale, brand=look.brand)
     for address, _ in list(find(header, lambda value: isinstance(value, Path) and not can_be_packed(value))):

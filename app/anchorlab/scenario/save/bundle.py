@@ -101,7 +101,7 @@ def read_playable(path: Path, *, as_test: bool = False) -> Bundle:
 
 
 def open_runner(path: Path) -> Runner:
-    """Ready at its first step. Raises `ScenarioError`."""
+    """Open a file, and return a runner at its first step. Raises `ScenarioError`."""
     bundle = read_playable(path)
     return Runner(bundle.scenario, path, bundle.world())
 

@@ -53,7 +53,7 @@ class _Events(Observer):
 
 
 def perform(world: World, steps: Sequence[AnyStep]) -> bool:
-    """Actions and waits only. False if one cannot be done."""
+    """Do some steps. Actions and waits only. False if one cannot be done."""
     for step in steps:
         if isinstance(step, Wait):
             waiting = Waiting(world, step)
@@ -134,7 +134,10 @@ def _plain_choices(world: World, duration_ms: int, events: _Events) -> Iterator[
 
 
 class _Search:
-    """Takes each leg's plainest choice. That may shift a timer that only matters later, so it can go back."""
+    """Searches for the plainest waits.
+
+    Takes each leg's plainest choice. That may shift a timer that only matters later, so it can go back.
+    """
 
     def __init__(self, start: bytes, legs: list[_Leg], scope: Scope, progress: Progress) -> None:
         self._legs, self._scope, self._progress = legs, scope, progress
@@ -158,7 +161,10 @@ class _Search:
         return False
 
     def drop_needless_waits(self) -> None:
-        """People launch, open and send in one breath: the surface queues what it cannot send yet."""
+        """Remove the waits between launching, opening and sending.
+
+        People launch, open and send in one breath: the surface queues what it cannot send yet.
+        """
         chosen = self._chosen
         hurried = {at for at in range(1, len(chosen)) if chosen[at] == [_SETTLED] and self._is_opening(at)}
         self._chosen = [[] if at in hurried else waits for at, waits in enumerate(chosen)]

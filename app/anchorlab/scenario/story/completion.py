@@ -269,7 +269,7 @@ def device_of(step: AnyStep) -> str | None:
 
 
 def _violated(header: Scenario, end: _Checkpoint) -> str | None:
-    """The invariant that the header names if it still breaks, or else any that does."""
+    """Return the invariant that the header names if it still breaks, or else any that does."""
     world = pickle.loads(end.state).world
     Runner(replace(header, violates=_ANY_INVARIANT), world=world).finish()
     broken: list[str] = [violation.invariant for violation in world.monitor.violations]

@@ -86,7 +86,7 @@ def move_beat(story: Story, index: int, to: int) -> Story:
 
 
 def change_caption(story: Story, index: int, **changes: Any) -> Story:
-    """A title card that says the story's title renames the story too."""
+    """Change a beat's caption. A title card that says the story's title renames the story too."""
     beat = story.beats[index]
     step = replace(beat.heading.step if changes.keys() == {"text"} else beat.caption, **changes)
     story = replaced_at(story, ("beats", index, "heading", "entry", "step"), step)
@@ -224,7 +224,7 @@ def change_header(story: Story, **changes: Any) -> Story:
 
 
 def retitle(story: Story, title: str) -> Story:
-    """A title card that says the story's title goes on saying it."""
+    """Change the story's title. A title card that says the story's title goes on saying it."""
     for index, beat in enumerate(story.beats):
         if beat.caption.card == "title" and beat.caption.text == story.header.title:
             return change_caption(story, index, text=title)
@@ -306,7 +306,7 @@ def new_conversation(story: Story, device: str, title: str) -> actions.Start:
 
 
 def _without_lost_conversations(before: Story, story: Story) -> Story:
-    """Whoever continued in a conversation that nothing begins any more continues in the first."""
+    """Move devices to the first conversation if nothing begins theirs any more."""
     opening = before.conversations[0] if before.conversations else None
     story = replace(story, opening=opening)
     lost = {start.chosen for start in before.conversations} - {start.chosen for start in story.conversations}
@@ -321,7 +321,7 @@ def _without_lost_conversations(before: Story, story: Story) -> Story:
 
 
 def _with_checks_following(story: Story, old: actions.Say, new: actions.Say) -> Story:
-    """A check that quotes an edited message in full goes on quoting it."""
+    """Update the checks that quote an edited message in full."""
     pairs = ((old.text, new.text), (old.reply, new.reply))
     becomes = {a.strip(): b.strip() for a, b in pairs if isinstance(a, str) and isinstance(b, str) and a != b}
     messages = (each.step for each in story.happenings if isinstance(each.step, actions.Say) and each.step is not new)

@@ -19,7 +19,7 @@ class StoryFile:
 
     @property
     def has_changed(self) -> bool:
-        """Something else has written to it."""
+        """Whether something else has written to the file."""
         return self._on_disk() not in (self._known, b"")
 
     def read(self) -> Story:

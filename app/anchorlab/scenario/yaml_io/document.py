@@ -166,7 +166,7 @@ def _step_text(step: AnyStep, folder: Path) -> str:
 
 
 def _without_lines(steps: tuple[Placed, ...]) -> tuple[Placed, ...]:
-    """A step that has moved is still the same step."""
+    """Drop a step's line numbers. A step that has moved is still the same step."""
     bare: dict[int, AnyStep] = {}  # so that an alias is copied once
 
     def strip(step: AnyStep) -> AnyStep:

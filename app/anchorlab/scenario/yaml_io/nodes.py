@@ -95,7 +95,7 @@ class Source:
         raise PastLimit(self.path, line, cause)
 
     def check_lookalikes(self, line: int) -> None:
-        """What a chat, a web page or an input method leaves in a line, and an editor hardly shows."""
+        """Check for characters that a chat, a web page or an input method leaves, and an editor hardly shows."""
         for number in range(max(1, line - 1), line + 1):
             for pattern, cause in _LOOKALIKES:
                 if pattern.match(self._line(number)):

@@ -37,7 +37,7 @@ def normal_name(name: str) -> str:
 
 @lru_cache(maxsize=32)
 def _picture_at(path: Path, modified_ns: int, size: int) -> PictureFile:
-    """Remembered until the file changes, since an editor reads its story again at each save."""
+    """Load a picture. Remembered until the file changes, since an editor reads its story again at each save."""
     file = load_picture(path)
     file.path = path
     return file

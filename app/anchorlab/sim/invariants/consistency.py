@@ -21,7 +21,10 @@ FRESH_MS = 15_000
 
 
 class Freshness(Invariant):
-    """Audits at the first instant at which any surface could be stale, and not at all while nothing is emitted."""
+    """Checks that no surface lags for long.
+
+    Audits at the first instant at which any surface could be stale, and not at all while nothing is emitted.
+    """
 
     name = "freshness"
 

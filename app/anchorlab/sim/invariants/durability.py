@@ -117,7 +117,7 @@ class Once(Invariant):
 
 
 class Durable(Invariant):
-    """Reads the tables, which are all that a crash leaves."""
+    """Checks that what was acknowledged is stored. Reads the tables, which are all that a crash leaves."""
 
     name = "durable"
 

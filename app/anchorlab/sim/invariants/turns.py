@@ -25,7 +25,10 @@ _STARTS_WITH_A_WORD = re.compile(r"[*#_ ]{0,3}[^\W\d_]")
 
 
 def _ends_with_a_tool(reply: Message) -> bool:
-    """A turn that fails, or that a restart cuts off, keeps its reply up to the last tool."""
+    """Whether a reply ends with a tool's step.
+
+    A turn that fails, or that a restart cuts off, keeps its reply up to the last tool.
+    """
     return bool(reply.parts) and isinstance(reply.parts[-1], ToolStep) and reply.parts[-1].at == len(reply.text)
 
 

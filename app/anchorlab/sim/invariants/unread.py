@@ -14,7 +14,7 @@ _SPREAD_MS = 1_500  # marks have spread by then on a sound link; a surface that 
 
 
 class Unread(Invariant):
-    """Audits soon after anything that could move a mark."""
+    """Checks that surfaces agree on what is unread. Audits soon after anything that could move a mark."""
 
     name = "unread"
     _auditing = False

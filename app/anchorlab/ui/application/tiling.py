@@ -44,7 +44,10 @@ class Tiler:
         self._slots, self._frame = list(SURFACE_KINDS), _USUAL_FRAME
 
     def place(self, window: SurfaceWindow) -> None:
-        """A window that replaces another stays where a person may have moved that one."""
+        """Put a new window in its place.
+
+        A window that replaces another stays where a person may have moved that one.
+        """
         if not window.property("replaces"):
             window.setGeometry(self._tiles([*self._slots, window.name])[window.name])
             # The keyboard stays with the chat as the others open beside it.

@@ -64,7 +64,7 @@ class Workspaces:
         ask_for_file(lab.window, lab.look.gettext("Open a workspace"), _PATTERN, self._switch)
 
     def _ask_to_create(self) -> None:
-        """A file that is there already is opened, never replaced."""
+        """Ask where to create a workspace. A file that is there already is opened, never replaced."""
         lab = self._lab
         title = lab.look.gettext("New workspace")
         ask_for_file(lab.window, title, _PATTERN, self._switch, "workspace.sqlite", replaces=False)

@@ -49,7 +49,7 @@ def _read_unseen_row(window: ConversationWindow, row: MessageView) -> _Reading:
 
 
 def _read_rows(window: ConversationWindow) -> list[_Reading]:
-    """The texts of a row that is in view are left to be read with the rest of the window."""
+    """Read the thread's rows. The texts of a row that is in view are left to be read with the rest of the window."""
     thread = window.thread_view
     in_view = {row_id: widget for row_id, widget in thread.widgets.items() if widget.isVisible()}
     known = _unseen_rows.get(window, {})

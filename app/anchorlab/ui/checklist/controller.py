@@ -76,7 +76,10 @@ class ChecklistController:
         dialog.open()
 
     def _fill_report(self, dialog: ReportDialog) -> None:
-        """A report that is made during a case begins with its title and notes, and is listed in its result."""
+        """Fill in a bug report from the present case.
+
+        A report that is made during a case begins with its title and notes, and is listed in its result.
+        """
         if self.session is not None and self.session.phase != "done":
             dialog.prefill(self.session.title, self.session.notes)
             dialog.saved.connect(self.session.add_bug_report)

@@ -80,7 +80,7 @@ class ChecklistSession(QObject):
         return is_stored or self._storing(lambda: self.checklist.set_note(self.index, note))
 
     def may_end(self) -> bool:
-        """A note that cannot be stored holds the person back once, with the cause."""
+        """Whether the checklist may close. A note that cannot be stored holds the person back once, with the cause."""
         was_told = self.phase == "unsaved"
         return self.store_note() or was_told
 

@@ -49,7 +49,10 @@ class Connections:
         return self._model_bridge.settings
 
     def _follow_run(self) -> None:
-        """The model answers in the present run only. A story plays as it was written, so the model sits it out."""
+        """Hand the present run to the gateway and the model.
+
+        The model answers in the present run only. A story plays as it was written, so the model sits it out.
+        """
         session = self._host.session
         workspace, is_story = session.world.workspace, session.script is not None
         self._workspace = workspace.path or self._workspace
@@ -111,7 +114,7 @@ class Connections:
         self._dialog = None
 
     def _then(self, step: Callable[[], Awaitable[None]]) -> asyncio.Task[None]:
-        """Starting, sharing and stopping happen in the order of their clicks."""
+        """Queue some work. Starting, sharing and stopping happen in the order of their clicks."""
 
         async def run(before: asyncio.Task[None] | None) -> None:
             if before:

@@ -18,7 +18,10 @@ _QUIET_MODULES = 4
 
 
 class QrCode(QWidget):
-    """Black on white in either theme, as cameras expect. With no link it is a locked tile."""
+    """Paints the link as a QR code.
+
+    Black on white in either theme, as cameras expect. With no link it is a locked tile.
+    """
 
     def __init__(self, look: Look) -> None:
         super().__init__()

@@ -185,13 +185,13 @@ class ControlRoom(QWidget):
 
     @property
     def node(self) -> str:
-        """The one whose faults are offered."""
+        """The node whose faults are offered."""
         is_there = self._node == "runtime" or self._node in self.world.links
         return self._node if is_there else next(iter(self.world.surfaces), "realm")
 
     @property
     def conversation(self) -> Key | None:
-        """The one that was clicked; else the chosen surface's; else the latest."""
+        """The conversation that was clicked; else the chosen surface's; else the latest."""
         surface, anchors = self.world.surfaces.get(self.node), anchors_of(self.world)
         for key in (self._chosen, surface.client.conversation if surface and surface.client else None):
             if key in anchors:

@@ -181,7 +181,10 @@ class BrowserDevice:
         )
 
     def replace_text(self, text: str) -> None:
-        """Plain text is typed key by key. The rest comes as from an input method, so a line break sends nothing."""
+        """Type over the focused field's text.
+
+        Plain text is typed key by key. The rest comes as from an input method, so a line break sends nothing.
+        """
         self._stroke(Qt.Key.Key_A, "", Qt.KeyboardModifier.ControlModifier)
         if not text:
             self.press("backspace")
@@ -320,6 +323,6 @@ def _identity(cookie: QNetworkCookie) -> tuple[bytes, str, str]:
 
 
 def _trust_loopback(error: QWebEngineCertificateError) -> None:
-    """Development servers sign their own certificates."""
+    """Accept a certificate from this machine. Development servers sign their own certificates."""
     if is_loopback(error.url().host()):
         error.acceptCertificate()

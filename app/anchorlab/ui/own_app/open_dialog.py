@@ -24,7 +24,10 @@ OpenApp = Callable[[App, Scenario | None], object]
 
 
 class OpenAppDialog(Dialog):
-    """A file only fills the form in. Its command runs when the person, who can read it there, presses Open."""
+    """Asks for an app's address and command.
+
+    A file only fills the form in. Its command runs when the person, who can read it there, presses Open.
+    """
 
     def __init__(self, look: Look, parent: QWidget, app: App, open_app: OpenApp, example: Callable[[], object]) -> None:
         _ = look.gettext

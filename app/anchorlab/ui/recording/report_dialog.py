@@ -149,7 +149,10 @@ class ReportDialog(SavingDialog):
 
 
 def _pictures_of(world: World, look: Look) -> Pictures:
-    """The real windows list every saved conversation. These know only the report's."""
+    """Take pictures of windows that are made for the report.
+
+    The real windows list every saved conversation. These know only the report's.
+    """
     surface_windows = SurfaceWindows(
         Session(world), Look(look.theme, look.locale, look.brand, look.audience), keep_off_screen, live=False
     )

@@ -81,7 +81,7 @@ class RunSaver(QObject):
         return self.dialog is not None
 
     def _hold(self) -> Callable[[], None]:
-        """The run stands still behind a dialog, and goes on afterwards if it was running."""
+        """Pause the run behind a dialog, and go on afterwards if it was running."""
         session = self._host.run.shown
         was_paused, session.paused = session.paused, True
 

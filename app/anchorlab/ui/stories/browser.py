@@ -129,7 +129,7 @@ class StoryBrowser(Dialog):
         return next((item for item in items if item.data(_PATH) == str(path)), None)
 
     def _scenario(self, path: Path) -> Scenario:
-        """One that cannot be read is listed with its mistake."""
+        """Read a story. One that cannot be read is listed with its mistake."""
         if path not in self._scenarios:
             try:
                 self._scenarios[path] = read_scenario(path)

@@ -26,7 +26,10 @@ class FileWatcher(QObject):
         self._settler.stop()
 
     def _watch(self) -> None:
-        """Editors replace a file rather than write to it, which ends a watch on the file but not on its folder."""
+        """Watch the file and its folder.
+
+        Editors replace a file rather than write to it, which ends a watch on the file but not on its folder.
+        """
         wanted = {str(path) for path in (self._path.resolve(), self._path.resolve().parent) if path.exists()}
         for path in wanted - {*self._watcher.files(), *self._watcher.directories()}:
             self._watcher.addPath(path)

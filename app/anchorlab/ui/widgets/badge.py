@@ -25,7 +25,10 @@ def _fitting(painter: QPainter, area: QRect, text: str) -> str:
 
 
 class _BadgeWidget(QAbstractButton):
-    """Hidden while it has no badge. It is a button so that Qt gives its text to screen readers."""
+    """The base of the widgets that draw a badge.
+
+    Hidden while it has no badge. It is a button so that Qt gives its text to screen readers.
+    """
 
     def __init__(self, look: Look, name: str) -> None:
         super().__init__()

@@ -72,6 +72,6 @@ def chips(records: Collection[Record], thread: Thread, surface: str, look: Look)
 
 
 def all_facts(thread: Thread, surface: str, look: Look) -> tuple[FactView, ...]:
-    """Conflicts first, as they wait for a person; then each key's newest record."""
+    """List the facts: conflicts first, as they wait for a person, and then each key's newest record."""
     newest = (record for _key, record in sorted(thread.facts.items()) if record.state != "conflict")
     return tuple(fact_view(record, thread, surface, look) for record in (*thread.conflicts.values(), *newest))

@@ -17,7 +17,7 @@ def data_url(path: Path) -> str:
 
 
 def accent_of(agent: AgentProfile, look: Look) -> str:
-    """An agent that was given no colour of its own takes the brand's."""
+    """Return an agent's colour: its own, or else the brand's."""
     has_own = agent.colours.accent != Colours().accent
     return look.brand.accent if look.brand and look.brand.accent and not has_own else agent.colours.accent
 

@@ -1,4 +1,4 @@
-"""From a surface's client to the one view that the desktop, the avatar and the page all draw."""
+"""Makes, from a surface's client, the one view that the desktop, the avatar and the page all draw."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping
@@ -72,7 +72,10 @@ class SurfacePresenter:
         *,
         rewound: bool = False,
     ) -> SurfaceView:
-        """The same object for as long as nothing shows a change. "Continue on" needs to know what is `running`."""
+        """Return the surface's view.
+
+        The same object for as long as nothing shows a change. "Continue on" needs to know what is `running`.
+        """
         retry_at_ms, speech, profiles = client.dialer.retry_at_ms, client.speech, profiles or {}
         retry_s = 0 if retry_at_ms is None or frozen else max(1, ceil((retry_at_ms - now_ms) / 1000))
         minute = now_ms // MINUTE_MS if client.locked else None

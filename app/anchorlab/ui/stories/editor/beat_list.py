@@ -37,7 +37,7 @@ class _Beats(QAbstractListModel):
         return one_line(self.beats[index.row()].caption.text) if role == Qt.ItemDataRole.DisplayRole else None
 
     def show_beats(self, beats: tuple[Beat, ...]) -> None:
-        """Rows come and go at the end, which keeps the view where it is scrolled to."""
+        """Show the story's beats. Rows come and go at the end, which keeps the view where it is scrolled to."""
         have, want = len(self.beats), len(beats)
         if want > have:
             self.beginInsertRows(_ROOT, have, want - 1)

@@ -51,7 +51,7 @@ class EditorController(QObject):
         NewStoryDialog(self._host.own_look, self._callbacks.front(), self._begin).open()
 
     def edit(self, path: Path, beat: int = 0) -> None:
-        """A built-in story, or a colleague's story file, is copied to My stories first."""
+        """Open a story in the editor. A built-in story, or a colleague's story file, is copied to My stories first."""
         _ = self._host.own_look.gettext
         if is_bundle(path):
             self._refuse(_("A bug report cannot be edited. Play it, then choose Save as a scenario."))
@@ -99,7 +99,7 @@ class EditorController(QObject):
         ask_where(self._callbacks.front(), heading, documents_folder(), title, story_archive.SUFFIX, write)
 
     def delete(self, path: Path, title: str, then: Callable[[], object]) -> None:
-        """A file that is kept elsewhere is only taken off the list."""
+        """Delete a story. A file that is kept elsewhere is only taken off the list."""
         look = self._host.own_look
         _ = look.gettext
         if not library.is_mine(path):

@@ -75,7 +75,7 @@ class Presenter(QWidget):
         self.view.hold(window.name, window)
 
     def leave(self) -> None:
-        """The caller puts the windows somewhere else."""
+        """Leave presenter mode. The caller puts the windows somewhere else."""
         self.is_open = False
         self.view.release()
         self.notes.leave()
@@ -190,7 +190,7 @@ class Presenter(QWidget):
         self._hider.start()
 
     def _hide_controls(self) -> None:
-        """The audience sees them only while the presenter reaches for them."""
+        """Hide the controls. The audience sees them only while the presenter reaches for them."""
         if self.controls.underMouse() or any(button.hasFocus() for button in self._buttons.values()):
             self._hider.start()
         else:

@@ -48,7 +48,7 @@ def paint_line(
     bold: bool = True,
     align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignHCenter,
 ) -> None:
-    """One line, which is made smaller before it is shortened."""
+    """Paint one line, which is made smaller before it is shortened."""
     if (width := text_width(look, text, size_px, bold=bold)) > area.width():
         size_px = max(size_px * 3 // 5, int(size_px * area.width() / width))
     painter.setFont(chosen := font(look, size_px, bold=bold))

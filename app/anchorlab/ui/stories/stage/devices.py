@@ -22,7 +22,7 @@ def outline(name: str, device: Device) -> QRectF:
 
 
 def paint_body(painter: QPainter, name: str, device: Device, screen: QRectF, inks: Inks) -> None:
-    """All that lies behind the window."""
+    """Paint all that lies behind the window."""
     kind, scale = shape_name(name), device.slot.scale
     shape, whole = SHAPES[kind], outline(name, device)
     body, radius = screen + QMarginsF(*[shape.bezel * scale] * 4), (shape.corner + shape.bezel) * scale

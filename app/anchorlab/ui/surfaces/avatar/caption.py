@@ -18,7 +18,10 @@ def _utf16(text: str) -> bytes:
 
 
 class Caption(QWidget):
-    """What was said is bright, the word of the moment takes the anchor's colour, and what is to come is dim."""
+    """Paints the caption.
+
+    What was said is bright, the word of the moment takes the anchor's colour, and what is to come is dim.
+    """
 
     def __init__(self, look: Look, name: str = "caption", lines: int = 3, size_px: int = 15) -> None:
         super().__init__()

@@ -120,7 +120,7 @@ class ThreadView(QAbstractScrollArea):
         return widget
 
     def _hold_still(self) -> None:
-        """Opening a fold pushes the rest down, and leaves its toggle under the pointer."""
+        """Keep a row in its place. Opening a fold pushes the rest down, and leaves its toggle under the pointer."""
         row = self.sender()
         assert isinstance(row, MessageRow)
         self._anchor = row.objectName(), row.y()

@@ -184,7 +184,7 @@ _spare: list[Browser] = []
 
 
 def take_browser() -> Browser:
-    """The one that was given back, or else a new one: a renderer process takes longer to start than a scenario runs."""
+    """Return the browser that was given back, or else a new one. A renderer takes long to start."""
     browser = _spare.pop() if _spare else Browser()
     browser.expiry.stop()
     return browser
