@@ -46,6 +46,7 @@ def test_a_bad_file_is_refused_with_its_cause_and_the_text_stays(panel):
     web = panel()
     web_input.type_text(web.browser, "composer", "Look")
     web_input.drop_file(web.browser, "half.png", png("teal")[:200])
+    web.window.picture_loader.finish()
     assert "The picture is damaged. Choose another copy." in web.read().texts
     assert (web.read().draft, web.window.view.composer.pictures) == ("Look", ())
 
