@@ -18,6 +18,7 @@ ROOT = Path(__file__).parents[2]
 BUSY_HOUR = (ROOT / "tests" / "scenarios" / "bench" / "busy-hour.yaml").read_text("utf-8")
 OPENING = "steps:\n- launch: desktop\n- start: {surface: desktop, conversation: trip}\n- wait: settled\n"
 EXCHANGE = "say: {surface: desktop, text: Hello, reply: One two three four}, wait: settled"
+REMEMBERING = "- [say: {surface: desktop, text: Keep, reply: Noted it, remember: {k%d: v}}, wait: settled]\n"
 
 # Each gives a scenario of a size, and the usual size.
 GROWTH = {
@@ -46,6 +47,7 @@ GROWTH = {
         ),
         1_000,
     ),
+    "facts_one_a_turn": (lambda n: OPENING + "".join(REMEMBERING % i for i in range(n)), 300),
 }
 PAST_A_LIMIT = {
     "5 MB": "steps:\n" + "- wait: 1ms\n" * 500_000,

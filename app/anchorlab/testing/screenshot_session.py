@@ -9,7 +9,7 @@ from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtGui import QImage
 
 from anchorlab.scenario.format import Screenshot
-from anchorlab.scenario.player import look_of
+from anchorlab.scenario.player import look_of, surfaces_of
 from anchorlab.scenario.runner import Runner
 from anchorlab.sim.actions import CannotApply
 from anchorlab.sim.session import Session
@@ -103,5 +103,6 @@ def open_screenshot_session(
     theme, locale = case.theme or scenario.theme or Look.theme, case.locale or scenario.locale or Look.locale
     look = look_of(replace(scenario, theme=None, locale=None), Look(theme, locale))
     screenshot_session = ScreenshotSession(runner.session, look, result, settings, with_room=with_room)
+    screenshot_session.surface_windows.prepare(surfaces_of(scenario))  # a page loads while other windows are made
     runner.driver = screenshot_session.driver
     return screenshot_session

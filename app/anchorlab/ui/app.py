@@ -37,7 +37,8 @@ def prepare_environment(*, offscreen: bool) -> None:
         os.environ["FONTCONFIG_FILE"] = str(FONTS / "fonts.conf")
     # Software drawing is ample for a chat page, and needs neither a GPU nor its process.
     os.environ.setdefault("QT_QUICK_BACKEND", "software")
-    os.environ.setdefault("QTWEBENGINE_CHROMIUM_FLAGS", "--disable-gpu")
+    # Left to itself, the page's JavaScript heap grows by 50 MB of garbage in a long talk.
+    os.environ.setdefault("QTWEBENGINE_CHROMIUM_FLAGS", "--disable-gpu --js-flags=--optimize-for-size")
     if sys.platform == "linux" and os.geteuid() == 0:
         os.environ["QTWEBENGINE_DISABLE_SANDBOX"] = "1"  # Chromium's sandbox refuses to run as root
 

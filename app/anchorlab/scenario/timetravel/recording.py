@@ -22,7 +22,7 @@ from anchorlab.workspace.database import Workspace
 _SPACING_TICKS = 1_000
 _SPACING_MS = 1_000  # hundreds of connections would otherwise have the live world copied at every frame
 _BYTES_A_TICK = 500  # restoring this much takes about as long as replaying one clock callback
-_CHECKPOINT_BYTES = 20_000_000
+_CHECKPOINT_BYTES = 12_000_000
 _place = attrgetter("at_ms", "ticks")
 
 

@@ -7,6 +7,7 @@ import signal
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,7 +27,9 @@ from anchorlab.viewmodel.look import Look
 if TYPE_CHECKING:
     from anchorlab.ui.application.features import Features
 
-_BETWEEN_WINDOWS_S = 0.12
+_BETWEEN_STAGES_S = 0.04
+# Each is imported in a stage of its own, so that the chat is never held for long.
+_LARGE_IMPORTS = ("anchorlab.scenario.files", "anchorlab.ui.stories.controller", "anchorlab.ui.surfaces.web.engine")
 _LOG_BYTES = 1_000_000
 
 
@@ -77,14 +80,20 @@ async def _welcome(lab: Lab, workspaces: Workspaces, workspace: Path | None) -> 
     lab.opens_with = (first,)
     is_open = workspaces.open(workspace)
     run, lab.opens_with = lab.run, tuple(SURFACE_KINDS)
-    await asyncio.sleep(_BETWEEN_WINDOWS_S)
+    for name in _LARGE_IMPORTS:
+        await asyncio.sleep(_BETWEEN_STAGES_S)
+        import_module(name)
+    await asyncio.sleep(_BETWEEN_STAGES_S)
     features = _show_with_features(lab)
     for surface in others:
-        await asyncio.sleep(_BETWEEN_WINDOWS_S)
+        await asyncio.sleep(_BETWEEN_STAGES_S)
+        lab.surface_windows.prepare([surface])
+        await asyncio.sleep(_BETWEEN_STAGES_S)
         if is_open and lab.run is run and run.past is None:
             lab.bring_in(surface)
     features.recent_runs.mention_last_run()
     if is_open and not lab.preferences.has_seen_stories:
+        await asyncio.sleep(_BETWEEN_STAGES_S)
         lab.preferences.change(has_seen_stories=True)
         features.stories.browse()
 

@@ -9,7 +9,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QImage
 
 from anchorlab.sim.actions import Quit
@@ -167,6 +167,8 @@ class SurfaceWindows(QObject):
             self._drawing = False
         if self._live:
             self._plan_frame()
+        else:
+            self._skip_screen_paints()
         if changed:
             self.windows_changed.emit()
         self.drawn.emit()
@@ -186,6 +188,12 @@ class SurfaceWindows(QObject):
                 self._news_s = self._news_s if shown.is_moving else now_s
                 shown.view, shown.drawn_s = view, now_s
                 shown.window.draw(view, now_ms)
+
+    def _skip_screen_paints(self) -> None:
+        """A picture paints its window afresh, so Qt need not also paint it for a screen that is not there."""
+        for window in self.windows.values():
+            if window.testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen) and not window.paints_elsewhere:
+                QCoreApplication.removePostedEvents(window, QEvent.Type.UpdateRequest)
 
     def _frame(self) -> None:
         self.session.catch_up()
