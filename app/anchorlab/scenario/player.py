@@ -201,6 +201,7 @@ class Player:
         """Hold the clock until then, and until the last result is read. A reply that is streaming is not held up."""
         if self._is_streaming():
             return
+        self.avatars.advance(self.runner.world, 0, speaks=True)  # the last step may have ended a speech
         left_ms = self.avatars.left_ms if hears_speech else 0
         speech_ms = min(_LONGEST_SPEECH_MS, left_ms + GLANCE_MS // 2) if left_ms else 0
         yield from self._hold(max(until_ms - self.shown_ms, self._reader.done_ms - self.shown_ms, speech_ms))
