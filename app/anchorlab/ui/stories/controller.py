@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
 from anchorlab.scenario.builtin_stories import is_built_in, story_after
 from anchorlab.scenario.format import ScenarioError
@@ -139,7 +139,10 @@ class StoryController(QObject):
 
     def browse(self) -> None:
         if not any(isinstance(dialog, StoryBrowser) for dialog in self._dialogs):
-            self._keep(StoryBrowser(self, self._front())).open()
+            browser = self._keep(StoryBrowser(self, self._front()))
+            if active := QApplication.activeWindow():  # a window manager would go to the window that it showed last
+                browser.rejected.connect(active.activateWindow)
+            browser.open()
 
     def present(self) -> None:
         self.show.present()
