@@ -19,7 +19,8 @@ from anchorlab.viewmodel.truncation import one_line
 from anchorlab.viewmodel.view import AgentGroup, Control, ConversationItem, SearchView, SurfaceView
 
 WELCOMING_AGENTS = 3
-_MARKDOWN_MARKS = re.compile(r"\*\*|`+|(?<!\S)(?:#+|[-*>]) |\|[-:| ]*|\\(?=[^\w\s]|_)", re.MULTILINE)
+_MARKDOWN_MARKS = re.compile(r"\*\*|`+|(?<!\S)(?:#+|[-*>]|\[[ xX]\]) |\\(?=[^\w\s]|_)", re.MULTILINE)
+_CELL_BORDERS = re.compile(r"\|[-:| ]*|<br ?/?>")
 
 
 def anchor_title(anchor: Anchor) -> str:
@@ -127,12 +128,12 @@ class ConversationGroups:
     def _preview(self, entry: ConversationEntry, hit: Hit | None) -> str:
         _ = self._look.gettext
         if hit:
-            return one_line(_MARKDOWN_MARKS.sub("", hit.snippet))
+            return _without_marks(hit.snippet)
         if entry.question:
             return one_line(entry.question.question)
         if entry.replying:
             return _("replying…")
-        words = one_line(_MARKDOWN_MARKS.sub("", entry.preview))
+        words = _without_marks(entry.preview)
         return words or (_("No text") if entry.anchor.last_message_id else _("No messages yet"))
 
     def _item(
@@ -157,3 +158,7 @@ class ConversationGroups:
             note=_("{count} not sent").format(count=unsent) if unsent else waiting,
             rank=(-anchor.updated_at, -anchor.metadata.ordinal),
         )
+
+
+def _without_marks(markdown: str) -> str:
+    return one_line(_CELL_BORDERS.sub(" ", _MARKDOWN_MARKS.sub("", markdown)))

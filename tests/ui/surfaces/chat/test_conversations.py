@@ -146,3 +146,8 @@ def test_a_long_brand_name_is_whole_in_a_narrow_window(make_rig):
     needed = title.fontMetrics().boundingRect(title.rect(), Qt.TextFlag.TextWordWrap, "Northwind Travel Companion")
     assert title.rect().contains(needed) and rig.desktop.width() == 300
     assert title.geometry().right() < rig.find("anchor").x()
+
+
+def test_the_list_previews_a_task_list_and_a_table_without_their_marks(rig):
+    rig.exchange("Plan?", "- [x] Pack\n\n|Day|Place|\n|-|-|\n|Mon|Nara|")
+    assert rig.shows("Pack Day Place Mon Nara")

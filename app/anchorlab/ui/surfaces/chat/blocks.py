@@ -52,7 +52,7 @@ def _style_sheet(look: Look) -> str:
         pre {{ line-height: 19px; }}
         code {{ background-color: {tokens.control}; }}
         a {{ color: {tokens.colour("accent")}; }}
-        .task {{ list-style-type: none; }}
+        .task {{ list-style-type: none; text-indent: -22px; }}
         .formula {{ font-style: italic; }}
         .recalled {{ color: {tokens.colour("accent")}; background-color: {tokens.tint("accent")}; font-weight: 600; }}
         table {{ border-collapse: collapse; }}
