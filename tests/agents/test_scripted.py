@@ -78,6 +78,7 @@ def test_an_authors_rules_come_before_the_common_ones():
         ("कम", "कमी", "Yes", None),
         ("की", "लड़की", "Yes", None),
         ("go to {place} with {who}", "Go to St. Louis with Dr. Lee. Now!", "{place}, {who}", "St. Louis, Dr. Lee"),
+        ("table for {guests}", "ｔａｂｌｅ for ４", "For {guests}", "For 4"),
         ("café", "A cafe\u0301, please", "Yes", "Yes"),
         ("订{place}", "请订Ritz", "{place}", "Ritz"),
         ("{a} {b} {c} {d} {e} {f} done", "x " * 5_000, "Yes", None),

@@ -102,6 +102,7 @@ async def test_ending_the_turn_cancels_the_request(action):
         (["Half a", ending_with("error")], "giving the reason “error”"),
         (["Half a", ending_with("insufficient_system_resource")], "“insufficient_system_resource”"),
         (["Half a", ending_with("tool_calls")], "call a tool"),
+        (["Half a", {"choices": [{"delta": {"tool_calls": [{"index": 0}]}}]}, FINISH], "call a tool"),
         ([{"choices": [{"delta": {"refusal": "I cannot."}}]}, FINISH], "declined to answer: I cannot."),
         ((403, {"message": f"No access for {KEY[:9]}…"}), "not allow the use of the model “tiny”: No access for [key]"),
         ((404, {"message": "model 'tiny' not found"}), "has no model “tiny”"),

@@ -35,6 +35,7 @@ class _Delta(Struct):
     reasoning_content: str | None = None  # llama.cpp's name
     reasoning: str | None = None  # Ollama's
     refusal: str | None = None
+    tool_calls: object = None
 
 
 class _Choice(Struct):
@@ -141,6 +142,8 @@ class Model:
                 reply.refusal += delta.refusal or ""
                 if chunk := reply.feed(text, reasoning):
                     give(chunk)
+                if delta.tool_calls:  # some servers would end this with a plain "stop"
+                    return "tool_calls"
                 if reply.is_full or choice.finish_reason:
                     return "length" if reply.is_full else choice.finish_reason or ""
         raise ModelFailure(_ENDED_EARLY)

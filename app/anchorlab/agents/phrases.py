@@ -2,12 +2,15 @@
 
 import re
 from functools import cache, lru_cache
+from string import ascii_letters, digits
 from unicodedata import normalize
 
 from anchorlab.protocol.values import HAN
 
 Slots = dict[str, str]
 
+# A Chinese or Japanese keyboard may give letters and digits at full width.
+_PLAIN_FORMS = {ord(plain) + 0xFEE0: plain for plain in ascii_letters + digits} | {ord("’"): "'"}
 _SLOT = re.compile(r"\{(\w[\w -]*)\}")
 _UNSPACED = rf"{HAN}\u0e00-\u0eff\uac00-\ud7af"  # scripts in which a word may touch the next
 _VOWEL_SIGNS = r"\u0900-\u0963\u0980-\u0dff"  # the Indic scripts, since `\w` leaves out their vowel signs
@@ -39,7 +42,7 @@ def fill(template: str, values: Slots) -> str:
 
 
 def _normalised(text: str) -> str:
-    return normalize("NFC", text).replace("’", "'")
+    return normalize("NFC", text).translate(_PLAIN_FORMS)
 
 
 def _slot_name(written: str) -> str:
