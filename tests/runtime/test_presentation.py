@@ -31,6 +31,7 @@ def spoken(*deltas):
         ("(1+2)*3, 2*x, 3 * (4), a*b, 2**3, **2** more", ["(1+2) × 3, 2 × x, 3 × (4), a × b, 2 ^ 3, 2 more"]),
         (r"So \(a_1 \times \frac{b}{2}\) is $x^{2}$, not $5 or $10", ["So a 1 × b / 2 is x^ 2, not $5 or $10"]),
         ("Use [the guide](https://a.com/x_(y)) or a.com/b?c=1 ▶️ at AT&amp;T", ["Use the guide or a.com at AT&T"]),
+        ("Day | Place\n:-- | --\nMon | Nara\n\nTea | milk\n- or\nnot | so", ["Tea milk", "or", "not so"]),
         ("周日去岚山。好吗？", ["周日去岚山。", "好吗？"]),
         ("```\nnever closed", []),
     ],

@@ -18,6 +18,8 @@ _MORE_ABBREVIATIONS = {"approx.", "est.", "excl.", "hrs.", "incl.", "max.", "min
 _FENCE = re.compile(r"[\s>]*(?:[-*+]\s+|\d+[.)]\s+)?(`{3,}(?![^`\n]*`)|~{3,})")
 _INDENTED = re.compile(r"(?: {4}|\t)(?!\s*(?:[-*+]|\d+[.)])\s)")
 _TABLE_ROW = re.compile(r"[\s>]*+(?:\||:?-++:?\s*+\|)")
+# The rule under a table's header, or text that has not yet shown whether it is one.
+_TABLE_RULE = re.compile(r"[ >|]{0,8}+:?-{1,200}+:? {0,8}+(?P<bar>\|)|[ >|]{0,8}+:?-{0,200}+:? {0,8}+\Z")
 _LINE_MARKS = re.compile(r"^[\s>]*(?:#{1,6}\s|[-*+]\s(?:\[[ xX]\]\s)?|\d+[.)]\s)?")
 _HAN = re.compile(f"[{HAN}]")
 _OPENNESS = dict.fromkeys("mbp", "1") | dict.fromkeys("iuy", "5") | {"a": "9", "o": "8", "e": "6"}
@@ -42,6 +44,10 @@ class Sentences:
         while ending := _ENDING.search(text, start):
             piece, ends_line = text[taken : ending.end()], ending.group() == "\n"
             ends = ends_line or (not self._is_silent(piece) and _ends_sentence(piece, text, ending.end()))
+            if ends_line and "|" in piece and not self._is_silent(piece):  # it may head a table with no outer bars
+                rule = _TABLE_RULE.match(text, ending.end())
+                self._in_table = bool(rule and rule["bar"])
+                ends = None if rule and not self._in_table else True
             if ends is None:
                 resume = ending.start()
                 break
@@ -54,7 +60,7 @@ class Sentences:
         return sentences
 
     def finish(self) -> list[str]:
-        return self.feed("\n")
+        return self.feed("\n\n" if "|" in self._text else "\n")
 
     def _is_silent(self, piece: str) -> bool:
         return self._is_code(piece) or self._is_table_row(piece)
