@@ -22,6 +22,7 @@ from anchorlab.sim.actions import (
     Hold,
     Launch,
     Lock,
+    Quit,
     Say,
     Start,
     Type,
@@ -297,3 +298,14 @@ def test_what_was_refused_at_the_picker_stays_within_reach(make_rig):
     perform(rig.surface_windows.windows["web"], Dismiss("web", "a", True))
     shown = read(rig.run().surface_windows.windows["web"])
     assert (list(shown.refused), shown.draft) == (["b", "c", "d"], "a")
+
+
+def test_the_renderer_of_a_closed_panel_ends_unless_another_panel_takes_it(panel, qtbot):
+    web = panel()
+    browser = web.browser
+    web.run(Quit("web")).run(Launch("web"))
+    assert web.browser is browser and not browser.expiry.isActive()
+    web.run(Quit("web"))
+    browser.expiry.setInterval(0)  # this hastens a timer only if it is running
+    qtbot.waitUntil(lambda: browser.dead)
+    assert web.run(Launch("web")).browser is not browser
