@@ -21,6 +21,7 @@ from anchorlab.ui.app import create_application
 from anchorlab.ui.automation.driver import WindowDriver
 from anchorlab.ui.surfaces.windows import SurfaceWindows, keep_off_screen
 from anchorlab.viewmodel.look import Look
+from anchorlab.viewmodel.truncation import first_few
 
 if TYPE_CHECKING:
     from anchorlab.ui.control_room.window import ControlRoom
@@ -29,7 +30,7 @@ _GLYPHS_LISTED = 8
 
 
 class ScreenshotSession:
-    """What it finds goes into `result`."""
+    """Takes a run's screenshots, and compares them with the baselines. What it finds goes into `result`."""
 
     def __init__(self, session: Session, look: Look, result: Result, settings: Settings, *, with_room: bool) -> None:
         create_application(offscreen=True)
@@ -55,7 +56,7 @@ class ScreenshotSession:
             self._keep_every_window()
 
     def close(self, *, finished: bool) -> None:
-        """Only a run that `finished` knows which baselines it has no use for."""
+        """Close the windows. Only a run that `finished` knows which baselines it has no use for."""
         if finished:
             used = (shot.baseline for shot in self._result.shots)
             self._result.orphans = unused_baselines(self._baselines.folder, used)
@@ -91,7 +92,7 @@ class ScreenshotSession:
         )
         self._characters |= new
         if missing := missing_glyphs(new, self.surface_windows.look):
-            listed = ", ".join(missing[:_GLYPHS_LISTED] + ["…"] * (len(missing) > _GLYPHS_LISTED))
+            listed = ", ".join(first_few(missing, _GLYPHS_LISTED))
             advice = "Name a font that has it under `brand`."
             self._result.warnings.append(f"{self._result.case.path}:{line}: missing glyph for {listed}. {advice}")
 

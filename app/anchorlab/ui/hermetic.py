@@ -1,4 +1,7 @@
-"""Shuts the host out of the pixels. Qt, fontconfig and Chromium read the environment once, as they start."""
+"""Makes screenshots independent of the machine's settings, by clearing the environment variables that affect them.
+
+Qt, fontconfig and Chromium read the environment once, as they start.
+"""
 
 import os
 import time
@@ -11,7 +14,10 @@ _CHROMIUM_FLAGS = "--disable-gpu --force-color-profile=srgb"
 
 
 def pin_environment() -> None:
-    """Call it before `create_application(offscreen=True)`, which pins the platform and the fonts."""
+    """Clear and set the variables.
+
+    Call it before `create_application(offscreen=True)`, which pins the platform and the fonts.
+    """
     for name in list(os.environ):
         if (name.startswith(_HOST_PREFIXES) or name in _HOST_NAMES) and name not in _KEPT:
             del os.environ[name]

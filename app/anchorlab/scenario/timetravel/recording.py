@@ -36,7 +36,10 @@ class RecordedStep(Struct, frozen=True):
 
 
 def in_time_order(steps: Iterable[RecordedStep]) -> list[RecordedStep]:
-    """A check that was added while rewound belongs before steps that were recorded earlier."""
+    """Sort the steps by their place in the run.
+
+    A check that was added while rewound belongs before steps that were recorded earlier.
+    """
     return sorted(steps, key=_place)
 
 

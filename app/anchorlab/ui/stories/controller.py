@@ -78,7 +78,7 @@ class StoryController(QObject):
     def play(
         self, path: Path, then: Callable[[], object] = lambda: None, beat: int = 0, *, as_case: bool = False
     ) -> None:
-        """A scenario, a story file or a bug report. `then` is called once it has begun."""
+        """Play a scenario, a story file or a bug report. `then` is called once it has begun."""
         try:
             story = PlayedStory(path, self.host.look, as_case=as_case)
         except ScenarioError as error:
@@ -170,7 +170,7 @@ class StoryController(QObject):
         self.editing.edit(self.story.path, beat)
 
     def export(self) -> None:
-        """The story that is playing, or else the run so far."""
+        """Export the story that is playing, or else the run so far."""
         if self.story is not None and self.playback is not None:
             self._export_file(self.story.path, self.story.title)
         elif self.host.run.recording.actions:

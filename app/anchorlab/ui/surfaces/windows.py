@@ -38,7 +38,10 @@ def show_on_screen(window: SurfaceWindow) -> None:
 
 
 def keep_off_screen(window: SurfaceWindow) -> None:
-    """It is laid out and can be grabbed, but never has the focus or the pointer."""
+    """Show a window without putting it on the screen.
+
+    It is laid out and can be grabbed, but never has the focus or the pointer.
+    """
     window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     window.show()
 
@@ -208,7 +211,7 @@ class SurfaceWindows(QObject):
             self._timer.start(wait_ms)
 
     def _plan_frame(self) -> None:
-        """With nothing moving there is no timer at all."""
+        """Set the timer for the next frame. With nothing moving there is no timer at all."""
         self._timer.stop()
         all_shown = self._open_windows.values()
         if not self.session.clock_runs:

@@ -1,11 +1,9 @@
 """Pictures, cards, questions and prompts on the page in the lab's window."""
 
-import io
-
-from PIL import Image
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QColor, QGuiApplication, QImage
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+from tests.helpers.conversation import png
 
 from anchorlab.agents.reply import CardItem
 from anchorlab.pictures import picture_from
@@ -14,11 +12,6 @@ from anchorlab.sim.actions import Lock, Say
 from anchorlab.ui.automation import web_input
 
 BAD = "<img src=x onerror=alert(1)> **not bold** " + "w" * 150
-
-
-def png(colour, size=(300, 200)):
-    Image.new("RGB", size, colour).save(file := io.BytesIO(), "PNG")
-    return file.getvalue()
 
 
 def colours(picture):
@@ -34,7 +27,7 @@ def test_a_pasted_and_a_dropped_picture_wait_in_the_composer_and_are_painted_in_
     web.click("composer")
     web_input.press_key(web.browser, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
     web.browser.wait_until(lambda: client.draft_pictures, "paste")
-    web_input.drop_file(web.browser, "heavy.png", png("#00ff00") + bytes(19 * 2**20))
+    web_input.drop_file(web.browser, "heavy.png", png("#00ff00", (300, 200)) + bytes(19 * 2**20))
     assert {"#ff00ff", "#00ff00"} <= colours(web.run().paint())
     web.click(web.window.view.composer.pictures[0].remove.id)
     web.run().click("send")
@@ -45,7 +38,7 @@ def test_a_pasted_and_a_dropped_picture_wait_in_the_composer_and_are_painted_in_
 def test_a_bad_file_is_refused_with_its_cause_and_the_text_stays(panel):
     web = panel()
     web_input.type_text(web.browser, "composer", "Look")
-    web_input.drop_file(web.browser, "half.png", png("teal")[:200])
+    web_input.drop_file(web.browser, "half.png", png("teal", (300, 200))[:200])
     web.window.picture_loader.finish()
     assert "The picture is damaged. Choose another copy." in web.read().texts
     assert (web.read().draft, web.window.view.composer.pictures) == ("Look", ())
@@ -68,7 +61,7 @@ def test_a_cancelled_prompt_changes_nothing(panel):
 
 def test_the_attach_button_asks_for_a_file(panel, tmp_path):
     web = panel()
-    (path := tmp_path / "inn.png").write_bytes(png("teal"))
+    (path := tmp_path / "inn.png").write_bytes(png("teal", (300, 200)))
 
     def choose():
         if isinstance(dialog := QApplication.activeModalWidget(), QFileDialog):
