@@ -28,6 +28,7 @@ def test_a_pasted_and_a_dropped_picture_wait_in_the_composer_and_are_painted_in_
     web_input.press_key(web.browser, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
     web.browser.wait_until(lambda: client.draft_pictures, "paste")
     web_input.drop_file(web.browser, "heavy.png", png("#00ff00", (300, 200)) + bytes(19 * 2**20))
+    web.window.picture_loader.finish()
     assert {"#ff00ff", "#00ff00"} <= colours(web.run().paint())
     web.click(web.window.view.composer.pictures[0].remove.id)
     web.run().click("send")
