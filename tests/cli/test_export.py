@@ -147,7 +147,8 @@ def test_running_out_of_room_leaves_nothing(export, tmp_path, name):
         resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
 
     result = export(name, STORY.replace("web", "desktop"), preexec_fn=limit_files)
-    assert (result.returncode, result.stderr) == (2, f"{name}: cannot be written: File too large\n")
+    assert "Traceback" not in result.stderr  # fontconfig may complain first, that it cannot write its cache
+    assert (result.returncode, result.stderr.splitlines()[-1]) == (2, f"{name}: cannot be written: File too large")
     assert written(tmp_path) == []
 
 
