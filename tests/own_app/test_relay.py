@@ -29,6 +29,9 @@ class Network:
                 self.heard.put_nowait(message.data)
                 await socket.send_str(message.data)
             return socket
+        if request.path == "/closing":
+            request.transport.close()
+            return web.Response()
         if request.path == "/stream":
             stream = web.StreamResponse()
             await stream.prepare(request)
@@ -181,6 +184,16 @@ async def test_only_the_answer_to_the_message_is_lost_and_only_once():
             await net.post('{"text": "about \\u7425\\u73c0"}')
         assert (net.heard.qsize(), net.requests[-1].outcome) == (3, "lost")
         assert await net.post("about 琥珀")
+
+
+@run_async
+async def test_a_connection_that_the_server_was_closing_is_no_lost_answer():
+    async with network() as net:
+        net.link.message = SentMessage("amber", is_to_lose=True)
+        for url, outcome in ((f"{net.url}/closing", "broken"), (f"{net.url}/a", "lost")):
+            with pytest.raises(aiohttp.ClientError):
+                await net.post("amber", url=url)
+            assert net.requests[-1].outcome == outcome
 
 
 @run_async

@@ -154,8 +154,9 @@ class RelayedConnection:
     async def _send(self, data: bytes) -> None:
         message = self._link.message
         if message is not None and self._request is not None:
-            if not self._is_tunnel and message.is_sent_by(self._request, data):
-                message.carrier = message.carrier or self
+            is_sent = not self._is_tunnel and message.is_sent_by(self._request, data)
+            if is_sent and message.carrier not in self._link.connections:  # the first try, or the browser's repeat
+                message.carrier = self
             if message.is_to_lose and (self._is_tunnel or message.carrier is self):
                 self._suspected = message
         await self._up.put(data)
@@ -193,6 +194,8 @@ class RelayedConnection:
             if self._ends_answer(data):
                 self._link.end(self._request, "done")
             if not data:
+                self._link.connections.discard(self)
+                self._link.end(self._request, "done" if self._is_tunnel else "broken")
                 self._writer.close()
                 return None
             self._writer.write(data)
@@ -218,6 +221,8 @@ class RelayedConnection:
 
         message, self._suspected = self._suspected, None
         if message is None or message.carrier not in (None, self):
+            return False
+        if not data and not message.taken.is_set():  # the server was closing this connection, and took nothing
             return False
         signs = [message.taken.wait()] if self._is_tunnel else [message.taken.wait(), swallow_answer(data)]
         waits = [self._spawn(sign) for sign in signs]
