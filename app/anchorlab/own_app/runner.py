@@ -31,6 +31,7 @@ _MOMENTS = {
 }
 _DISTURBANCES = (actions.OnLink, app_steps.Crash, app_steps.Reload, actions.Stop, actions.Freeze, app_steps.Release)
 _REAL_REPLY_S = 120.0
+_SLUGGISH_S = 1.0
 _SLOWNESS_FACTOR = 3  # of how long typing, or a send, was seen to take
 _LATE_REPLY_S = 3.0
 _BASELINE_NUMBER = 10_001
@@ -141,6 +142,8 @@ class AppRunner:
         left_s = slowness_s - (self.run_state.timeline.now_s - self.run_state.sent_s)
         await page.until(lambda: faults.has_refused_send, left_s)
         await page.until(lambda: faults.has_met_cut, app.patience_s)
+        if not faults.has_refused_send and not self.run_state.is_alone and page.typing_s > _SLUGGISH_S:
+            raise CannotTry("The page was too slow to tell an outbox from a late send", may_be_load=True)
         if not device.faults.has_met_cut:
             raise CannotTry("The page made no request during the cut, so the cut tested nothing", may_be_load=True)
 
