@@ -1,4 +1,4 @@
-"""`anchorlab check` on real chat apps, unchanged. Each verdict here was confirmed against the report's pictures."""
+"""`anchorlab check` on real chat apps, unchanged."""
 
 import pytest
 from tests.helpers.outside_apps import check_outside_app
