@@ -73,6 +73,7 @@ def open_image(image: bytes, name: str = "The saved state") -> Workspace:
             database.connection().deserialize(image)
             _check_content(database)
             upgrade(database)
+            database.execute_sql("DROP TABLE IF EXISTS workspace_id")  # it names a file, and this is none
         except (peewee.DatabaseError, sqlite3.DatabaseError) as error:
             raise WorkspaceError(f"{name} is damaged ({error}).") from error
         return Workspace.in_memory(database.connection().serialize())
