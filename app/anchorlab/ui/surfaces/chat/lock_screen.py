@@ -19,8 +19,9 @@ from anchorlab.viewmodel.view import LockView, NotificationView
 
 COLUMN_MAX_PX = 400
 PORTRAIT_PX = 22
+# From 64 px Qt draws text as outlines, whose pixels depend on what the process drew before.
 _STYLE = """#lock-date { font-size: 15px; font-weight: 600; color: white; }
-#lock-time { font-size: 68px; font-weight: 600; color: white; }
+#lock-time { font-size: 60px; font-weight: 600; color: white; }
 #no-notifications { font-size: 13px; color: white; }
 QPushButton { padding: 8px 12px; }
 #unlock { background: rgba(16, 20, 43, 170); border-radius: 16px; padding: 8px 18px; }
