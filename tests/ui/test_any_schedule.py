@@ -21,7 +21,7 @@ def test_windows_agree_with_the_world_through_a_faulty_schedule(qapp, seed):
         steps.append(bare.current.step)
         bare.step()
         surfaces = [subject for subject in subjects_in(bare.world) if subject.surface]
-        steps += [subject.expect(bare.world, subject.values(bare.world)) for subject in surfaces]
+        steps += [subject.expect(subject.values(bare.world)) for subject in surfaces]
 
     runner = Runner(replace(schedule.scenario, steps=place(steps)))
     surface_windows = SurfaceWindows(runner.session, Look(), keep_off_screen, live=False)

@@ -2,7 +2,7 @@
 
 from anchorlab.protocol.names import FRAME_NAMES, REALM_FRAME_NAMES
 from anchorlab.scenario.explore.builder import Builder
-from anchorlab.scenario.explore.person_moves import say, someone, use_a_tool
+from anchorlab.scenario.explore.person_moves import resolve, say, someone, use_a_tool
 from anchorlab.scenario.explore.time_moves import wait
 from anchorlab.scenario.format import Wait
 from anchorlab.sim import actions
@@ -33,6 +33,9 @@ def race_a_write(builder: Builder) -> None:
     say(builder)
     builder.wait_for(Wait(event="memory.replication_updated"))
     change_realm(builder)
+    if builder.chance(0.5):  # long enough for Realm to report the conflict
+        builder.wait_for(Wait(1_000))
+        resolve(builder)
 
 
 def disturb_a_reply(builder: Builder) -> None:
