@@ -25,6 +25,7 @@ async def test_taps_made_while_the_lab_is_dead_take_effect_where_they_were_made(
         await page.say("my seat is aisle")
         await page.tap("chip:seat")
         await server.kill()
+        await page.until("document.getElementById('banners').offsetHeight")  # it moves the controls down
         await page.tap("forget:seat")
         await page.tap("toggle-details")
         await page.type("for the trip")
