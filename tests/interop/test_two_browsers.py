@@ -66,9 +66,11 @@ async def test_duplicated_and_closed_tabs_lose_nothing_and_every_font_loads(tmp_
 
         network.cut()  # a copy that connects first, by another way, takes the original's surface
         await page.shows("cannot be reached")
-        await page.js("window.Socket = WebSocket, window.WebSocket = class { close() {} }, 0")
+        await page.js("window.Socket = WebSocket, window.WebSocket = class { at = window.tried = 1; close() {} }, 0")
+        await page.until("window.tried")  # so that no real attempt is on its way
         network.heal()
         copy = await page.duplicate()
+        await copy.until("document.querySelector('textarea').value === 'mine'")
         await copy.say(" too")
         await copy.has_sent("mine too")
         await page.js("window.WebSocket = Socket, 0")
